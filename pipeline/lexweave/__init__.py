@@ -1,0 +1,1 @@
+"""Infer new bilingual dictionaries from existing ones."""

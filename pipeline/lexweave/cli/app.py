@@ -1,0 +1,27 @@
+"""Registers the commands. Their modules import the heavy libraries only when a command runs."""
+
+import sys
+
+import typer
+
+from lexweave.cli.terminal import complain
+from lexweave.errors import LexweaveError
+
+app = typer.Typer(
+    help="Infer new bilingual dictionaries from existing ones.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+)
+
+
+def main() -> None:
+    try:
+        app()
+    except LexweaveError as error:
+        complain(str(error))
+        sys.exit(error.exit_code)
+    except OSError as error:
+        complain(f"{error.filename}: {error.strerror}" if error.filename else str(error))
+        sys.exit(1)

@@ -1,0 +1,1 @@
+"""Recovery of ±1 labels by semidefinite programming, on arrays."""

@@ -1,0 +1,25 @@
+"""Errors that the user can repair. The command line prints them without a traceback."""
+
+from pathlib import Path
+
+
+class LexweaveError(Exception):
+    """The message names the cause and what to do about it."""
+
+    exit_code = 1
+
+
+class InputError(LexweaveError):
+    """A fault in one of the user's files."""
+
+    def __init__(self, path: Path | str, problem: str, line: int | None = None) -> None:
+        super().__init__(path, problem, line)
+        self.path, self.problem, self.line = path, problem, line
+
+    def __str__(self) -> str:
+        place = f"{self.path}, line {self.line}" if self.line else self.path
+        return f"{place}: {self.problem}"
+
+
+class ProblemError(LexweaveError, ValueError):
+    """A graph, a set of labels or a parameter that an algorithm cannot take."""

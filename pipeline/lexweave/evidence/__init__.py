@@ -1,0 +1,1 @@
+"""Candidates, the evidence for and against each, and the decision."""

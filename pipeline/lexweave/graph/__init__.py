@@ -1,0 +1,1 @@
+"""Words and the links between them."""

@@ -1,0 +1,1 @@
+"""Adsorption and Modified Adsorption, on arrays."""

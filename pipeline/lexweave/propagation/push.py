@@ -1,0 +1,160 @@
+"""Local push (Gauss-Southwell): solves each label's system near its seeds, with no nodes-by-labels matrix."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from lexweave.compiled import Array, kernel
+from lexweave.propagation.system import System
+from lexweave.workers import SERIAL, Workers
+
+
+class Seeds(NamedTuple):
+    """Label k starts at nodes[indptr[k]:indptr[k + 1]], with those non-negative values."""
+
+    indptr: Array  # int64
+    nodes: Array  # int32
+    values: Array  # float64
+
+
+class Pushed(NamedTuple):
+    """Scores ordered by label and, when only the top few are kept, by falling score."""
+
+    label: Array  # int32 (scores,)
+    node: Array  # int32 (scores,)
+    score: Array  # float64 (scores,)
+    residual: Array  # float64 (labels,): the largest residual / diagonal that was not pushed on
+
+
+class _Job(NamedTuple):
+    system: System
+    seeds: Seeds
+    wanted: Array
+    tolerance: float
+    top: int
+
+
+@kernel
+def _push(
+    indptr: Array,
+    indices: Array,
+    coupling: Array,
+    diagonal: Array,
+    injection: Array,
+    seed_ptr: Array,
+    seed_nodes: Array,
+    seed_values: Array,
+    wanted: Array,
+    tolerance: float,
+    top: int,
+    slot: Array,
+    nodes: Array,
+    queue: Array,
+    state: Array,
+    counts: Array,
+    left: Array,
+    out_node: Array,
+    out_score: Array,
+) -> tuple[int, int]:
+    """Push labels until the output is full. Return how many labels were done and how many scores written.
+
+    Touched nodes are numbered from 1 in `slot`, so that their state (score, residual, limit) lies close together.
+    A node is in the queue exactly when its residual exceeds its limit.
+    """
+    written, ring = 0, len(queue)
+    for label in range(len(counts)):
+        first = 0.0
+        for s in range(seed_ptr[label], seed_ptr[label + 1]):
+            first = max(first, injection[seed_nodes[s]] * seed_values[s] / diagonal[seed_nodes[s]])
+        floor = tolerance * first
+        touched = head = tail = 0
+        for s in range(seed_ptr[label], seed_ptr[label + 1]):
+            v = seed_nodes[s]
+            touched += 1
+            slot[v], nodes[touched] = touched, v
+            state[touched, 0] = 0.0
+            state[touched, 1] = injection[v] * seed_values[s]
+            state[touched, 2] = floor * diagonal[v]
+            if state[touched, 1] > state[touched, 2]:
+                queue[tail] = touched
+                tail += 1
+        while head != tail:
+            i = queue[head]
+            head = head + 1 if head + 1 < ring else 0
+            v = nodes[i]
+            step = state[i, 1] / diagonal[v]
+            state[i, 0] += step
+            state[i, 1] = 0.0
+            for e in range(indptr[v], indptr[v + 1]):
+                u = indices[e]
+                j = slot[u]
+                if j == 0:
+                    touched += 1
+                    j = touched
+                    slot[u], nodes[j] = j, u
+                    state[j, 0], state[j, 1], state[j, 2] = 0.0, 0.0, floor * diagonal[u]
+                before = state[j, 1]
+                state[j, 1] = before + coupling[e] * step
+                if before <= state[j, 2] < state[j, 1]:
+                    queue[tail] = j
+                    tail = tail + 1 if tail + 1 < ring else 0
+        for i in range(1, touched + 1):
+            slot[nodes[i]] = 0
+        if written + (min(top, touched) if top else touched) > len(out_node):
+            return label, written
+        kept, largest = 0, 0.0
+        for i in range(1, touched + 1):
+            v = nodes[i]
+            pending = state[i, 1] / diagonal[v]
+            largest = max(largest, pending)
+            score = state[i, 0] + pending
+            if not wanted[v] or score <= 0:
+                continue
+            place = written + kept
+            if top and kept == top:
+                place -= 1
+                if score <= out_score[place]:
+                    continue
+            else:
+                kept += 1
+            while top and place > written and out_score[place - 1] < score:
+                out_node[place], out_score[place] = out_node[place - 1], out_score[place - 1]
+                place -= 1
+            out_node[place], out_score[place] = v, score
+        counts[label], left[label] = kept, largest
+        written += kept
+    return len(counts), written
+
+
+def _push_block(job: _Job, span: tuple[int, int]) -> Pushed:
+    start, stop = span
+    system, seeds, size = job.system, job.seeds, len(job.wanted) + 1
+    scratch = np.zeros(size, np.int32), np.empty(size, np.int32), np.empty(size, np.int32), np.empty((size, 3))
+    counts, left = np.zeros(stop - start, np.int64), np.zeros(stop - start)
+    capacity = (stop - start) * min(job.top, size) if job.top else max(size, 1 << 20)
+    nodes, scores, done = [np.empty(0, np.int32)], [np.empty(0)], 0
+    while done < stop - start:
+        node, score = np.empty(capacity, np.int32), np.empty(capacity)
+        labels, written = _push(
+            *system.coupling, system.diagonal, system.injection, seeds.indptr[start + done :], seeds.nodes,
+            seeds.values, job.wanted, job.tolerance, job.top, *scratch, counts[done:], left[done:], node, score,
+        )  # fmt: skip
+        nodes.append(node[:written])
+        scores.append(score[:written])
+        done += labels
+    label = np.repeat(np.arange(start, stop, dtype=np.int32), counts)
+    return Pushed(label, np.concatenate(nodes), np.concatenate(scores), left)
+
+
+def push(
+    system: System, seeds: Seeds, tolerance: float, wanted: Array, top: int = 0, workers: Workers = SERIAL
+) -> Pushed:
+    """Push each label until every residual / diagonal is at most `tolerance` times its largest first score.
+
+    Returns the scores at the nodes where `wanted` is true: each label's `top` best, or all of them for 0.
+    A score never exceeds the exact one, and falls short by at most residual * rho / (1 - rho), where rho is the
+    largest row sum of coupling / diagonal. No node may be listed twice among one label's seeds.
+    """
+    job = _Job(system, seeds, wanted, float(tolerance), top)
+    blocks = workers.map(_push_block, job, workers.spans(len(seeds.indptr) - 1))
+    return Pushed(*(np.concatenate(column) for column in zip(*blocks, strict=True)))

@@ -1,0 +1,1 @@
+"""What lexweave keeps on disk."""

@@ -1,0 +1,1 @@
+"""Spellings, language codes and parts of speech."""

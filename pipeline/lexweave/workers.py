@@ -1,0 +1,57 @@
+"""Block work on local threads."""
+
+import os
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from itertools import pairwise
+from typing import TypeVar
+
+from lexweave.progress import Advance
+
+Shared = TypeVar("Shared")
+Block = TypeVar("Block")
+Result = TypeVar("Result")
+
+BLOCKS_PER_WORKER = 4
+
+
+def usable_cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+class Workers:
+    """Runs one function over many blocks. No result may depend on where the blocks are cut."""
+
+    def __init__(self, count: int | None = None) -> None:
+        self.count = count or usable_cores()
+
+    def spans(self, size: int) -> list[tuple[int, int]]:
+        """Cut range(size) into enough (start, stop) blocks to keep every worker busy; always at least one."""
+        blocks = 1 if self.count == 1 else max(1, min(size, self.count * BLOCKS_PER_WORKER))
+        return list(pairwise(size * i // blocks for i in range(blocks + 1)))
+
+    def map(
+        self,
+        function: Callable[[Shared, Block], Result],
+        shared: Shared,
+        blocks: Sequence[Block],
+        advance: Advance = lambda: None,
+    ) -> list[Result]:
+        """Return `function(shared, block)` for each block, in order.
+
+        On a cluster the function runs in another process: it must be importable, and return its results
+        rather than write them into `shared`.
+        """
+
+        def work(block: Block) -> Result:
+            result = function(shared, block)
+            advance()
+            return result
+
+        if self.count == 1 or len(blocks) == 1:
+            return [work(block) for block in blocks]
+        with ThreadPoolExecutor(self.count) as threads:
+            return list(threads.map(work, blocks))
+
+
+SERIAL = Workers(1)

@@ -1,0 +1,1 @@
+"""Wires the stages to their checkpoints."""
