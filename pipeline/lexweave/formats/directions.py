@@ -1,0 +1,43 @@
+"""Which of a word's translations is its default, in each direction."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+DIRECTIONS = ("both", "LR", "RL", "neither")
+
+
+def choose_directions(
+    source_ids: ArrayLike,
+    target_ids: ArrayLike,
+    priority: ArrayLike,
+    source_taken: ArrayLike | None = None,
+    target_taken: ArrayLike | None = None,
+) -> NDArray[np.int8]:
+    """For each pair, the index in DIRECTIONS of the directions in which it is the default translation.
+
+    Every argument has one value a pair. A word's default is its pair of highest priority, the earliest of equals.
+    A pair that is `taken` on one side, where another dictionary already translates the word, is no default from there.
+
+    >>> [DIRECTIONS[code] for code in choose_directions([0, 0, 1], [7, 8, 7], [0.9, 0.5, 0.6])]
+    ['both', 'RL', 'LR']
+    """
+    return direction_codes(defaults(source_ids, priority, source_taken), defaults(target_ids, priority, target_taken))
+
+
+def defaults(word_ids: ArrayLike, priority: ArrayLike, taken: ArrayLike | None = None) -> NDArray[np.bool_]:
+    """True for the best pair of each word, among those that are not taken. A priority of NaN is the lowest."""
+    words = np.asarray(word_ids)
+    best_first = np.argsort(-np.asarray(priority, dtype=np.float64), kind="stable")
+    if taken is not None:
+        best_first = best_first[~np.asarray(taken, dtype=bool)[best_first]]
+    _, first = np.unique(words[best_first], return_index=True)
+    chosen = np.zeros(len(words), dtype=bool)
+    chosen[best_first[first]] = True
+    return chosen
+
+
+def direction_codes(left_to_right: NDArray[Any], right_to_left: NDArray[Any]) -> NDArray[np.int8]:
+    """Indices in DIRECTIONS, from whether each pair is the default in each direction."""
+    return np.asarray(2 * ~left_to_right + ~right_to_left, dtype=np.int8)
