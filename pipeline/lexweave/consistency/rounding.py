@@ -1,0 +1,90 @@
+"""Turns the SDP's vectors into ±1 labels."""
+
+import math
+
+import numpy as np
+
+from lexweave.compiled import Array, kernel, reordering_kernel
+from lexweave.consistency.problem import Batch
+
+POWER_STEPS = 300
+
+
+@reordering_kernel
+def _project(starts: Array, vectors: Array, joint: bool, gram: Array, axis: Array, image: Array, out: Array) -> None:
+    """The top eigenvector of VV' is V times that of the small V'V, which power iteration finds."""
+    rank = len(axis)
+    for c in range(len(starts) - 1):
+        for k in range(rank):
+            axis[k] = 0.0
+            for m in range(rank):
+                gram[k, m] = 0.0
+        gram[0, 0] = 1.0 if joint else 0.0
+        for i in range(starts[c], starts[c + 1]):
+            for k in range(rank):
+                entry = vectors[i, k]
+                axis[k] += entry / (i - starts[c] + math.pi)
+                for m in range(rank):
+                    gram[k, m] += entry * vectors[i, m]
+        for _ in range(POWER_STEPS):
+            norm = change = 0.0
+            for k in range(rank):
+                entry = 0.0
+                for m in range(rank):
+                    entry += gram[k, m] * axis[m]
+                image[k] = entry
+                norm += entry * entry
+            norm = 1 / math.sqrt(norm)
+            for k in range(rank):
+                change += abs(image[k] * norm - axis[k])
+                axis[k] = image[k] * norm
+            if change < 1e-5:
+                break
+        for i in range(starts[c], starts[c + 1]):
+            entry = 0.0
+            for k in range(rank):
+                entry += vectors[i, k] * axis[k]
+            out[i] = -entry if axis[0] < 0 else entry
+
+
+@kernel
+def _polish(
+    starts: Array,
+    indptr: Array,
+    indices: Array,
+    weights: Array,
+    evidence: Array,
+    doubt: Array,
+    labels: Array,
+    values: Array,
+) -> None:
+    for c in range(len(starts) - 1):
+        top, flipped = starts[c], True
+        while flipped:
+            flipped, values[c] = False, 0.0
+            for i in range(top, starts[c + 1]):
+                pull = evidence[i]
+                for e in range(indptr[i], indptr[i + 1]):
+                    pull += weights[e] * labels[top + indices[e]]
+                if pull * labels[i] < -doubt[i]:
+                    labels[i], flipped = -labels[i], True
+                values[c] += labels[i] * (pull + evidence[i]) / 2
+
+
+def signs(values: Array) -> Array:
+    return np.where(values < 0, np.int8(-1), np.int8(1))
+
+
+def round_by_eigenvector(batch: Batch, vectors: Array, joint: bool) -> Array:
+    """The signs of each component's top eigenvector of Y. In the joint form the reference node gets +1."""
+    rank, out = vectors.shape[1], np.empty(len(vectors))
+    _project(batch.starts, vectors, joint, np.empty((rank, rank)), np.empty(rank), np.empty(rank), out)
+    return signs(out)
+
+
+def best_polished(batch: Batch, doubt: Array, guesses: list[Array]) -> Array:
+    """Flip single labels of each guess while that helps, and keep the best result in each component."""
+    labels, values = np.array(guesses, np.int8), np.empty((len(guesses), len(batch.starts) - 1))
+    for guess, value in zip(labels, values, strict=True):
+        _polish(*batch, doubt, guess, value)
+    return np.asarray(labels[np.repeat(values.argmax(axis=0), batch.sizes()), np.arange(len(doubt))])
