@@ -62,8 +62,9 @@ class Reading:
     entries: pa.Table  # ENTRY_SCHEMA, at least one row
     format: str
     credit: Credit
-    merged: int  # rows dropped because they repeat another
+    merged: int  # rows dropped as repeats; a pair stays once for each set of details (sense, tags) that it has
     skipped: list[Skipped]
+    notes: tuple[str, ...] = ()  # what the user should hear on every reading, each with its file: show them all
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,46 @@
+"""Chooses which pairs to write."""
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from lexweave.errors import LexweaveError
+from lexweave.text.pos import known_part_of_speech
+
+if TYPE_CHECKING:
+    import pyarrow as pa
+
+
+@dataclass(frozen=True)
+class Filters:
+    pos: tuple[str, ...] = ()  # keep pairs with one of these on either side; empty keeps all
+    proper_names: bool = True
+    multiwords: bool = True
+    min_confidence: float = 0.0  # a pair without a confidence was attested, not inferred, and always passes
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "pos", tuple(sorted({known_part_of_speech(label) for label in self.pos})))
+        if not 0 <= self.min_confidence <= 1:
+            raise LexweaveError(f"the minimum confidence must lie between 0 and 1, not {self.min_confidence}")
+
+
+def apply_filters(entries: "pa.Table", filters: Filters) -> "pa.Table":
+    """The entries that pass, in their order and with all their columns."""
+    import numpy as np
+    import pyarrow as pa
+    import pyarrow.compute as pc
+
+    from lexweave.text.columns import from_numpy, strings, to_numpy
+
+    def has_pos(names: tuple[str, ...]) -> "pa.ChunkedArray":
+        return pc.or_(*(pc.is_in(entries[side], strings(names)) for side in ("source_pos", "target_pos")))
+
+    kept = np.ones(len(entries), np.bool_)
+    if filters.pos:
+        kept &= to_numpy(has_pos(filters.pos))
+    if not filters.proper_names:
+        kept &= ~to_numpy(has_pos(("properNoun",)))
+    if not filters.multiwords:
+        kept &= ~to_numpy(pc.or_(*(pc.match_substring(entries[side], " ") for side in ("source", "target"))))
+    if filters.min_confidence:
+        kept &= to_numpy(pc.coalesce(entries["confidence"], from_numpy(np.ones(1))[0])) >= filters.min_confidence
+    return entries if kept.all() else entries.filter(from_numpy(kept))

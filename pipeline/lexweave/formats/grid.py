@@ -1,0 +1,50 @@
+"""Rows of cells, held so that a whole column can be lifted out at once."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from itertools import chain
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+from numpy.typing import NDArray
+
+from lexweave.text.columns import packed_strings, strings, take
+
+
+@dataclass(frozen=True)
+class Grid:
+    cells: pa.Array  # every cell, row after row, then one empty cell that stands in for the missing ones
+    starts: NDArray[Any]
+    widths: NDArray[Any]
+    lines: NDArray[Any]
+
+    def __len__(self) -> int:
+        return len(self.lines)
+
+    def row(self, index: int) -> list[str]:
+        cells: list[str] = self.cells.slice(self.starts[index], self.widths[index]).to_pylist()
+        return cells
+
+    def column(self, index: int) -> pa.Array:
+        return take(self.cells, np.where(index < self.widths, self.starts + index, len(self.cells) - 1))
+
+    def select(self, rows: NDArray[Any] | slice) -> "Grid":
+        return replace(self, starts=self.starts[rows], widths=self.widths[rows], lines=self.lines[rows])
+
+
+def grid_of_rows(lines: Sequence[int], rows: Sequence[Sequence[str]]) -> Grid:
+    widths = np.fromiter(map(len, rows), np.int64, len(rows))
+    return Grid(strings([*chain.from_iterable(rows), ""]), widths.cumsum() - widths, widths, np.array(lines, np.int64))
+
+
+def grid_of_text(text: str, delimiter: str, first_line: int) -> Grid:
+    """Cut whole lines at each `delimiter`, an ASCII character. Quotes mean nothing here."""
+    data = text.encode()
+    codes = np.frombuffer(data, np.uint8)
+    cuts = np.flatnonzero((codes == ord(delimiter)) | (codes == ord("\n")))
+    row_ends = np.flatnonzero(codes[cuts] == ord("\n")) + 1
+    widths = np.diff(row_ends, prepend=0)
+    packed = data.translate(None, f"{delimiter}\n".encode())
+    cells = packed_strings(packed, np.append(cuts - np.arange(len(cuts)), len(packed)))
+    return Grid(cells, row_ends - widths, widths, np.arange(first_line, first_line + len(widths)))

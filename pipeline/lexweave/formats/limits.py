@@ -1,0 +1,17 @@
+"""How much a file may ask of a reader. Each limit lies well above what real dictionaries need."""
+
+MEGABYTE = 1 << 20
+
+MAX_CELL = 10_000  # characters in a word or in one of its details
+MAX_TABLE_LINE = MEGABYTE
+MAX_COLUMNS = 16_384  # as in Excel
+MAX_JSON_LINE = 16 * MEGABYTE
+MAX_SKIPPED = 1_000_000
+
+# A compressed file may grow to the larger of these. Dictionaries grow 3 to 30 times.
+FREE_EXPANSION = 32 * MEGABYTE
+MAX_EXPANSION_RATIO = 200
+
+
+def expansion_limit(packed_size: int) -> int:
+    return max(FREE_EXPANSION, MAX_EXPANSION_RATIO * packed_size)

@@ -1,0 +1,146 @@
+"""Which module reads or writes which file. A format's module is imported only when a file needs it."""
+
+import os
+import re
+from collections.abc import Iterable, Iterator
+from importlib import import_module
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from types import ModuleType
+from typing import NamedTuple
+
+from lexweave.errors import InputError, LexweaveError
+from lexweave.formats.model import Dictionary, Reading, SourceOptions
+from lexweave.formats.streams import open_binary, plain_name
+
+
+class Format(NamedTuple):
+    """Its module has `read(path, options)` if it reads, and `write(dictionary, path)` if it writes."""
+
+    module: str
+    suffixes: tuple[str, ...]  # the first is the one to write
+    reads: bool = True
+    writes: bool = True
+    xml_root: str = ""
+    has_companions: bool = False  # its module has `companions(path)`: the other files that a reading depends on
+
+
+FORMATS = {
+    "tsv": Format("tsv", (".tsv", ".tab", ".txt")),
+    "dix": Format("dix", (".dix", ".metadix"), xml_root="dictionary"),
+    "tei": Format("tei", (".tei",), xml_root="TEI", has_companions=True),
+    "lift": Format("lift", (".lift",), xml_root="lift"),
+    "turtle": Format("turtle", (".ttl",), reads=False),
+}
+READABLE = tuple(name for name, format in FORMATS.items() if format.reads)
+WRITABLE = tuple(name for name, format in FORMATS.items() if format.writes)
+
+WORKSPACE_MARKER = ".lexweave"
+_NOT_A_DICTIONARY = re.compile(
+    r"(readme|licen[cs]e|copying|authors|notice|changelog|credits|sources|requirements)([._-].*)?|verdicts\.tsv|[.~].*",
+    re.IGNORECASE,
+)
+
+
+def _module(format: str) -> ModuleType:
+    return import_module(f"lexweave.formats.{FORMATS[format].module}")
+
+
+def _xml_root(path: Path) -> str:
+    with open_binary(path) as stream:
+        start = stream.read(1 << 18).replace(b"\0", b"")  # without its zero bytes, UTF-16 markup is ASCII
+    names = re.finditer(rb"<!--.*?(?:-->|\Z)|<!ENTITY[^\"'>]*(?:\"[^\"]*\"|'[^']*')?|<(?:\w+:)?(\w+)", start, re.DOTALL)
+    return next((name[1].decode() for name in names if name[1]), "")
+
+
+def detect_format(path: Path) -> str | None:
+    """The readable format that the file's name, or for `.xml` its root element, points to."""
+    name = plain_name(path).name.lower()
+    if name.endswith(".xml"):
+        root = _xml_root(path)
+        return next((format for format in READABLE if root and FORMATS[format].xml_root == root), None)
+    return next((format for format in READABLE if name.endswith(FORMATS[format].suffixes)), None)
+
+
+def find_sources(paths: Iterable[Path]) -> list[Path]:
+    """The named files and the dictionaries under the named folders, sorted, each once."""
+    found: list[Path] = []
+    for path in paths:
+        if not path.exists():
+            raise InputError(path, "there is no such file or folder")
+        inside = _dictionaries_under(path) if path.is_dir() else [path]
+        if not inside:
+            raise InputError(path, f"the folder holds no dictionary; lexweave reads {', '.join(READABLE)}")
+        found += inside
+    distinct = {path.resolve(): path for path in sorted(found, reverse=True)}
+    return [distinct[real] for real in sorted(distinct)]
+
+
+def _dictionaries_under(folder: Path) -> list[Path]:
+    found = [path for path in _walk(folder) if detect_format(path)]
+    parts = {part.resolve() for path in found for part in _companions_if_readable(path)}
+    return [path for path in found if path.resolve() not in parts] or found
+
+
+def _walk(folder: Path) -> Iterator[Path]:
+    for parent, folders, names in os.walk(folder):
+        folders[:] = [f for f in folders if not f.startswith(".") and not Path(parent, f, WORKSPACE_MARKER).exists()]
+        yield from (Path(parent, name) for name in names if not _NOT_A_DICTIONARY.fullmatch(name))
+
+
+def _companions_if_readable(path: Path) -> list[Path]:
+    try:
+        return source_files(path)[1:]
+    except InputError:  # reading the source reports it, without stopping `check` at the other files
+        return []
+
+
+def source_files(path: Path, options: SourceOptions = SourceOptions()) -> list[Path]:  # noqa: B008
+    """Every file whose bytes the reading of a source depends on, the source first."""
+    format = options.format or detect_format(path)
+    if format in FORMATS and FORMATS[format].has_companions:
+        return [path, *_module(format).companions(path)]
+    return [path]
+
+
+def read_source(path: Path, options: SourceOptions = SourceOptions()) -> Reading:  # noqa: B008
+    if options.format and options.format not in READABLE:
+        raise InputError(path, f"{options.format!r} is not a readable format; choose from {', '.join(READABLE)}")
+    format = options.format or detect_format(path)
+    if format is None:
+        raise InputError(path, f"its format is not recognised; name one with --format: {', '.join(READABLE)}")
+    reading: Reading = _module(format).read(path, options)
+    return reading
+
+
+def output_suffix(format: str) -> str:
+    if format not in WRITABLE:
+        raise LexweaveError(f"{format!r} is not a writable format; choose from {', '.join(WRITABLE)}")
+    return FORMATS[format].suffixes[0]
+
+
+def output_format(path: Path, format: str | None = None) -> str:
+    """The format to write: the one named, or else the one that the suffix stands for."""
+    if format:
+        output_suffix(format)
+        return format
+    for name in sorted(WRITABLE, key=lambda name: -len(output_suffix(name))):
+        if path.name.lower().endswith(FORMATS[name].suffixes):
+            return name
+    suffixes = ", ".join(map(output_suffix, WRITABLE))
+    raise InputError(path, f"the name does not say which format to write; end it in one of {suffixes}")
+
+
+def write_dictionary(dictionary: Dictionary, path: Path, format: str | None = None) -> None:
+    """Write the whole file, or leave what was there untouched."""
+    writer = _module(output_format(path, format))
+    path.parent.mkdir(parents=True, exist_ok=True)
+    with TemporaryDirectory(prefix=".draft-", dir=path.parent) as folder:
+        draft = Path(folder, path.name)
+        try:
+            writer.write(dictionary, draft)
+        except InputError as error:
+            raise InputError(path, error.problem, error.line) from None
+        with draft.open("r+b") as stream:
+            os.fsync(stream.fileno())
+        draft.replace(path)

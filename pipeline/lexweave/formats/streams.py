@@ -1,0 +1,116 @@
+"""Opens plain and compressed files."""
+
+import bz2
+import codecs
+import gzip
+import io
+import lzma
+import zlib
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from typing import Any, BinaryIO
+
+from lexweave.errors import InputError
+from lexweave.formats.limits import MAX_EXPANSION_RATIO, MAX_TABLE_LINE, MEGABYTE, expansion_limit
+
+COMPRESSION_SUFFIXES = (".gz", ".bz2", ".xz")
+BLOCK = 4 * MEGABYTE
+
+_OPENERS: dict[tuple[bytes, ...], Callable[[Path], Any]] = {
+    (b"\x1f\x8b",): gzip.open,
+    tuple(b"BZh%d1AY&SY" % level for level in range(1, 10)): bz2.open,
+    (b"\xfd7zXZ\x00",): lzma.open,
+}
+
+
+class _Unpacked(io.RawIOBase):
+    def __init__(self, path: Path, stream: BinaryIO) -> None:
+        self._path, self._stream = path, stream
+        self._allowed = expansion_limit(path.stat().st_size)
+
+    def readable(self) -> bool:
+        return True
+
+    def readinto(self, buffer: Any) -> int:
+        try:
+            data = self._stream.read(len(buffer))
+        except EOFError:
+            raise InputError(self._path, "the compressed file is truncated; download or copy it again") from None
+        except (OSError, zlib.error, lzma.LZMAError) as error:
+            raise InputError(self._path, f"the compressed file is damaged ({error}); get a new copy") from None
+        self._allowed -= len(data)
+        if self._allowed < 0:
+            raise InputError(
+                self._path,
+                f"it unpacks to over {MAX_EXPANSION_RATIO} times its size, the limit for compressed files; "
+                "if it really is a dictionary, unpack it first",
+            )
+        buffer[: len(data)] = data
+        return len(data)
+
+    def close(self) -> None:
+        self._stream.close()
+        super().close()
+
+
+def open_binary(path: Path) -> BinaryIO:
+    """The file's bytes, unpacked if they are gzip, bzip2 or xz. Read it forwards only; faults raise InputError."""
+    try:
+        with path.open("rb") as stream:
+            start = stream.read(10)
+    except OSError as error:
+        raise InputError(path, f"cannot be read: {error.strerror}") from None
+    for signatures, opener in _OPENERS.items():
+        if start.startswith(signatures):
+            return io.BufferedReader(_Unpacked(path, opener(path)), 1 << 16)
+    return path.open("rb")
+
+
+def plain_name(path: Path) -> Path:
+    """The file's name without its compression suffix."""
+    return Path(path.stem if path.suffix.lower() in COMPRESSION_SUFFIXES else path.name)
+
+
+def text_blocks(path: Path, encoding: str | None) -> Iterator[tuple[int, str]]:
+    """The file's text in blocks of whole lines that end in a line feed, each with the number of its first line."""
+    newlines = io.IncrementalNewlineDecoder(None, translate=True)
+    line, rest = 1, ""
+    try:
+        for piece in _decoded(path, encoding):
+            text = rest + newlines.decode(piece)
+            cut = text.rfind("\n") + 1
+            block, rest = text[:cut], text[cut:]
+            if block:
+                yield line, block.removeprefix("\ufeff")
+            line += block.count("\n")
+            if len(rest) > MAX_TABLE_LINE:
+                raise InputError(path, f"the line is over the limit of {MAX_TABLE_LINE:,} characters", line)
+    except UnicodeDecodeError as error:
+        line += error.object.count(b"\n", 0, error.start)
+        problem = f"is cut short or is not {error.encoding} text; name its encoding with --encoding"
+        raise InputError(path, problem, line) from None
+    if rest:
+        yield line, rest.removeprefix("\ufeff") + "\n"
+
+
+def _decoded(path: Path, encoding: str | None) -> Iterator[str]:
+    import chardet
+
+    decoder = _decoder(path, encoding or "ascii")
+    with open_binary(path) as stream:
+        while data := stream.read(BLOCK):
+            if encoding in (None, "ascii"):  # a long file's first accent may lie in any block
+                encoding = chardet.detect(data, max_bytes=BLOCK, prefer_superset=False)["encoding"]
+                decoder = _decoder(path, encoding)
+            yield decoder.decode(data)
+    yield decoder.decode(b"", final=True)
+
+
+def _decoder(path: Path, encoding: str | None) -> codecs.IncrementalDecoder:
+    if encoding is None:
+        raise InputError(path, "is not a text file; if it is one, name its encoding with --encoding")
+    try:
+        "".encode(encoding)  # refuses codecs such as zlib, which are not text encodings
+        return codecs.getincrementaldecoder(encoding)()
+    except (LookupError, ValueError):
+        raise InputError(path, f"{encoding!r} is not an encoding; use a name such as utf-8 or windows-1252") from None

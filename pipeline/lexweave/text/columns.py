@@ -1,0 +1,60 @@
+"""Moves values between Python, NumPy and Arrow through their buffers.
+
+`pa.array`, `pa.scalar`, `to_numpy` and a Python literal in a compute function each import pandas, which takes longer
+than reading most dictionaries. These functions, `to_pylist` and `as_py` do not.
+"""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+from numpy.typing import NDArray
+
+
+def _bitmap(flags: NDArray[np.bool_]) -> pa.Buffer:
+    return pa.py_buffer(np.packbits(flags, bitorder="little"))
+
+
+def packed_strings(data: bytes, ends: NDArray[Any], present: NDArray[np.bool_] | None = None) -> pa.Array:
+    """The strings that lie end to end in `data`, which is UTF-8 and under 2 GB."""
+    offsets = np.zeros(len(ends) + 1, np.int32)
+    offsets[1:] = ends
+    validity = None if present is None else _bitmap(present)
+    return pa.Array.from_buffers(pa.string(), len(ends), [validity, pa.py_buffer(offsets), pa.py_buffer(data)])
+
+
+def strings(values: Sequence[str | None]) -> pa.Array:
+    encoded = [value.encode() if value else b"" for value in values]
+    ends = np.fromiter(map(len, encoded), np.int64, len(encoded)).cumsum()
+    present = np.array([value is not None for value in values]) if None in values else None
+    return packed_strings(b"".join(encoded), ends, present)
+
+
+def string(value: str) -> pa.Scalar:
+    return strings([value])[0]
+
+
+def from_numpy(values: NDArray[Any], present: NDArray[np.bool_] | None = None) -> pa.Array:
+    """Numbers or booleans, null where `present` is false."""
+    data = _bitmap(values) if values.dtype == np.bool_ else pa.py_buffer(np.ascontiguousarray(values))
+    validity = None if present is None else _bitmap(present)
+    return pa.Array.from_buffers(pa.from_numpy_dtype(values.dtype), len(values), [validity, data])
+
+
+def to_numpy(column: pa.Array | pa.ChunkedArray) -> NDArray[Any]:
+    """Numbers or booleans without nulls. Treat the result as read-only."""
+    if pa.types.is_boolean(column.type):
+        return to_numpy(column.cast(pa.uint8())).view(np.bool_)
+    return np.from_dlpack(single(column))
+
+
+def single(column: pa.Array | pa.ChunkedArray) -> pa.Array:
+    """The column in one piece."""
+    if isinstance(column, pa.Array):
+        return column
+    return column.chunk(0) if column.num_chunks == 1 else pa.concat_arrays(column.chunks or [pa.nulls(0, column.type)])
+
+
+def take(column: pa.Array | pa.ChunkedArray | pa.Table, rows: NDArray[Any]) -> Any:
+    return column.take(from_numpy(rows))

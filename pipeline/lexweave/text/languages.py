@@ -1,0 +1,85 @@
+"""One code for each language, however a file or a user names it."""
+
+import re
+from functools import cache, lru_cache
+
+from lexweave.errors import LexweaveError
+from lexweave.text.spelling import normalise
+
+_TAG = re.compile(r"[a-z]{2,3}(-[a-z0-9]{1,8})*")
+# The customary case of each subtag is what tells `pt-BR-en` from a tag that starts with Breton.
+_CUSTOMARY_TAG = re.compile(r"[a-z]{2,3}(-[A-Z][a-z]{3})?(-[A-Z]{2}|-\d{3})?(-[a-z]{5,8})?(-x(-[a-zA-Z0-9]{2,8})+)?")
+_WITHDRAWN = {"iw": "heb", "in": "ind", "ji": "yid", "jw": "jav", "mo": "ron", "mol": "ron"}
+
+
+@cache
+def _three_letter_codes() -> dict[str, str]:
+    from langcodes.data_dicts import LANGUAGE_ALPHA3, LANGUAGE_ALPHA3_BIBLIOGRAPHIC
+
+    # Not langcodes' own normalisation, which makes Filipino of Tagalog and Serbian of Serbo-Croatian.
+    codes = {**LANGUAGE_ALPHA3, "tl": "tgl", "sh": "hbs", **_WITHDRAWN}
+    return codes | {library: codes[short] for short, library in LANGUAGE_ALPHA3_BIBLIOGRAPHIC.items()}
+
+
+def _from_tag(tag: str) -> str:
+    public, _, private = tag.partition("-x-")
+    language, *subtags = public.split("-")
+    extensions = [subtag for subtag in subtags[:2] if len(subtag) == 3 and subtag.isalpha()]
+    if extensions and language in ("zh", "ar", "ms", "sgn"):  # zh-yue, zh-min-nan
+        code = extensions[-1]
+    elif extensions and extensions[0] == subtags[0]:  # Wiktionary's own codes: roa-opt is not "Romance"
+        code = public
+    else:
+        code = _three_letter_codes().get(language, language)
+    return f"{code}-x-{private}" if private else code
+
+
+def _from_name(name: str) -> str | None:
+    from language_data.names import get_trie_value, load_trie, normalize_name
+    from language_data.util import data_filename
+
+    # Not langcodes.find, which also accepts any text that merely starts with a name.
+    for names_in in ("en", "und"):
+        names = load_trie(data_filename(f"trie/{names_in}/name_to_language.marisa"))
+        if (key := normalize_name(name)) in names:
+            return _from_tag(get_trie_value(names, key).lower())
+    return None
+
+
+@lru_cache(maxsize=20_000)
+def language_code(text: str) -> str:
+    """The ISO 639-3 code for a code, a BCP 47 tag or a name; otherwise the text itself, in lower case.
+
+    Scripts, regions and variants are dropped, so `pt-BR` joins `por`. A private part (`qaa-x-kal`) stays, because it
+    is how field linguists tell their languages apart.
+    """
+    text = normalise(text).lower()
+    tag = text.replace("_", "-")
+    if _TAG.fullmatch(tag):
+        return _from_tag(tag)
+    return (text and _from_name(text)) or text
+
+
+def parse_pair(pair: str) -> tuple[str, str]:
+    """The canonical source and target languages of a pair such as `eng-fra`, `en-pt_BR` or `qaa-x-kal-English`."""
+    source, target = map(language_code, split_pair(pair))
+    if source == target:
+        raise LexweaveError(f"the pair {pair!r} names one language ({source}) twice; give two different languages")
+    return source, target
+
+
+def split_pair(pair: str) -> tuple[str, str]:
+    """The two languages of a pair, as the user typed them."""
+    parts = [part.strip() for part in pair.split("-")]
+    splits = [("-".join(parts[:cut]), "-".join(parts[cut:])) for cut in range(1, len(parts))]
+    if len(splits) > 1:
+        splits = [sides for sides in splits if all(map(_is_one_language, sides))]
+    if len(splits) != 1 or not all(splits[0]):
+        raise LexweaveError(f"{pair!r} is not a language pair; write two languages with a hyphen, such as eng-fra")
+    return splits[0]
+
+
+def _is_one_language(text: str) -> bool:
+    if "-" not in text:
+        return len(text) > 1
+    return bool(_CUSTOMARY_TAG.fullmatch(text) or _from_name(text))
