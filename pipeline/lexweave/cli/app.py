@@ -4,6 +4,7 @@ import sys
 
 import typer
 
+from lexweave.cli.simulate import simulate
 from lexweave.cli.terminal import complain
 from lexweave.errors import LexweaveError
 
@@ -14,6 +15,14 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
+
+
+@app.callback()
+def _commands() -> None:
+    """Keeps each command under its name, however few there are."""
+
+
+app.command()(simulate)
 
 
 def main() -> None:

@@ -123,7 +123,7 @@ def _examine(
             continue
         for i in range(size):
             x[i] = evidence[top + i]
-        _substitute(first, origin, factor, x, np.int64(0), size, math.inf)
+        _substitute(first, origin, factor, x, size - size, size, math.inf)  # A literal 0 would compile it twice.
         for i in range(size - 1, -1, -1):
             x[i] /= factor[origin[i] + i]
             for k in range(first[i], i):
@@ -188,7 +188,8 @@ class _Examiner:
             if not waiting.any():
                 break
             shift[waiting] *= 5
-        return np.fmin(gaps, self.gaps(diagonal + np.repeat(2 * shift + share / 2, self.sizes), wanted, 2))
+        pinning = diagonal + np.repeat(2 * shift + share / 2, self.sizes)
+        return np.asarray(np.fmin(gaps, self.gaps(pinning, wanted, 2)))
 
 
 def support(problem: Problem, labels: Array) -> Array:
@@ -215,8 +216,9 @@ def anchored(batch: Batch, labels: Array) -> Batch:
     return batch._replace(weights=np.where(cut, 0.0, batch.weights), evidence=evidence)
 
 
-def certified(batch: Batch, labels: Array, doubt: Array, limit: int) -> Array:
-    """For each component of at most `limit` nodes, whether its labels pass the certificate."""
+def certified(batch: Batch, labels: Array, doubt: Array, joint: bool, limit: int) -> Array:
+    """For each component, whether it has at most `limit` nodes and its labels pass the certificate."""
+    batch = batch if joint else anchored(batch, labels)
     return _Examiner(batch, labels, doubt).certified(support(batch.joined(), labels), batch.sizes() <= limit)
 
 

@@ -28,7 +28,7 @@ def _solve(component: Batch, accuracy: float) -> Array:
         raise LexweaveError(f"SCS ended with the status {program.status!r}. Use the low-rank solver.")
     values, axes = np.linalg.eigh(gram.value)
     # QR turns the vectors so that the reference node's lies on the first axis.
-    vectors = np.linalg.qr((axes * np.sqrt(values.clip(0))).T, mode="r").T
+    vectors = np.linalg.qr((axes * np.sqrt(values.clip(0))).T).R.T
     return np.asarray(vectors[1:] * np.sign(vectors[0, 0]) / np.linalg.norm(vectors[1:], axis=1, keepdims=True))
 
 

@@ -11,7 +11,7 @@ import numpy as np
 from lexweave.compiled import Array, reordering_kernel
 from lexweave.consistency.problem import Batch
 
-OVERSHOOT = 0.7
+MOST_OVERSHOOT = 0.95
 
 
 @reordering_kernel
@@ -26,35 +26,37 @@ def _sweep(
     tolerance: float,
     sweeps: int,
 ) -> None:
+    """Sweep each component until a sweep finds at most `tolerance` of its objective to gain, row by row."""
     rank = len(pull)
     for c in range(len(starts) - 1):
         top = starts[c]
-        for _ in range(sweeps):
+        for sweep in range(sweeps):
+            # Well-connected graphs finish early, with little overshoot. Grids and paths last, and need much.
+            overshoot = (sweep + 2) / (sweep + 8)
+            overshoot = overshoot if overshoot < MOST_OVERSHOOT else MOST_OVERSHOOT
             slack = total = 0.0
             for i in range(top, starts[c + 1]):
+                row = np.uint64(i)  # An unsigned index needs no test for wrapping round.
                 for k in range(rank):
                     pull[k] = 0.0
-                pull[0] = evidence[i]
                 for e in range(indptr[i], indptr[i + 1]):
-                    j, weight = top + indices[e], weights[e]
+                    j, weight = np.uint64(top + indices[np.uint64(e)]), weights[np.uint64(e)]
                     for k in range(rank):
                         pull[k] += weight * vectors[j, k]
+                pull[0] += evidence[i]
                 length = along = 0.0
                 for k in range(rank):
                     length += pull[k] * pull[k]
-                    along += pull[k] * vectors[i, k]
+                    along += pull[k] * vectors[row, k]
                 length = math.sqrt(length)
                 if length == 0:
                     continue
                 slack += length - along
                 total += length
-                norm = 0.0
+                norm = math.sqrt(1 + 2 * overshoot * (1 + overshoot) * (1 - along / length))
+                towards, away = (1 + overshoot) / (norm * length), overshoot / norm
                 for k in range(rank):
-                    pull[k] = (1 + OVERSHOOT) / length * pull[k] - OVERSHOOT * vectors[i, k]
-                    norm += pull[k] * pull[k]
-                norm = 1 / math.sqrt(norm)
-                for k in range(rank):
-                    vectors[i, k] = pull[k] * norm
+                    vectors[row, k] = towards * pull[k] - away * vectors[row, k]
             if slack <= tolerance * total:
                 break
 
@@ -64,6 +66,6 @@ def solve_low_rank(batch: Batch, rank: int, tolerance: float, sweeps: int) -> Ar
     sizes = batch.sizes()
     first = np.random.default_rng(0).standard_normal((sizes.max(), rank))
     first /= np.sqrt(np.square(first).sum(axis=1, keepdims=True))
-    vectors = first[np.arange(len(batch.evidence)) - np.repeat(batch.starts[:-1], sizes)]
+    vectors: Array = first[np.arange(len(batch.evidence)) - np.repeat(batch.starts[:-1], sizes)]
     _sweep(*batch, vectors, np.empty(rank), float(tolerance), int(sweeps))
     return vectors

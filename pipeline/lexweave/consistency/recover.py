@@ -8,18 +8,14 @@ import numpy as np
 
 from lexweave.compiled import Array
 from lexweave.consistency.certificate import PROOF_LIMIT, Proof, examine
-from lexweave.consistency.cvxpy_solver import solve_with_cvxpy
-from lexweave.consistency.low_rank import solve_low_rank
+from lexweave.consistency.method import FORMS, Method, require_choice, require_count
 from lexweave.consistency.problem import EPSILON, Batch, Problem, node_signs, read_problem
 from lexweave.consistency.reduction import Reduction, component_numbers, split
-from lexweave.consistency.rounding import best_polished, round_by_eigenvector, signs
-from lexweave.errors import ProblemError
+from lexweave.consistency.rounding import best_polished, oriented, round_by_eigenvector, signs
 from lexweave.workers import SERIAL, Workers
 
 __all__ = ["Proof", "Recovery", "recover"]
 
-FORMS = ("joint", "two-stage")
-SOLVERS = ("low-rank", "cvxpy")
 ROUNDS = 8
 
 
@@ -40,29 +36,10 @@ class Recovery:
         return np.asarray(self.proof != Proof.NONE)
 
 
-@dataclass(frozen=True)
-class Method:
-    """How each component is solved."""
-
-    solver: str = "low-rank"
-    rank: int = 16
-    tolerance: float = 1e-7
-    sweeps: int = 1000
-    proof_limit: int = PROOF_LIMIT
-
-    def __post_init__(self) -> None:
-        if self.solver not in SOLVERS:
-            raise ProblemError(f"There is no solver {self.solver!r}. Choose {' or '.join(SOLVERS)}.")
-        for name, least in (("rank", 2), ("sweeps", 1), ("proof_limit", 0)):
-            if not isinstance(value := getattr(self, name), int | np.integer) or value < least:
-                raise ProblemError(f"{name} must be a whole number of at least {least}, not {value!r}.")
-        if not 0 <= self.tolerance < 1:
-            raise ProblemError(f"tolerance must be at least 0 and below 1, not {self.tolerance!r}.")
-
-    def vectors(self, batch: Batch) -> Array:
-        if self.solver == "cvxpy":
-            return solve_with_cvxpy(batch)
-        return solve_low_rank(batch, self.rank, self.tolerance, self.sweeps)
+class _Job(NamedTuple):
+    method: Method
+    joint: bool
+    proof_limit: int
 
 
 class _Block(NamedTuple):
@@ -78,25 +55,25 @@ class _Solved(NamedTuple):
     estimated: Array
 
 
-def _solve_block(job: tuple[Method, bool], block: _Block) -> _Solved:
-    (method, joint), (batch, doubt, guess) = job, block
+def _solve_block(job: _Job, block: _Block) -> _Solved:
+    (method, joint, proof_limit), (batch, doubt, guess) = job, block
     vectors = method.vectors(batch)
     guesses = [round_by_eigenvector(batch, vectors, joint)]
     if joint:
         guesses += [signs(vectors[:, 0]), guess]
     labels = best_polished(batch, doubt, guesses)
-    return _Solved(labels, *examine(batch, labels, doubt, vectors, joint, method.proof_limit))
+    return _Solved(labels, *examine(batch, labels, doubt, vectors, joint, proof_limit))
 
 
-def _solve(whole: _Block, method: Method, joint: bool, workers: Workers) -> _Solved:
+def _solve(whole: _Block, job: _Job, workers: Workers) -> _Solved:
     batch, blocks = whole.batch, []
     for first, stop in batch.spans(workers.count):
         rows = slice(batch.starts[first], batch.starts[stop])
         blocks.append(_Block(batch.part(first, stop), whole.doubt[rows], whole.guess[rows]))
-    return _Solved(*map(np.concatenate, zip(*workers.map(_solve_block, (method, joint), blocks), strict=True)))
+    return _Solved(*map(np.concatenate, zip(*workers.map(_solve_block, job, blocks), strict=True)))
 
 
-def _joint(reduction: Reduction, method: Method, workers: Workers) -> _Solved:
+def _joint(reduction: Reduction, job: _Job, workers: Workers) -> _Solved:
     """Settle, split and solve. What a partial certificate pins is settled too, and the rest is solved again."""
     reduction.settle_dominated()
     labels, proof = signs(reduction.problem.evidence), np.zeros_like(reduction.settled)
@@ -105,7 +82,7 @@ def _joint(reduction: Reduction, method: Method, workers: Workers) -> _Solved:
         if not waiting.any():
             break
         nodes, batch = split(reduction.problem, waiting)
-        solved = _solve(_Block(batch, reduction.doubt[nodes], labels[nodes]), method, True, workers)
+        solved = _solve(_Block(batch, reduction.doubt[nodes], labels[nodes]), job, workers)
         labels[nodes], proof[nodes] = solved.labels, solved.proof
         proven = solved.proof != Proof.NONE
         again = (batch.totals(proven) > 0) & (rounds_left > 0)
@@ -120,7 +97,7 @@ def _joint(reduction: Reduction, method: Method, workers: Workers) -> _Solved:
     return _Solved(np.where(settled, reduction.settled, labels), proof, np.concatenate(gaps), np.concatenate(estimated))
 
 
-def _two_stage(reduction: Reduction, method: Method, workers: Workers) -> _Solved:
+def _two_stage(reduction: Reduction, job: _Job, workers: Workers) -> _Solved:
     """Solve the edges alone, then give each component the sign that its evidence favours."""
     labels, proof = reduction.settled.copy(), np.zeros_like(reduction.settled)
     if labels.all():
@@ -128,15 +105,13 @@ def _two_stage(reduction: Reduction, method: Method, workers: Workers) -> _Solve
     nodes, batch = split(reduction.problem, labels == 0)
     doubt, sizes = reduction.doubt[nodes], batch.sizes()
     edges_alone = batch._replace(evidence=np.zeros(len(nodes)))
-    solved = _solve(_Block(edges_alone, doubt, labels[nodes]), method, False, workers)
-    votes = batch.evidence * solved.labels
-    total = batch.totals(votes)
-    # Without a vote, a component's lowest node, which is in its last row, gets +1.
-    sign = np.repeat(np.where(total == 0, solved.labels[batch.starts[1:] - 1], signs(total)), sizes)
+    solved = _solve(_Block(edges_alone, doubt, labels[nodes]), job, workers)
+    labels[nodes] = oriented(batch, solved.labels)
+    votes = batch.evidence * labels[nodes]
     # The sign is proven if it wins even when every node that is not pinned votes against it.
-    worst = np.where(solved.proof != Proof.NONE, votes * sign, -np.abs(votes))
+    worst = np.where(solved.proof != Proof.NONE, votes, -np.abs(votes))
     sure = batch.totals(worst - doubt) > sizes * EPSILON * batch.totals(np.abs(votes))
-    labels[nodes], proof[nodes] = solved.labels * sign, solved.proof * np.repeat(sure, sizes)
+    proof[nodes] = solved.proof * np.repeat(sure, sizes)
     return solved._replace(labels=labels, proof=proof)
 
 
@@ -171,11 +146,12 @@ def recover(
     >>> found.labels.tolist(), bool(found.proven.all()), found.gap
     ([1, 1, -1], True, 0.0)
     """
-    if form not in FORMS:
-        raise ProblemError(f"There is no form {form!r}. Choose {' or '.join(FORMS)}.")
-    method, problem = Method(solver, rank, tolerance, sweeps, proof_limit), read_problem(edges, evidence)
+    require_choice("form", form, FORMS)
+    require_count("proof limit", proof_limit, 0)
+    job = _Job(Method(solver, rank, tolerance, sweeps), form == "joint", proof_limit)
+    problem = read_problem(edges, evidence)
     given = node_signs(clamps, edges, len(problem.evidence), "clamps", (1, -1, 0))
-    solved = (_joint if form == "joint" else _two_stage)(Reduction(problem, given), method, workers)
+    solved = (_joint if job.joint else _two_stage)(Reduction(problem, given), job, workers)
     free = given == 0
     solved.proof[~free] = Proof.CLAMPED
     return Recovery(

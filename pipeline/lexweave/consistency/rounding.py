@@ -82,6 +82,13 @@ def round_by_eigenvector(batch: Batch, vectors: Array, joint: bool) -> Array:
     return signs(out)
 
 
+def oriented(batch: Batch, labels: Array) -> Array:
+    """Stage two: give each component the sign that its evidence favours. In a tie, its lowest node gets +1."""
+    votes = batch.totals(batch.evidence * labels)
+    sign = np.where(votes == 0, labels[batch.starts[1:] - 1], signs(votes))
+    return np.asarray(labels * np.repeat(sign, batch.sizes()))
+
+
 def best_polished(batch: Batch, doubt: Array, guesses: list[Array]) -> Array:
     """Flip single labels of each guess while that helps, and keep the best result in each component."""
     labels, values = np.array(guesses, np.int8), np.empty((len(guesses), len(batch.starts) - 1))
