@@ -4,6 +4,8 @@ import sys
 
 import typer
 
+from lexweave.cli.check import check
+from lexweave.cli.convert import convert
 from lexweave.cli.simulate import simulate
 from lexweave.cli.terminal import complain
 from lexweave.errors import LexweaveError
@@ -23,6 +25,8 @@ def _commands() -> None:
 
 
 app.command()(simulate)
+app.command()(check)
+app.command()(convert)
 
 
 def main() -> None:

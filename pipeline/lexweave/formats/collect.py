@@ -15,6 +15,7 @@ from lexweave.formats.limits import MAX_CELL, MAX_SKIPPED
 from lexweave.formats.model import (
     CORE_COLUMNS,
     DETAIL_COLUMNS,
+    ENTRY_SCHEMA,
     Credit,
     Reading,
     Skipped,
@@ -39,6 +40,8 @@ class Collector:
 
     def __init__(self, path: Path, options: SourceOptions, format: str) -> None:
         self.path, self.options, self.format = path, options, format
+        self.place = ""  # starts each message, where a line number alone is not enough: "sheet 'Verbs': "
+        self.combinations = 0
         self._rows: list[tuple[Any, ...]] = []
         self._batches: list[pa.Table] = []
         self._skipped: list[Skipped] = []
@@ -74,28 +77,31 @@ class Collector:
         self._batches.append(batch if usable.all() else batch.filter(from_numpy(usable)))
 
     def skip(self, line: int, code: str, detail: str) -> None:
-        self._skipped.append(Skipped(int(line or 0), code, _brief(detail)))
+        self._skipped.append(Skipped(int(line or 0), code, _brief(self.place + detail)))
         if len(self._skipped) > MAX_SKIPPED:
             problem = f"over {MAX_SKIPPED:,} rows were skipped, which is the limit ({self._skip_summary()})"
             raise InputError(self.path, f"{problem}; check the format and the columns")
 
     def note(self, message: str) -> None:
         """Record something that the user should hear about the file."""
-        self._notes.append(f"{self.path}: {message}")
+        self._notes.append(f"{self.path}: {self.place}{message}")
 
-    def finish(self, title: str = "", licence: str = "") -> Reading:
+    def finish(self, title: str = "", licence: str = "", advice: str = "") -> Reading:
+        """`advice` says what to do if no pair is left."""
         self._flush()
         self._skipped.sort()
         found = sum(map(len, self._batches))
         if not found:
+            advice = advice or "check that it is a bilingual dictionary, or leave it out"
             why = f" ({self._skip_summary()})" if self._skipped else ""
-            advice = "check that it is a bilingual dictionary, or leave it out"
             raise InputError(self.path, f"read as {self.format}, it holds no translation pair{why}; {advice}")
+        # The empty columns of every batch share these, which saves a third of a large dictionary's memory.
+        blank = entry_table({}, max(map(len, self._batches)))
         batches = [
-            entry_table(dict(zip(batch.column_names, batch.columns, strict=True)), len(batch))
+            [(batch if name in batch.column_names else blank)[name][: len(batch)] for name in ENTRY_SCHEMA.names]
             for batch in without_repeats(self._batches)
         ]
-        entries = pa.concat_tables(batches)
+        entries = pa.concat_tables(pa.table(columns, schema=ENTRY_SCHEMA) for columns in batches)
         credit = Credit(normalise(title) or plain_name(self.path).name, normalise(self.options.licence or licence))
         return Reading(entries, self.format, credit, found - len(entries), self._skipped, self._all_notes())
 

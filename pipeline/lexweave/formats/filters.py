@@ -26,7 +26,6 @@ class Filters:
 def apply_filters(entries: "pa.Table", filters: Filters) -> "pa.Table":
     """The entries that pass, in their order and with all their columns."""
     import numpy as np
-    import pyarrow as pa
     import pyarrow.compute as pc
 
     from lexweave.text.columns import from_numpy, strings, to_numpy
@@ -44,3 +43,25 @@ def apply_filters(entries: "pa.Table", filters: Filters) -> "pa.Table":
     if filters.min_confidence:
         kept &= to_numpy(pc.coalesce(entries["confidence"], from_numpy(np.ones(1))[0])) >= filters.min_confidence
     return entries if kept.all() else entries.filter(from_numpy(kept))
+
+
+def select_pair(entries: "pa.Table", source: str, target: str) -> "pa.Table":
+    """The entries between two languages, with those that run the other way turned round."""
+    import pyarrow as pa
+    import pyarrow.compute as pc
+
+    from lexweave.formats.model import entry_table
+    from lexweave.text.columns import string, strings
+
+    def between(left: str, right: str) -> "pa.Table":
+        sides = pc.equal(entries["source_lang"], string(left)), pc.equal(entries["target_lang"], string(right))
+        return entries.filter(pc.and_(*sides))
+
+    backward = between(target, source)
+    # Identifiers and senses belong to the headword, which the turned entry no longer has.
+    turned = {name: backward[name] for name in ("confidence", "line")}
+    for part in ("", "_pos", "_lang", "_tags", "_form"):
+        turned |= {f"source{part}": backward[f"target{part}"], f"target{part}": backward[f"source{part}"]}
+    opposite = {"LR": "RL", "RL": "LR"}
+    turned["direction"] = strings([opposite.get(way, way) for way in backward["direction"].to_pylist()])
+    return pa.concat_tables([between(source, target), entry_table(turned, len(backward))])

@@ -3,13 +3,16 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import chain
-from typing import Any
+from typing import Any, SupportsIndex
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from lexweave.text.columns import packed_strings, strings, take
+from lexweave.text.columns import packed_strings, strings, take, to_numpy
+
+NOT_TEXT = "\0"  # starts a spreadsheet cell whose text is lost, as when a word was turned into a date
 
 
 @dataclass(frozen=True)
@@ -18,16 +21,23 @@ class Grid:
     starts: NDArray[Any]
     widths: NDArray[Any]
     lines: NDArray[Any]
+    plain: bool = False  # no cell holds a line break or NOT_TEXT
 
     def __len__(self) -> int:
         return len(self.lines)
 
-    def row(self, index: int) -> list[str]:
+    def row(self, index: SupportsIndex) -> list[str]:
         cells: list[str] = self.cells.slice(self.starts[index], self.widths[index]).to_pylist()
         return cells
 
     def column(self, index: int) -> pa.Array:
         return take(self.cells, np.where(index < self.widths, self.starts + index, len(self.cells) - 1))
+
+    def filled(self) -> NDArray[Any]:
+        """How many cells of each row are not empty."""
+        before = np.append(0, np.cumsum(to_numpy(pc.binary_length(self.cells)) > 0))
+        counts: NDArray[Any] = before[self.starts + self.widths] - before[self.starts]
+        return counts
 
     def select(self, rows: NDArray[Any] | slice) -> "Grid":
         return replace(self, starts=self.starts[rows], widths=self.widths[rows], lines=self.lines[rows])
@@ -47,4 +57,4 @@ def grid_of_text(text: str, delimiter: str, first_line: int) -> Grid:
     widths = np.diff(row_ends, prepend=0)
     packed = data.translate(None, f"{delimiter}\n".encode())
     cells = packed_strings(packed, np.append(cuts - np.arange(len(cuts)), len(packed)))
-    return Grid(cells, row_ends - widths, widths, np.arange(first_line, first_line + len(widths)))
+    return Grid(cells, row_ends - widths, widths, np.arange(first_line, first_line + len(widths)), plain=True)

@@ -78,4 +78,5 @@ class Dictionary:
 
 def entry_table(columns: Mapping[str, object], rows: int) -> pa.Table:
     """An ENTRY_SCHEMA table from the given columns. The others are null."""
-    return pa.table({f.name: columns.get(f.name, pa.nulls(rows, f.type)) for f in ENTRY_SCHEMA}, schema=ENTRY_SCHEMA)
+    blank = {type: pa.nulls(rows, type) for type in {f.type for f in ENTRY_SCHEMA if f.name not in columns}}
+    return pa.table({f.name: columns.get(f.name, blank.get(f.type)) for f in ENTRY_SCHEMA}, schema=ENTRY_SCHEMA)

@@ -26,7 +26,13 @@ class Format(NamedTuple):
 
 
 FORMATS = {
+    "tiad": Format("tiad", (".tiad.tsv", ".tiad")),
     "tsv": Format("tsv", (".tsv", ".tab", ".txt")),
+    "csv": Format("tsv", (".csv",), writes=False),
+    "muse": Format("tsv", (), writes=False),
+    "xlsx": Format("xlsx", (".xlsx", ".xlsm")),
+    "wiktextract": Format("wiktextract", (".jsonl", ".ndjson"), writes=False),
+    "cldf": Format("cldf", ("-metadata.json",), writes=False, has_companions=True),
     "dix": Format("dix", (".dix", ".metadix"), xml_root="dictionary"),
     "tei": Format("tei", (".tei",), xml_root="TEI", has_companions=True),
     "lift": Format("lift", (".lift",), xml_root="lift"),
@@ -37,9 +43,11 @@ WRITABLE = tuple(name for name, format in FORMATS.items() if format.writes)
 
 WORKSPACE_MARKER = ".lexweave"
 _NOT_A_DICTIONARY = re.compile(
-    r"(readme|licen[cs]e|copying|authors|notice|changelog|credits|sources|requirements)([._-].*)?|verdicts\.tsv|[.~].*",
+    r"(readme|licen[cs]e|copying|authors|notice|changelog|credits|sources|requirements)([._-].*)?\.txt"
+    r"|verdicts\.tsv|[.~].*",
     re.IGNORECASE,
 )
+_OTHER_WORKBOOKS = (".xls", ".xlsb", ".ods", ".numbers")
 
 
 def _module(format: str) -> ModuleType:
@@ -47,18 +55,29 @@ def _module(format: str) -> ModuleType:
 
 
 def _xml_root(path: Path) -> str:
-    with open_binary(path) as stream:
-        start = stream.read(1 << 18).replace(b"\0", b"")  # without its zero bytes, UTF-16 markup is ASCII
+    start = _start(path)
     names = re.finditer(rb"<!--.*?(?:-->|\Z)|<!ENTITY[^\"'>]*(?:\"[^\"]*\"|'[^']*')?|<(?:\w+:)?(\w+)", start, re.DOTALL)
     return next((name[1].decode() for name in names if name[1]), "")
 
 
+def _start(path: Path) -> bytes:
+    with open_binary(path) as stream:
+        return stream.read(1 << 18).replace(b"\0", b"")  # without its zero bytes, UTF-16 markup is ASCII
+
+
 def detect_format(path: Path) -> str | None:
-    """The readable format that the file's name, or for `.xml` its root element, points to."""
+    """The readable format that the file's name points to, or its start where the name leaves a choice."""
     name = plain_name(path).name.lower()
     if name.endswith(".xml"):
         root = _xml_root(path)
         return next((format for format in READABLE if root and FORMATS[format].xml_root == root), None)
+    if name.endswith(".json"):
+        start = _start(path)
+        if b"cldf.clld.org" in start and b'"tables"' in start:
+            return "cldf"
+        return "wiktextract" if b'"lang_code"' in start.partition(b"\n")[0] else None
+    if name == "forms.csv" and b"Parameter_ID" in _start(path).partition(b"\n")[0]:
+        return "cldf"
     return next((format for format in READABLE if name.endswith(FORMATS[format].suffixes)), None)
 
 
@@ -76,15 +95,40 @@ def find_sources(paths: Iterable[Path]) -> list[Path]:
     return [distinct[real] for real in sorted(distinct)]
 
 
+def passed_over(paths: Iterable[Path]) -> list[Path]:
+    """The files under the named folders that are in no readable format."""
+    return sorted({file for path in paths if path.is_dir() for file in _walk(path) if not _may_be_source(file)})
+
+
 def _dictionaries_under(folder: Path) -> list[Path]:
-    found = [path for path in _walk(folder) if detect_format(path)]
-    parts = {part.resolve() for path in found for part in _companions_if_readable(path)}
-    return [path for path in found if path.resolve() not in parts] or found
+    found = sorted(filter(_may_be_source, _walk(folder)), key=lambda path: path.suffix != ".json")
+    parts: set[Path] = set()
+    for path in found:  # CLDF metadata comes first, so that it stands for its tables and not they for it
+        if path.resolve() not in parts:
+            parts.update({part.resolve() for part in _companions_if_readable(path)} - {path.resolve()})
+    return [path for path in found if path.resolve() not in parts]
+
+
+def _may_be_source(path: Path) -> bool:
+    try:
+        return detect_format(path) is not None
+    except InputError:  # damaged, which reading it will report
+        return True
 
 
 def _walk(folder: Path) -> Iterator[Path]:
-    for parent, folders, names in os.walk(folder):
-        folders[:] = [f for f in folders if not f.startswith(".") and not Path(parent, f, WORKSPACE_MARKER).exists()]
+    def fail(error: OSError) -> None:
+        raise InputError(error.filename, f"cannot be read: {error.strerror}")
+
+    seen = {folder.resolve()}
+    for parent, folders, names in os.walk(folder, onerror=fail, followlinks=True):
+        if "cldf" in folders and any(Path(parent, "cldf").glob("*-metadata.json")) and "metadata.json" in names:
+            folders[:], names = ["cldf"], []  # a cldfbench repository, whose other tables are its raw material
+        inner = {Path(parent, name).resolve(): name for name in sorted(folders) if not name.startswith(".")}
+        folders[:] = [
+            name for real, name in inner.items() if real not in seen and not (real / WORKSPACE_MARKER).exists()
+        ]
+        seen.update(inner)
         yield from (Path(parent, name) for name in names if not _NOT_A_DICTIONARY.fullmatch(name))
 
 
@@ -107,8 +151,14 @@ def read_source(path: Path, options: SourceOptions = SourceOptions()) -> Reading
     if options.format and options.format not in READABLE:
         raise InputError(path, f"{options.format!r} is not a readable format; choose from {', '.join(READABLE)}")
     format = options.format or detect_format(path)
+    if format is None and path.suffix.lower() in _OTHER_WORKBOOKS:
+        raise InputError(path, f"{path.suffix} workbooks are not read; save it as .xlsx")
     if format is None:
-        raise InputError(path, f"its format is not recognised; name one with --format: {', '.join(READABLE)}")
+        raise InputError(path, f"its format is not recognised; name one with --input-format: {', '.join(READABLE)}")
+    if not path.is_file():
+        raise InputError(path, "there is no such file")
+    if not path.stat().st_size:
+        raise InputError(path, "the file is empty; replace it or leave it out")
     reading: Reading = _module(format).read(path, options)
     return reading
 
@@ -125,7 +175,7 @@ def output_format(path: Path, format: str | None = None) -> str:
         output_suffix(format)
         return format
     for name in sorted(WRITABLE, key=lambda name: -len(output_suffix(name))):
-        if path.name.lower().endswith(FORMATS[name].suffixes):
+        if path.name.lower().endswith(output_suffix(name)):
             return name
     suffixes = ", ".join(map(output_suffix, WRITABLE))
     raise InputError(path, f"the name does not say which format to write; end it in one of {suffixes}")

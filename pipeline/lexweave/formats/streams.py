@@ -5,6 +5,7 @@ import codecs
 import gzip
 import io
 import lzma
+import zipfile
 import zlib
 from collections.abc import Callable, Iterator
 from pathlib import Path
@@ -13,13 +14,38 @@ from typing import Any, BinaryIO
 from lexweave.errors import InputError
 from lexweave.formats.limits import MAX_EXPANSION_RATIO, MAX_TABLE_LINE, MEGABYTE, expansion_limit
 
-COMPRESSION_SUFFIXES = (".gz", ".bz2", ".xz")
+COMPRESSION_SUFFIXES = (".gz", ".bz2", ".xz", ".zip")
 BLOCK = 4 * MEGABYTE
+
+# zipfile raises the last three for an encrypted member, an unknown method and a damaged name or offset.
+UNPACKING_ERRORS = (
+    OSError,
+    EOFError,
+    zlib.error,
+    lzma.LZMAError,
+    zipfile.BadZipFile,
+    RuntimeError,
+    NotImplementedError,
+    ValueError,
+)
+
+
+def _open_zipped(path: Path) -> Any:
+    try:
+        with zipfile.ZipFile(path) as archive:
+            names = [name for name in archive.namelist() if not name.startswith("__MACOSX/") and name[-1:] != "/"]
+            if len(names) == 1:
+                return archive.open(names[0])
+    except UNPACKING_ERRORS as error:
+        raise InputError(path, f"the zip file is truncated or damaged ({error}); get a new copy") from None
+    raise InputError(path, f"is a zip file of {len(names)} files; unpack it, or if it is a workbook, name it .xlsx")
+
 
 _OPENERS: dict[tuple[bytes, ...], Callable[[Path], Any]] = {
     (b"\x1f\x8b",): gzip.open,
     tuple(b"BZh%d1AY&SY" % level for level in range(1, 10)): bz2.open,
     (b"\xfd7zXZ\x00",): lzma.open,
+    (b"PK\x03\x04",): _open_zipped,
 }
 
 
@@ -36,7 +62,7 @@ class _Unpacked(io.RawIOBase):
             data = self._stream.read(len(buffer))
         except EOFError:
             raise InputError(self._path, "the compressed file is truncated; download or copy it again") from None
-        except (OSError, zlib.error, lzma.LZMAError) as error:
+        except UNPACKING_ERRORS as error:
             raise InputError(self._path, f"the compressed file is damaged ({error}); get a new copy") from None
         self._allowed -= len(data)
         if self._allowed < 0:
@@ -54,7 +80,7 @@ class _Unpacked(io.RawIOBase):
 
 
 def open_binary(path: Path) -> BinaryIO:
-    """The file's bytes, unpacked if they are gzip, bzip2 or xz. Read it forwards only; faults raise InputError."""
+    """The file's bytes, unpacked if they are gzip, bzip2, xz or zip. Read it forwards only; faults raise InputError."""
     try:
         with path.open("rb") as stream:
             start = stream.read(10)
@@ -71,7 +97,7 @@ def plain_name(path: Path) -> Path:
     return Path(path.stem if path.suffix.lower() in COMPRESSION_SUFFIXES else path.name)
 
 
-def text_blocks(path: Path, encoding: str | None) -> Iterator[tuple[int, str]]:
+def text_blocks(path: Path, encoding: str | None, longest_line: int = MAX_TABLE_LINE) -> Iterator[tuple[int, str]]:
     """The file's text in blocks of whole lines that end in a line feed, each with the number of its first line."""
     newlines = io.IncrementalNewlineDecoder(None, translate=True)
     line, rest = 1, ""
@@ -83,8 +109,8 @@ def text_blocks(path: Path, encoding: str | None) -> Iterator[tuple[int, str]]:
             if block:
                 yield line, block.removeprefix("\ufeff")
             line += block.count("\n")
-            if len(rest) > MAX_TABLE_LINE:
-                raise InputError(path, f"the line is over the limit of {MAX_TABLE_LINE:,} characters", line)
+            if len(rest) > longest_line:
+                raise InputError(path, f"the line is over the limit of {longest_line:,} characters", line)
     except UnicodeDecodeError as error:
         line += error.object.count(b"\n", 0, error.start)
         problem = f"is cut short or is not {error.encoding} text; name its encoding with --encoding"

@@ -1,34 +1,38 @@
-"""Tab-separated tables."""
+"""Tables in text files: TSV, CSV and MUSE lists."""
 
+from itertools import chain
 from pathlib import Path
 
-import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from lexweave.formats.collect import MALFORMED, Collector
-from lexweave.formats.grid import grid_of_text
-from lexweave.formats.model import CORE_COLUMNS, DETAIL_COLUMNS, ENTRY_SCHEMA, Dictionary, Reading, SourceOptions
-from lexweave.formats.streams import text_blocks
+from lexweave.formats import translation_sets
+from lexweave.formats.collect import Collector
+from lexweave.formats.delimited import OWN_HEADER, Dialect, find_dialect, grids
+from lexweave.formats.layout import find_layout
+from lexweave.formats.model import DETAIL_COLUMNS, ENTRY_SCHEMA, Dictionary, Reading, SourceOptions
+from lexweave.formats.streams import plain_name, text_blocks
+from lexweave.formats.table import Table, read_head
 from lexweave.text.columns import string
 
-LEADING_COLUMNS = ("source", "target", "source_pos", "target_pos", "confidence", "source_lang", "target_lang")
+LEADING_COLUMNS = (*OWN_HEADER.split("\t"), "source_lang", "target_lang")
 
 
-def read(path: Path, options: SourceOptions) -> Reading:
-    collector = Collector(path, options, "tsv")
-    names = list(CORE_COLUMNS)
-    for line, text in text_blocks(path, options.encoding):
-        grid = grid_of_text(text, "\t", line)
-        if line == 1 and grid.row(0)[:2] == ["source", "target"]:
-            names, grid = grid.row(0), grid.select(slice(1, None))
-        for row in np.flatnonzero(grid.widths != len(names)):
-            if any(grid.row(row)):
-                collector.skip(grid.lines[row], MALFORMED, f"{grid.widths[row]} columns instead of {len(names)}")
-        grid = grid.select(grid.widths == len(names))
-        known = CORE_COLUMNS + DETAIL_COLUMNS
-        collector.add_columns(grid.lines, {name: grid.column(i) for i, name in enumerate(names) if name in known})
-    return collector.finish()
+def read(path: Path, options: SourceOptions, dialect: Dialect | None = None) -> Reading:
+    rest = text_blocks(path, options.encoding)
+    first = next(rest, (1, ""))
+    blocks = chain([first], rest)
+    if translation_sets.is_translation_set(first[1]):
+        return translation_sets.read(path, options, first[1], blocks)
+    if dialect is None:
+        expect_tabs = options.format == "tsv" or plain_name(path).suffix.lower() != ".csv"
+        delimiter = options.delimiter or (" " if options.format == "muse" else None)
+        dialect = find_dialect(path, first[1], delimiter, expect_tabs)
+    collector = Collector(path, options, options.format or {"\t": "tsv", " ": "muse"}.get(dialect.delimiter, "csv"))
+    head, rows = read_head(collector, grids(path, blocks, dialect))
+    table = Table(collector, head, find_layout(head))
+    table.read(rows)
+    return collector.finish(advice=table.wanted.advice())
 
 
 def table_columns(entries: pa.Table) -> list[str]:

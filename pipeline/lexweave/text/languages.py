@@ -2,6 +2,7 @@
 
 import re
 from functools import cache, lru_cache
+from typing import Any
 
 from lexweave.errors import LexweaveError
 from lexweave.text.spelling import normalise
@@ -34,16 +35,43 @@ def _from_tag(tag: str) -> str:
     return f"{code}-x-{private}" if private else code
 
 
-def _from_name(name: str) -> str | None:
-    from language_data.names import get_trie_value, load_trie, normalize_name
-    from language_data.util import data_filename
+@cache
+def _names_in(language: str) -> Any:
+    from language_data.names import load_trie  # type: ignore[import-untyped]
+    from language_data.util import data_filename  # type: ignore[import-untyped]
+
+    return load_trie(data_filename(f"trie/{language}/name_to_language.marisa"))
+
+
+def language_named(name: str) -> str | None:
+    """The code of the language that has this English name, or of the major one that has it in any language."""
+    from language_data.names import get_trie_value, normalize_name
 
     # Not langcodes.find, which also accepts any text that merely starts with a name.
+    key = normalize_name(name)
     for names_in in ("en", "und"):
-        names = load_trie(data_filename(f"trie/{names_in}/name_to_language.marisa"))
-        if (key := normalize_name(name)) in names:
-            return _from_tag(get_trie_value(names, key).lower())
+        if key in _names_in(names_in):
+            code = _from_tag(get_trie_value(_names_in(names_in), key).lower())
+            # Among the names of thousands of languages in hundreds, too many are everyday words.
+            return code if names_in == "en" or is_major(code) else None
     return None
+
+
+def language_tagged(text: str) -> str | None:
+    """The code for a tag whose language is registered or private, such as `EN`, `kgg` or `qaa-x-kal`."""
+    from langcodes import tag_is_valid
+
+    tag = text.lower().replace("_", "-")
+    if not _TAG.fullmatch(tag):
+        return None
+    code = _from_tag(tag)
+    base = code.partition("-x-")[0]
+    return code if is_major(base) or (len(base) == 3 and tag_is_valid(base)) else None
+
+
+def is_major(code: str) -> bool:
+    """Whether the language also has a two-letter code."""
+    return code in _three_letter_codes().values()
 
 
 @lru_cache(maxsize=20_000)
@@ -57,7 +85,7 @@ def language_code(text: str) -> str:
     tag = text.replace("_", "-")
     if _TAG.fullmatch(tag):
         return _from_tag(tag)
-    return (text and _from_name(text)) or text
+    return (text and language_named(text)) or text
 
 
 def parse_pair(pair: str) -> tuple[str, str]:
@@ -82,4 +110,4 @@ def split_pair(pair: str) -> tuple[str, str]:
 def _is_one_language(text: str) -> bool:
     if "-" not in text:
         return len(text) > 1
-    return bool(_CUSTOMARY_TAG.fullmatch(text) or _from_name(text))
+    return bool(_CUSTOMARY_TAG.fullmatch(text) or language_named(text))

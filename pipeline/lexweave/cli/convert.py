@@ -1,0 +1,66 @@
+"""`lexweave convert`."""
+
+from collections import Counter
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from lexweave.cli.source_options import expands, filter_options, source_options
+from lexweave.cli.terminal import remark, say
+from lexweave.errors import InputError
+from lexweave.formats.filters import Filters, apply_filters, select_pair
+
+if TYPE_CHECKING:
+    from lexweave.formats.model import Reading, SourceOptions
+
+
+@expands(options=source_options, filters=filter_options)
+def convert(
+    source: Annotated[Path, typer.Argument(metavar="IN", help="A dictionary in any readable format.")],
+    output: Annotated[Path, typer.Argument(metavar="OUT", help="The file to write. Its suffix gives the format.")],
+    to: Annotated[str | None, typer.Option(metavar="NAME", help="The format to write, whatever OUT is called.")] = None,
+    pair: Annotated[
+        str | None, typer.Option(metavar="A-B", help="Write this language pair only, this way round.")
+    ] = None,
+    *,
+    options: "SourceOptions",
+    filters: Filters,
+) -> None:
+    """Turn a dictionary into another format."""
+    from lexweave.formats.model import Dictionary
+    from lexweave.formats.registry import output_format, read_source, write_dictionary
+    from lexweave.text.languages import parse_pair
+
+    format = output_format(output, to)
+    languages = parse_pair(pair) if pair else None
+    path = _only_source(source, output, options)
+    reading = read_source(path, options)
+    for note in reading.notes:
+        remark(f"note: {note}")
+    chosen = select_pair(reading.entries, *languages) if languages else reading.entries
+    if not len(chosen):
+        raise InputError(path, f"it has no {pair} entries; `lexweave check` lists its language pairs")
+    entries = apply_filters(chosen, filters)
+    if not len(entries):
+        raise InputError(path, f"the filters leave none of its {len(chosen):,} pairs; loosen them")
+    write_dictionary(Dictionary(entries, (reading.credit,)), output, format)
+    say(f"Wrote {len(entries):,} pairs to {output}{_losses(reading, len(entries))}")
+
+
+def _only_source(source: Path, output: Path, options: "SourceOptions") -> Path:
+    from lexweave.formats.registry import find_sources, source_files
+
+    path, *others = find_sources([source])
+    if others:
+        raise InputError(source, f"the folder holds {len(others) + 1} dictionaries; name the one to convert")
+    if output.exists() and any(file.exists() and output.samefile(file) for file in source_files(path, options)):
+        raise InputError(output, "is the file being read, and converting would overwrite it; choose another name")
+    return path
+
+
+def _losses(reading: "Reading", written: int) -> str:
+    counts = {"merged as repeats": reading.merged, "filtered out": len(reading.entries) - written}
+    counts |= Counter(f"skipped as {skip.code}" for skip in reading.skipped)
+    listed = ", ".join(f"{count:,} {reason}" for reason, count in counts.items() if count)
+    return f" ({listed})" if listed else ""

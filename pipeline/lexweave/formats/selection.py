@@ -1,0 +1,50 @@
+"""Which languages a source is about, when its rows do not say, and which of them the user wants."""
+
+import re
+from collections.abc import Sequence
+from pathlib import Path
+
+from lexweave.formats.streams import plain_name
+from lexweave.text.languages import is_major, language_code, language_named, language_tagged
+
+_NOT_LANGUAGES = frozenset({"old", "new", "all", "the", "and", "raw", "cut", "dev", "tmp", "out", "set", "dic", "tab"})
+
+
+def languages_in_name(path: Path) -> tuple[str, ...]:
+    """The pair in a name such as `eng-fra.tsv`, `TransSetEN-ES.csv` or `English to French.xlsx`, if there is one."""
+    stem = re.sub(r"^(transset|translationset)", "", plain_name(path).stem, flags=re.IGNORECASE)
+    stem = re.sub(r"(?<=[a-z]{2})_[A-Z]{2}(?=-|$)" if "-" in stem else "$^", "", stem)  # the region in pt_BR-en
+    found: dict[tuple[str, ...], int] = {}
+    for match in re.finditer(r"(?<![^\W_])(?=([^\W\d_]+)([-_–2]|[-_ ]to[-_ ]| - | )([^\W\d_]+)(?![^\W\d_]))", stem):
+        left, joint, right = match.groups()
+        # A field code needs no registration if the name is nothing but the pair.
+        alone = joint == "-" and stem.partition(".")[0] == f"{left}-{right}"
+        pair = tuple(code for word in (left, right) if (code := _language(word, alone, names_only=joint == " ")))
+        if len(set(pair)) == 2 and (joint == "-" or any(map(is_major, pair))):
+            found[pair] = 2 * sum(map(is_major, pair)) + (joint != "_")
+    best = [pair for pair, score in found.items() if score == max(found.values())]
+    return best[0] if len(best) == 1 else ()
+
+
+def _language(word: str, alone: bool, names_only: bool) -> str | None:
+    if len(word) > 3:
+        return language_named(word)
+    if names_only or word.lower() in _NOT_LANGUAGES or word == "to":
+        return None
+    return language_tagged(word) or (word.lower() if alone and len(word) == 3 and word.isascii() else None)
+
+
+class Wanted:
+    """The `languages` setting as a filter: several keep the pairs among them, and one keeps all its pairs."""
+
+    def __init__(self, languages: Sequence[str]) -> None:
+        self.languages = frozenset(map(language_code, languages))
+
+    def may_pair(self, language: str) -> bool:
+        return len(self.languages) < 2 or language in self.languages
+
+    def pair(self, source: str, target: str) -> bool:
+        return len(self.languages & {source, target}) >= min(len(self.languages), len({source, target}))
+
+    def advice(self) -> str:
+        return f"check that it has {', '.join(sorted(self.languages))} (--languages)" if self.languages else ""

@@ -1,0 +1,105 @@
+"""Wiktextract (kaikki.org) dumps: one JSON object a line, read as a stream."""
+
+import json
+import re
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+from lexweave.errors import InputError
+from lexweave.formats.collect import Collector
+from lexweave.formats.limits import MAX_JSON_LINE
+from lexweave.formats.model import Reading, SourceOptions
+from lexweave.formats.selection import Wanted
+from lexweave.formats.streams import plain_name, text_blocks
+from lexweave.text.languages import language_code
+
+Record = dict[str, Any]
+
+LICENCE = "CC BY-SA 4.0 or GFDL"
+_GENDERS = {"masculine": "m", "feminine": "f", "neuter": "nt", "common-gender": "ut"}
+_SURROGATE = re.compile("[\ud800-\udfff]")
+
+
+def read(path: Path, options: SourceOptions) -> Reading:
+    collector, wanted = Collector(path, options, "wiktextract"), Wanted(options.languages)
+    previous, homograph = None, 0
+    for line, entry in _entries(path, options.encoding):
+        word, pos, language = _text(entry, "word"), _text(entry, "pos"), _language(entry)
+        homograph = homograph + 1 if (word, pos, language) == previous else 1
+        previous = (word, pos, language)
+        if not wanted.may_pair(language):
+            continue
+        for sense, item in _translations(entry):
+            target_language = _language(item)
+            if wanted.languages and not wanted.pair(language, target_language):
+                continue
+            number = f"{homograph}/{sense}" if sense and homograph > 1 else sense
+            tags = _noun_tags(item) if pos == "noun" else None
+            target_pos = pos if tags else ""
+            for target in _text(item, "word").split(" /"):  # two spellings, as in "帶來 /带来"
+                collector.add(
+                    line, word, pos, language, target, target_pos, target_language, sense=number, target_tags=tags
+                )
+    advice = "its entries have no `translations`: an edition of Wiktionary lists them for its own language's words"
+    return collector.finish(f"Wiktionary ({plain_name(path)})", LICENCE, wanted.advice() or advice)
+
+
+def _entries(path: Path, encoding: str | None) -> Iterator[tuple[int, Record]]:
+    for first, block in text_blocks(path, encoding, MAX_JSON_LINE):
+        lines = block.rstrip().split("\n")
+        for line, text in enumerate(lines, first):
+            # Most entries have no translations, and parsing is most of the work. A truncated file ends a block.
+            looks_whole = text[:1] + text[-1:] == "{}" and line < first + len(lines) - 1
+            if '"translations"' in text or (not looks_whole and text.strip()):
+                yield line, _parse(path, line, text)
+
+
+def _parse(path: Path, line: int, text: str) -> Record:
+    try:
+        entry = json.loads(text)
+    except (ValueError, RecursionError) as error:
+        reason = error.msg if isinstance(error, json.JSONDecodeError) else "nested too deeply or a number too long"
+        raise InputError(path, f"is not JSON ({reason}); if the file is truncated, download it again", line) from None
+    if not isinstance(entry, dict):
+        raise InputError(path, "is not a Wiktextract entry; each line must hold one JSON object", line)
+    return entry
+
+
+def _text(record: Record, key: str) -> str:
+    value = record.get(key)
+    if not isinstance(value, str):
+        return ""
+    return value if value.isascii() else _SURROGATE.sub("\ufffe", value)  # half a character: the row is skipped
+
+
+def _language(record: Record) -> str:
+    code = _text(record, "lang_code") or _text(record, "code")
+    return language_code((_text(record, "lang") if code in ("", "unknown") else code)[:100])
+
+
+def _records(record: Record, key: str) -> list[Record]:
+    value = record.get(key)
+    return [item for item in value if isinstance(item, dict)] if isinstance(value, list) else []
+
+
+def _translations(entry: Record) -> Iterator[tuple[str | None, Record]]:
+    """Each translation with its sense: the entry's own number if there is one, or else a count of the glosses."""
+    numbers: dict[object, str] = {}
+    for place, holder in enumerate([entry, *_records(entry, "senses")]):
+        for item in _records(holder, "translations"):
+            index = item.get("sense_index")
+            if index and isinstance(index, int | str) and str(index).isprintable():
+                yield str(index), item
+            elif gloss := _text(item, "sense") or place:
+                yield numbers.setdefault(gloss, str(len(numbers) + 1)), item
+            else:
+                yield None, item
+
+
+def _noun_tags(item: Record) -> str | None:
+    tags = item.get("tags")
+    if not isinstance(tags, list):
+        return None
+    gender = "".join(symbol for tag, symbol in _GENDERS.items() if tag in tags)
+    return f"n.{gender}" if gender in ("m", "f", "mf", "nt", "ut") else None
