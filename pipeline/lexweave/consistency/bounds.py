@@ -159,7 +159,7 @@ def recovery_bounds(edges: Any, edge_noise: float, node_noise: float | None = No
 
     >>> bounds = recovery_bounds(np.ones((100, 100)), 0.2)
     >>> print(bounds.paper, "|", bounds.certificate)
-    vacuous (198 is not below 1) | at most 0.00141
+    vacuous (195 is not below 1) | at most 0.00141
     """
     require_noise("edge noise", edge_noise)
     graph, connected = _pattern(edges)

@@ -31,6 +31,7 @@ class Proof(IntEnum):
     DOMINANCE = 2
     CERTIFICATE = 3
     PARTIAL_CERTIFICATE = 4
+    EXHAUSTION = 5
 
 
 class Findings(NamedTuple):

@@ -10,8 +10,9 @@ from lexweave.compiled import Array
 from lexweave.consistency.certificate import PROOF_LIMIT, Proof, examine
 from lexweave.consistency.method import FORMS, Method, require_choice, require_count
 from lexweave.consistency.problem import EPSILON, Batch, Problem, node_signs, read_problem
-from lexweave.consistency.reduction import Reduction, component_numbers, split
+from lexweave.consistency.reduction import Reduction, component_numbers, soften, split
 from lexweave.consistency.rounding import best_polished, oriented, round_by_eigenvector, signs
+from lexweave.consistency.search import SEARCH_LIMIT, exhaust, follow_chains
 from lexweave.workers import SERIAL, Workers
 
 __all__ = ["Proof", "Recovery", "recover"]
@@ -40,6 +41,7 @@ class _Job(NamedTuple):
     method: Method
     joint: bool
     proof_limit: int
+    exhaustive: bool
 
 
 class _Block(NamedTuple):
@@ -56,13 +58,28 @@ class _Solved(NamedTuple):
 
 
 def _solve_block(job: _Job, block: _Block) -> _Solved:
-    (method, joint, proof_limit), (batch, doubt, guess) = job, block
-    vectors = method.vectors(batch)
-    guesses = [round_by_eigenvector(batch, vectors, joint)]
-    if joint:
+    batch, doubt, guess = block
+    if job.joint:
+        batch, doubt = soften(batch, doubt), 2 * doubt
+    vectors = job.method.vectors(batch)
+    guesses = [round_by_eigenvector(batch, vectors, job.joint)]
+    if job.joint:
         guesses += [signs(vectors[:, 0]), guess]
-    labels = best_polished(batch, doubt, guesses)
-    return _Solved(labels, *examine(batch, labels, doubt, vectors, joint, proof_limit))
+    labels = follow_chains(batch, doubt, best_polished(batch, doubt, guesses))
+    # Ending on single flips ensures that no softened edge has both its nodes at +1, so that the gap carries over.
+    labels = best_polished(batch, doubt, [labels])
+    solved = _Solved(labels, *examine(batch, labels, doubt, vectors, job.joint, job.proof_limit))
+    return _exhausted(batch, doubt, solved) if job.joint and job.exhaustive else solved
+
+
+def _exhausted(batch: Batch, doubt: Array, solved: _Solved) -> _Solved:
+    """Finish the tiny components that the SDP left open."""
+    wanted = (batch.sizes() <= SEARCH_LIMIT) & (batch.totals(solved.proof == Proof.NONE) > 0)
+    labels, shared, margins = exhaust(batch, doubt, solved.labels, wanted)
+    labels = best_polished(batch, doubt, [labels])
+    proof = solved.proof * (labels == solved.labels)
+    proof[shared & (proof == Proof.NONE)] = Proof.EXHAUSTION
+    return _Solved(labels, proof, np.where(wanted, margins, solved.gap), solved.estimated & ~wanted)
 
 
 def _solve(whole: _Block, job: _Job, workers: Workers) -> _Solved:
@@ -133,6 +150,7 @@ def recover(
     tolerance: float = Method.tolerance,
     sweeps: int = Method.sweeps,
     proof_limit: int = PROOF_LIMIT,
+    exhaustive: bool = True,
 ) -> Recovery:
     """Label each node +1 or -1.
 
@@ -142,13 +160,16 @@ def recover(
     The joint form maximises the sum over i < j of A_ij y_i y_j, plus w'y. The two-stage form maximises that sum
     over the edges between free nodes, which is its objective, and then w'y, with edges to clamped nodes counted in w.
 
+    `rank`, `tolerance` and `sweeps` set the low-rank solver. A component of over `proof_limit` nodes is solved but not
+    proven. With `exhaustive`, the joint form tries every labelling of a tiny component that the SDP leaves open.
+
     >>> found = recover([[0, 2, 0], [2, 0, -1], [0, -1, 0]], [1.0, -0.5, 0.2])
     >>> found.labels.tolist(), bool(found.proven.all()), found.gap
     ([1, 1, -1], True, 0.0)
     """
     require_choice("form", form, FORMS)
     require_count("proof limit", proof_limit, 0)
-    job = _Job(Method(solver, rank, tolerance, sweeps), form == "joint", proof_limit)
+    job = _Job(Method(solver, rank, tolerance, sweeps), form == "joint", proof_limit, exhaustive)
     problem = read_problem(edges, evidence)
     given = node_signs(clamps, edges, len(problem.evidence), "clamps", (1, -1, 0))
     solved = (_joint if job.joint else _two_stage)(Reduction(problem, given), job, workers)

@@ -85,6 +85,21 @@ def split(problem: Problem, among: Array) -> tuple[Array, Batch]:
     return nodes, Batch(starts, matrix.indptr.astype(np.int64), indices, matrix.data, problem.evidence[nodes])
 
 
+def soften(batch: Batch, doubt: Array) -> Batch:
+    """Weaken each negative edge that is stronger than it need be to stop both its nodes from being +1.
+
+    The pull on node i is at most u_i = w_i + sum |A_ij|, and at most u_i - 2 |A_ij| if its rival j is +1. So no optimum
+    has both at +1 once |A_ij| exceeds half the smaller u. Raising A_ij, w_i and w_j alike changes no u, and no
+    difference between the other labellings. The SDP, whose slack grows with the edge, becomes much tighter.
+    The rounding error of the evidence at most doubles.
+    """
+    problem = batch.joined()
+    reach, degrees = (batch.evidence + problem.strength()).clip(0) + 8 * doubt, np.diff(batch.indptr)
+    weights = np.maximum(batch.weights, -0.55 * np.minimum(np.repeat(reach, degrees), reach[problem.indices]))
+    raised = problem._replace(weights=weights - batch.weights).strength()
+    return batch._replace(weights=weights, evidence=batch.evidence + raised)
+
+
 class Reduction:
     """What remains of a problem as nodes are settled. A settled node's edges become its neighbours' evidence."""
 
