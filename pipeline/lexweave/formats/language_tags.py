@@ -1,0 +1,81 @@
+"""BCP 47 tags, by which XML and RDF files name their languages."""
+
+import re
+from collections.abc import Mapping
+from functools import cache, lru_cache
+from pathlib import Path
+
+from lexweave.errors import InputError
+from lexweave.formats.model import SourceOptions
+from lexweave.formats.selection import languages_in_name
+from lexweave.formats.streams import plain_name
+from lexweave.text.languages import language_code
+
+_WELL_FORMED = re.compile(r"[a-zA-Z]{1,8}(-[a-zA-Z0-9]{1,8})*")
+_PLACEHOLDERS = ("und", "mis", "zxx")
+
+
+class LanguageTags(dict[str, str]):
+    """The tag to write for each canonical code: the shortest, with any script or region that the user typed."""
+
+    def __init__(self, typed: Mapping[str, str]) -> None:
+        self._typed = typed
+
+    def __missing__(self, code: str) -> str:
+        from langcodes import standardize_tag
+
+        typed = self._typed.get(code, "").replace("_", "-")
+        tag = typed if re.match(r"[a-zA-Z]{2,3}-", typed) and is_tag(typed) else code
+        if not is_tag(tag):
+            tag = "-".join(
+                ["mis", "x", *(re.findall(r"[a-z0-9]{1,8}", code) or re.findall(".{1,8}", code.encode().hex()))]
+            )
+        language, hyphen, rest = tag.partition("-")
+        short = standardize_tag(language) if is_public(language.lower()) else language
+        exact = len(short) == 2 and language_code(short + hyphen + rest) == code
+        self[code] = short + hyphen + rest if exact else tag
+        return self[code]
+
+
+def is_tag(text: str) -> bool:
+    return bool(_WELL_FORMED.fullmatch(text))
+
+
+@lru_cache(maxsize=1024)
+def is_public(code: str) -> bool:
+    """Whether a canonical code means the same language to everybody."""
+    from langcodes import tag_is_valid
+
+    if not re.fullmatch("[a-z]{3}", code) or code in _PLACEHOLDERS or "qaa" <= code <= "qtz":
+        return False
+    return tag_is_valid(code)
+
+
+@cache
+def _macrolanguages() -> dict[str, str]:
+    from langcodes.data_dicts import MACROLANGUAGES
+
+    return {language_code(member): language_code(group) for member, group in MACROLANGUAGES.items()}
+
+
+@lru_cache(maxsize=1024)
+def stated_language(tag: str | None, expected: str) -> str:
+    """The code for a word's tag. A macrolanguage stands for the member that is expected: `sw` in `swh-eng.tei`."""
+    if not tag or not is_tag(tag.replace("_", "-")):
+        return expected
+    code = language_code(tag)
+    if expected and code != expected and (code in _PLACEHOLDERS or _macrolanguages().get(expected) == code):
+        return expected
+    return code
+
+
+def side_languages(path: Path, options: SourceOptions) -> tuple[str, ...]:
+    """The languages of a dictionary's two sides, from the user or else from its name; empty if neither says."""
+    if len(options.languages) == 2:
+        return tuple(map(language_code, options.languages))
+    return languages_in_name(path)
+
+
+def no_languages(path: Path) -> InputError:
+    example = f"eng-fra{plain_name(path).suffix}"
+    return InputError(path, f"its two languages are not stated; give them with --languages, or name it like {example}")

@@ -1,0 +1,64 @@
+"""What the writers of XML and RDF share: entries as rows, confidences and credits as text."""
+
+import re
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from lexweave.formats.model import Credit, Dictionary
+from lexweave.text.spelling import normalise_column
+
+GUID = re.compile(r"[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}", re.IGNORECASE)
+
+
+class Word(NamedTuple):
+    spelling: str
+    pos: str
+    language: str
+    tags: str | None = None
+    form: str | None = None
+
+
+class Row(NamedTuple):
+    source: Word
+    target: Word
+    source_id: str | None
+    sense: str | None
+    sense_id: str | None
+    direction: str | None
+    confidence: float | None
+
+
+def rows_of(dictionary: Dictionary) -> list[Row]:
+    entries = dictionary.entries
+
+    def words(side: str) -> Iterable[Word]:
+        spelling, form = (normalise_column(entries[name]).to_pylist() for name in (side, f"{side}_form"))
+        pos, language, tags = (entries[f"{side}_{name}"].to_pylist() for name in ("pos", "lang", "tags"))
+        return map(Word, spelling, pos, language, tags, form)
+
+    return list(map(Row, words("source"), words("target"), *(entries[name].to_pylist() for name in Row._fields[2:])))
+
+
+def confidence_text(confidence: float | None) -> str:
+    """Four decimals at most; "" if there is no confidence."""
+    if confidence is None or not 0 <= confidence <= 1:
+        return ""
+    return f"{abs(confidence):.4f}".rstrip("0").rstrip(".")
+
+
+def confidence_in(text: str | None) -> float | None:
+    try:
+        confidence = float(text or "")
+    except ValueError:
+        return None
+    return confidence if 0 <= confidence <= 1 else None
+
+
+def credit_text(credit: Credit) -> str:
+    return f"{credit.title} (licence: {credit.licence or 'not stated'})"
+
+
+def licences_of(credits: Iterable[Credit]) -> str:
+    """The licences that bind a dictionary made from these; "" unless every source states one."""
+    licences = sorted({credit.licence for credit in credits})
+    return "; ".join(licences) if all(licences) else ""
