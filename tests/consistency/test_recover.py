@@ -25,9 +25,9 @@ PATH = np.array([[0, 1, 0], [1, 0, 1], [0, 1, 0]])
 @pytest.mark.parametrize(
     ("options", "least_optimal", "expected"),
     [
-        ({}, 600, [Proof.DOMINANCE, Proof.CERTIFICATE, Proof.PARTIAL_CERTIFICATE, Proof.EXHAUSTION]),
-        ({"exhaustive": False}, 590, [Proof.CERTIFICATE, Proof.PARTIAL_CERTIFICATE]),
-        ({"exhaustive": False, "sweeps": 1, "rank": 2}, 500, [Proof.CERTIFICATE]),
+        ({}, 600, [Proof.DOMINANCE, Proof.ROOF_DUALITY, Proof.PARTIAL_CERTIFICATE, Proof.EXHAUSTION]),
+        ({"shortcuts": False}, 590, [Proof.CERTIFICATE, Proof.PARTIAL_CERTIFICATE]),
+        ({"shortcuts": False, "sweeps": 1, "rank": 2}, 500, [Proof.CERTIFICATE]),
         ({"form": "two-stage"}, 580, [Proof.CERTIFICATE, Proof.PARTIAL_CERTIFICATE]),
     ],
 )
@@ -50,7 +50,7 @@ def test_no_proof_or_bound_is_ever_wrong(options, least_optimal, expected):
 
 @pytest.mark.parametrize("seed", range(4))
 def test_proofs_agree_with_integer_programming_on_larger_problems(seed):
-    edges, evidence = sparse_problem(np.random.default_rng(seed), 300, 4)
+    edges, evidence = sparse_problem(np.random.default_rng(seed), 300, 4.5)
     found, (best, optimum) = recover(edges, evidence), integer_optimum(edges, evidence)
     assert found.proven.mean() > 0.3
     assert (found.labels == optimum)[found.proven].all()
@@ -126,11 +126,27 @@ def test_a_tie_is_not_proven(form):
 
 def test_a_component_above_the_limit_gets_an_estimate_and_no_proof():
     edges = networkx.cycle_graph(30)
-    assert recover(edges, np.full(30, 0.1)).proven.all()
-    found = recover(edges, np.full(30, 0.1), proof_limit=29)
+    assert recover(edges, np.full(30, 0.1), shortcuts=False).proven.all()
+    found = recover(edges, np.full(30, 0.1), proof_limit=29, shortcuts=False)
     assert found.gap_is_estimate
     assert not found.proven.any()
     assert (found.labels == 1).all()
+
+
+def test_a_long_path_is_solved_exactly():
+    signs = np.random.default_rng(0).choice([-1.0, 1.0], 1999)
+    edges = sparse.diags_array([signs, signs], offsets=[1, -1])
+    found = recover(edges, {0: -0.1}, form="two-stage")
+    assert (found.labels == np.cumprod([-1, *signs])).all()
+    assert (found.proof == Proof.CERTIFICATE).all()
+
+
+def test_roof_duality_needs_no_limit_and_solves_a_problem_without_rivals():
+    edges, evidence = sparse_problem(np.random.default_rng(0), 400, 5)
+    found = recover(abs(edges), evidence, proof_limit=0)
+    assert (found.proof == Proof.ROOF_DUALITY).sum() > 100
+    assert found.proven.all()
+    assert (found.labels == integer_optimum(abs(edges), evidence)[1]).all()
 
 
 def test_clamps_split_components():

@@ -32,6 +32,7 @@ class Proof(IntEnum):
     CERTIFICATE = 3
     PARTIAL_CERTIFICATE = 4
     EXHAUSTION = 5
+    ROOF_DUALITY = 6
 
 
 class Findings(NamedTuple):

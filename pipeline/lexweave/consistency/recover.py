@@ -11,6 +11,7 @@ from lexweave.consistency.certificate import PROOF_LIMIT, Proof, examine
 from lexweave.consistency.method import FORMS, Method, require_choice, require_count
 from lexweave.consistency.problem import EPSILON, Batch, Problem, node_signs, read_problem
 from lexweave.consistency.reduction import Reduction, component_numbers, soften, split
+from lexweave.consistency.roof import settle_groups
 from lexweave.consistency.rounding import best_polished, oriented, round_by_eigenvector, signs
 from lexweave.consistency.search import SEARCH_LIMIT, exhaust, follow_chains
 from lexweave.workers import SERIAL, Workers
@@ -18,6 +19,7 @@ from lexweave.workers import SERIAL, Workers
 __all__ = ["Proof", "Recovery", "recover"]
 
 ROUNDS = 8
+TOLERANCE = 1e-5  # Labels and proofs settle long before the SDP's value does.
 
 
 @dataclass(frozen=True)
@@ -41,7 +43,7 @@ class _Job(NamedTuple):
     method: Method
     joint: bool
     proof_limit: int
-    exhaustive: bool
+    shortcuts: bool
 
 
 class _Block(NamedTuple):
@@ -62,14 +64,14 @@ def _solve_block(job: _Job, block: _Block) -> _Solved:
     if job.joint:
         batch, doubt = soften(batch, doubt), 2 * doubt
     vectors = job.method.vectors(batch)
-    guesses = [round_by_eigenvector(batch, vectors, job.joint)]
+    guesses = [round_by_eigenvector(batch, vectors, job.joint), np.zeros_like(guess)]
     if job.joint:
         guesses += [signs(vectors[:, 0]), guess]
     labels = follow_chains(batch, doubt, best_polished(batch, doubt, guesses))
     # Ending on single flips ensures that no softened edge has both its nodes at +1, so that the gap carries over.
     labels = best_polished(batch, doubt, [labels])
     solved = _Solved(labels, *examine(batch, labels, doubt, vectors, job.joint, job.proof_limit))
-    return _exhausted(batch, doubt, solved) if job.joint and job.exhaustive else solved
+    return _exhausted(batch, doubt, solved) if job.joint and job.shortcuts else solved
 
 
 def _exhausted(batch: Batch, doubt: Array, solved: _Solved) -> _Solved:
@@ -82,24 +84,49 @@ def _exhausted(batch: Batch, doubt: Array, solved: _Solved) -> _Solved:
     return _Solved(labels, proof, np.where(wanted, margins, solved.gap), solved.estimated & ~wanted)
 
 
-def _solve(whole: _Block, job: _Job, workers: Workers) -> _Solved:
-    batch, blocks = whole.batch, []
-    for first, stop in batch.spans(workers.count):
+def _blocks(batch: Batch, doubt: Array, guess: Array, spans: list[tuple[int, int]]) -> list[_Block]:
+    blocks = []
+    for first, stop in spans:
         rows = slice(batch.starts[first], batch.starts[stop])
-        blocks.append(_Block(batch.part(first, stop), whole.doubt[rows], whole.guess[rows]))
-    return _Solved(*map(np.concatenate, zip(*workers.map(_solve_block, job, blocks), strict=True)))
+        blocks.append(_Block(batch.part(first, stop), doubt[rows], guess[rows]))
+    return blocks
+
+
+def _solve(batch: Batch, doubt: Array, guess: Array, job: _Job, workers: Workers) -> _Solved:
+    spans = batch.spans(workers.count)
+    if job.method.solver == "cvxpy":
+        # Its vectors are as long as a block's largest component, and its global state is not safe between threads.
+        spans, workers = [(c, c + 1) for c in range(len(batch.sizes()))], SERIAL
+    solved = workers.map(_solve_block, job, _blocks(batch, doubt, guess, spans))
+    return _Solved(*map(np.concatenate, zip(*solved, strict=True)))
+
+
+def _groups_of_block(_: None, block: _Block) -> Array:
+    return settle_groups(block.batch, block.doubt)
+
+
+def _settle_groups(reduction: Reduction, workers: Workers) -> Array:
+    """Settle what roof duality can, and return those nodes."""
+    nodes, batch = split(reduction.problem, reduction.settled == 0)
+    blocks = _blocks(batch, reduction.doubt[nodes], reduction.settled[nodes], batch.spans(workers.count))
+    labels = np.concatenate(workers.map(_groups_of_block, None, blocks))
+    reduction.settle(nodes[labels != 0], labels[labels != 0])
+    return np.asarray(nodes[labels != 0])
 
 
 def _joint(reduction: Reduction, job: _Job, workers: Workers) -> _Solved:
     """Settle, split and solve. What a partial certificate pins is settled too, and the rest is solved again."""
     reduction.settle_dominated()
-    labels, proof = signs(reduction.problem.evidence), np.zeros_like(reduction.settled)
+    proof = np.zeros_like(reduction.settled)
+    if job.shortcuts and not reduction.settled.all():
+        proof[_settle_groups(reduction, workers)] = Proof.ROOF_DUALITY
+    labels = signs(reduction.problem.evidence)
     waiting, gaps, estimated = reduction.settled == 0, [np.empty(0)], [np.empty(0, np.bool_)]
     for rounds_left in reversed(range(ROUNDS)):
         if not waiting.any():
             break
         nodes, batch = split(reduction.problem, waiting)
-        solved = _solve(_Block(batch, reduction.doubt[nodes], labels[nodes]), job, workers)
+        solved = _solve(batch, reduction.doubt[nodes], labels[nodes], job, workers)
         labels[nodes], proof[nodes] = solved.labels, solved.proof
         proven = solved.proof != Proof.NONE
         again = (batch.totals(proven) > 0) & (rounds_left > 0)
@@ -122,7 +149,7 @@ def _two_stage(reduction: Reduction, job: _Job, workers: Workers) -> _Solved:
     nodes, batch = split(reduction.problem, labels == 0)
     doubt, sizes = reduction.doubt[nodes], batch.sizes()
     edges_alone = batch._replace(evidence=np.zeros(len(nodes)))
-    solved = _solve(_Block(edges_alone, doubt, labels[nodes]), job, workers)
+    solved = _solve(edges_alone, doubt, labels[nodes], job, workers)
     labels[nodes] = oriented(batch, solved.labels)
     votes = batch.evidence * labels[nodes]
     # The sign is proven if it wins even when every node that is not pinned votes against it.
@@ -147,10 +174,10 @@ def recover(
     solver: str = "low-rank",
     workers: Workers = SERIAL,
     rank: int = Method.rank,
-    tolerance: float = Method.tolerance,
+    tolerance: float = TOLERANCE,
     sweeps: int = Method.sweeps,
     proof_limit: int = PROOF_LIMIT,
-    exhaustive: bool = True,
+    shortcuts: bool = True,
 ) -> Recovery:
     """Label each node +1 or -1.
 
@@ -161,7 +188,8 @@ def recover(
     over the edges between free nodes, which is its objective, and then w'y, with edges to clamped nodes counted in w.
 
     `rank`, `tolerance` and `sweeps` set the low-rank solver. A component of over `proof_limit` nodes is solved but not
-    proven. With `exhaustive`, the joint form tries every labelling of a tiny component that the SDP leaves open.
+    proven. `shortcuts` lets the joint form use roof duality before the SDP, and try every labelling of a tiny
+    component after it.
 
     >>> found = recover([[0, 2, 0], [2, 0, -1], [0, -1, 0]], [1.0, -0.5, 0.2])
     >>> found.labels.tolist(), bool(found.proven.all()), found.gap
@@ -169,7 +197,7 @@ def recover(
     """
     require_choice("form", form, FORMS)
     require_count("proof limit", proof_limit, 0)
-    job = _Job(Method(solver, rank, tolerance, sweeps), form == "joint", proof_limit, exhaustive)
+    job = _Job(Method(solver, rank, tolerance, sweeps), form == "joint", proof_limit, shortcuts)
     problem = read_problem(edges, evidence)
     given = node_signs(clamps, edges, len(problem.evidence), "clamps", (1, -1, 0))
     solved = (_joint if job.joint else _two_stage)(Reduction(problem, given), job, workers)

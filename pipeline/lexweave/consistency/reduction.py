@@ -80,6 +80,7 @@ def split(problem: Problem, among: Array) -> tuple[Array, Batch]:
     order, starts = connected(problem, among)
     nodes, starts = order[::-1].copy(), starts[-1] - starts[::-1]
     matrix = problem.matrix()[nodes][:, nodes]
+    matrix.sort_indices()
     offsets = np.repeat(starts[:-1], np.diff(matrix.indptr[starts]))
     indices = (matrix.indices - offsets).astype(np.int32)
     return nodes, Batch(starts, matrix.indptr.astype(np.int64), indices, matrix.data, problem.evidence[nodes])
@@ -107,16 +108,15 @@ class Reduction:
         self.settled = clamps.copy()  # int8: 0 while a node is free
         self.doubt = problem.doubt()
         self.problem = problem._replace(evidence=problem.evidence + problem.matrix() @ clamps.astype(np.float64))
+        self._strength = problem._replace(weights=np.abs(problem.weights)).matrix() @ (clamps == 0).astype(np.float64)
 
     def settle_dominated(self) -> None:
         """Settle each node whose evidence outweighs all its free edges, until there is none."""
-        free = self.settled == 0
-        self._strength = self.problem._replace(weights=np.abs(self.problem.weights)).matrix() @ free.astype(np.float64)
-        nodes = np.flatnonzero(free & (np.abs(self.problem.evidence) > self._strength + self.doubt))
+        nodes = np.flatnonzero((self.settled == 0) & (np.abs(self.problem.evidence) > self._strength + self.doubt))
         self.settle(nodes, np.sign(self.problem.evidence[nodes]))
 
     def settle(self, nodes: Array, labels: Array) -> None:
-        """Settle free nodes, and then those that become dominated. Call `settle_dominated` first."""
+        """Settle free nodes, and then those that become dominated."""
         self.settled[nodes] = labels
         stack = np.empty(len(self.settled), np.int32)
         _fold(*self.problem, self._strength, self.doubt, self.settled, nodes.astype(np.int32), stack)

@@ -62,12 +62,12 @@ def _polish(
         top, flipped = starts[c], True
         while flipped:
             flipped, values[c] = False, 0.0
-            for i in range(top, starts[c + 1]):
+            for i in range(starts[c + 1] - 1, top - 1, -1):
                 pull = evidence[i]
                 for e in range(indptr[i], indptr[i + 1]):
                     pull += weights[e] * labels[top + indices[e]]
-                if pull * labels[i] < -doubt[i]:
-                    labels[i], flipped = -labels[i], True
+                if labels[i] == 0 or pull * labels[i] < -doubt[i]:
+                    labels[i], flipped = -1 if pull < 0 else 1, True
                 values[c] += labels[i] * (pull + evidence[i]) / 2
 
 
@@ -90,7 +90,10 @@ def oriented(batch: Batch, labels: Array) -> Array:
 
 
 def best_polished(batch: Batch, doubt: Array, guesses: list[Array]) -> Array:
-    """Flip single labels of each guess while that helps, and keep the best result in each component."""
+    """Flip single labels of each guess while that helps, and keep the best result in each component.
+
+    A guess of zeros is filled in breadth first, which solves a component whose edges all agree, however long it is.
+    """
     labels, values = np.array(guesses, np.int8), np.empty((len(guesses), len(batch.starts) - 1))
     for guess, value in zip(labels, values, strict=True):
         _polish(*batch, doubt, guess, value)
