@@ -106,7 +106,7 @@ class _Wordlist:
         if not file or (self.path.suffix.lower() != ".json" and not file.exists()):
             return
         dialect = table.dialect or self.dataset.tablegroup.dialect or Dialect(commentPrefix=None)
-        blocks = text_blocks(file, self.collector.options.encoding)
+        blocks = text_blocks(file, self.collector.options.encoding, self.collector.code_pages.add)
         rows = numbered_rows(
             file, (line for _, text in blocks for line in lines_of(text)), **dialect.as_python_formatting_parameters()
         )

@@ -1,5 +1,6 @@
 """Turns what a reader finds into clean entries, the same way for every format."""
 
+import codecs
 from collections import Counter
 from collections.abc import Callable, Mapping
 from pathlib import Path
@@ -32,6 +33,11 @@ from lexweave.text.spelling import normalise, normalise_column
 BATCH = 50_000
 MALFORMED = "malformed-row"  # unlike other skips, a sign that the file is damaged, so these become notes too
 _SHOWN = 5
+_WESTERN_CODES = (
+    "afr arg ast bre cat dan deu eng eus fao fin fra gla gle glg ind "
+    "isl ita lat msa nld nno nob nor oci por spa srd swa swe tgl"
+)
+_WESTERN = frozenset(_WESTERN_CODES.split())
 _UNWRITABLE = r"[\x00-\x1f\x{fffe}\x{ffff}]"  # no XML file can hold them
 
 
@@ -42,6 +48,7 @@ class Collector:
         self.path, self.options, self.format = path, options, format
         self.place = ""  # starts each message, where a line number alone is not enough: "sheet 'Verbs': "
         self.combinations = 0
+        self.code_pages: set[str] = set()  # those that were guessed
         self._rows: list[tuple[Any, ...]] = []
         self._batches: list[pa.Table] = []
         self._skipped: list[Skipped] = []
@@ -102,6 +109,7 @@ class Collector:
             for batch in without_repeats(self._batches)
         ]
         entries = pa.concat_tables(pa.table(columns, schema=ENTRY_SCHEMA) for columns in batches)
+        self._check_code_pages(entries)
         credit = Credit(normalise(title) or plain_name(self.path).name, normalise(self.options.licence or licence))
         return Reading(entries, self.format, credit, found - len(entries), self._skipped, self._all_notes())
 
@@ -173,6 +181,20 @@ class Collector:
                     self.skip(line, code, f"{left!r} = {right!r}")
                 usable &= ~faulty
         return usable
+
+    def _check_code_pages(self, entries: pa.Table) -> None:
+        """A short list has too few accents to tell code pages apart, but its languages can expose a wrong guess."""
+        for code_page in sorted(self.code_pages):
+            languages = {
+                code for side in ("source_lang", "target_lang") for code in pc.unique(entries[side]).to_pylist()
+            }
+            if languages <= _WESTERN and codecs.lookup(code_page).name not in ("cp1252", "iso8859-1", "iso8859-15"):
+                raise InputError(
+                    self.path,
+                    f"its encoding looks like {code_page}, which is unlikely for its languages; save it as UTF-8, "
+                    "or name its encoding, probably with --encoding windows-1252",
+                )
+            self.note(f"read as {code_page}; if its accents come out wrong, name its encoding with --encoding")
 
     def _skip_summary(self) -> str:
         counts = Counter(skip.code for skip in self._skipped)

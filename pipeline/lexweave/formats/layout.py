@@ -10,7 +10,7 @@ from lexweave.errors import InputError
 from lexweave.formats.headings import Heading, read_heading
 from lexweave.formats.model import SourceOptions
 from lexweave.formats.selection import languages_in_name
-from lexweave.text.languages import is_major, language_code, language_named
+from lexweave.text.languages import is_major, language_code, language_named, language_tagged
 from lexweave.text.pos import recognise
 from lexweave.text.spelling import normalise
 
@@ -91,23 +91,33 @@ def _holds_words(values: Sequence[str]) -> bool:
 
 
 def _from_table(head: Head) -> tuple[int | None, list[Heading]]:
-    wide = [row for row in head.rows if len(row) >= 6 and not any(row[6:])]
+    rows = [row for row in head.rows if len(row) > 1]
     # Tried first, because the commonest layout can then be read without the tables of language names.
-    if wide and _mostly([_has_codes(row) for row in head.rows if len(row) > 1]) and _has_codes(wide[0]):
-        return None, _SIX_COLUMNS
+    if _mostly(list(map(_has_codes, rows))) and _has_codes(rows[0]):
+        return None, _SIX_COLUMNS + [_UNUSED] * (head.width - 6)
     header = _find_header(head)
     if header is not None:
         return header, _read_header(head, header)
-    if wide and _mostly([_has_codes(row) or (language_named(row[2]) and language_named(row[5])) for row in wide]):
-        return None, _SIX_COLUMNS
+    if _mostly(list(map(_has_codes, rows))):
+        return None, _SIX_COLUMNS + [_UNUSED] * (head.width - 6)
     return None, _from_contents(head)
 
 
 def _has_codes(row: Row) -> bool:
-    """Whether it reads `word, POS, language` twice. Two equal or unknown labels of speech would mean six languages."""
-    if len(row) < 6 or any(row[6:]) or not (_CODE.fullmatch(row[2]) and _CODE.fullmatch(row[5])):
+    """Whether it reads `word, POS, language` twice, which a header of six language codes only seems to."""
+    if len(row) < 6 or not (_CODE.fullmatch(row[2]) and _CODE.fullmatch(row[5])):
         return False
     return not all(_CODE.fullmatch(cell) and recognise(cell) is None for cell in row[:6])
+
+
+def _is_language_column(values: Sequence[str]) -> bool:
+    """One language is named again and again, as no word of a dictionary is."""
+    commonest, count = Counter(values).most_common(1)[0] if values else ("", 0)
+    return count > 1 and count * 2 > len(values) and bool(_language_in(commonest))
+
+
+def _language_in(cell: str) -> str | None:
+    return language_tagged(cell) or language_named(cell)
 
 
 def _read_header(head: Head, header: int) -> list[Heading]:
@@ -143,7 +153,12 @@ def _is_header(head: Head, index: int, first: bool) -> bool:
     names = {heading.language for heading in words if not heading.by_code} - {""}
     if len(sides) == 2 or (sides and sum(heading.role == "lang" for heading in headings) == 2):
         return True
-    if not languages:
+    is_an_entry = (
+        _is_language_column(head.values(column)) and head.values(column).count(cell) > 1
+        for column, (cell, heading) in enumerate(zip(head.rows[index], headings, strict=True))
+        if heading.language
+    )
+    if not languages or any(is_an_entry):
         return False
     expected = set(head.expected_languages())
     if len(languages & expected) > 1 or (expected and {cell.lower() for cell in head.rows[index]} >= expected):
@@ -196,8 +211,10 @@ def _from_contents(head: Head) -> list[Heading]:
         elif _mostly([_NUMBER.fullmatch(value) for value in values]):
             shares = all(re.fullmatch(r"0([.,]\d+)?|1([.,]0+)?|[\d.]+[eE]-\d+", value) for value in values)
             role = "confidence" if words > 1 and shares else "other"
-        elif words and _mostly([recognise(value, head.options.pos_map) for value in values]):
+        elif (words or len(values) > 3) and _mostly([recognise(value, head.options.pos_map) for value in values]):
             role = "pos"
+        elif head.width > 3 and _is_language_column(values):
+            role = "lang"
         else:
             role = "word"
         headings.append(Heading(role))

@@ -159,7 +159,12 @@ def read_source(path: Path, options: SourceOptions = SourceOptions()) -> Reading
         raise InputError(path, "there is no such file")
     if not path.stat().st_size:
         raise InputError(path, "the file is empty; replace it or leave it out")
-    reading: Reading = _module(format).read(path, options)
+    try:
+        reading: Reading = _module(format).read(path, options)
+    except MemoryError:
+        raise InputError(
+            path, "it does not fit in memory; split it, or keep fewer languages with --languages"
+        ) from None
     return reading
 
 

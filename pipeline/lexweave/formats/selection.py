@@ -13,7 +13,7 @@ _NOT_LANGUAGES = frozenset({"old", "new", "all", "the", "and", "raw", "cut", "de
 def languages_in_name(path: Path) -> tuple[str, ...]:
     """The pair in a name such as `eng-fra.tsv`, `TransSetEN-ES.csv` or `English to French.xlsx`, if there is one."""
     stem = re.sub(r"^(transset|translationset)", "", plain_name(path).stem, flags=re.IGNORECASE)
-    stem = re.sub(r"(?<=[a-z]{2})_[A-Z]{2}(?=-|$)" if "-" in stem else "$^", "", stem)  # the region in pt_BR-en
+    stem = re.sub(r"\b([a-z]{2,3})_[A-Z]{2}(?=-[a-z]|$)", r"\1", stem)  # the region in pt_BR-en
     found: dict[tuple[str, ...], int] = {}
     for match in re.finditer(r"(?<![^\W_])(?=([^\W\d_]+)([-_–2]|[-_ ]to[-_ ]| - | )([^\W\d_]+)(?![^\W\d_]))", stem):
         left, joint, right = match.groups()

@@ -30,18 +30,20 @@ UNPACKING_ERRORS = (
 )
 
 
-def _open_zipped(path: Path) -> Any:
+def _open_zipped(packed: BinaryIO) -> Any:
     try:
-        with zipfile.ZipFile(path) as archive:
+        with zipfile.ZipFile(packed) as archive:
             names = [name for name in archive.namelist() if not name.startswith("__MACOSX/") and name[-1:] != "/"]
             if len(names) == 1:
                 return archive.open(names[0])
+        problem = f"is a zip file of {len(names)} files; unpack it, or if it is a workbook, name it .xlsx"
     except UNPACKING_ERRORS as error:
-        raise InputError(path, f"the zip file is truncated or damaged ({error}); get a new copy") from None
-    raise InputError(path, f"is a zip file of {len(names)} files; unpack it, or if it is a workbook, name it .xlsx")
+        problem = f"the zip file is truncated or damaged ({error}); get a new copy"
+    packed.close()
+    raise InputError(packed.name, problem)
 
 
-_OPENERS: dict[tuple[bytes, ...], Callable[[Path], Any]] = {
+_OPENERS: dict[tuple[bytes, ...], Callable[[BinaryIO], Any]] = {
     (b"\x1f\x8b",): gzip.open,
     tuple(b"BZh%d1AY&SY" % level for level in range(1, 10)): bz2.open,
     (b"\xfd7zXZ\x00",): lzma.open,
@@ -50,9 +52,9 @@ _OPENERS: dict[tuple[bytes, ...], Callable[[Path], Any]] = {
 
 
 class _Unpacked(io.RawIOBase):
-    def __init__(self, path: Path, stream: BinaryIO) -> None:
-        self._path, self._stream = path, stream
-        self._allowed = expansion_limit(path.stat().st_size)
+    def __init__(self, path: Path, packed: BinaryIO, stream: BinaryIO) -> None:
+        self._path, self._packed, self._stream = path, packed, stream
+        self._size = 0
 
     def readable(self) -> bool:
         return True
@@ -64,8 +66,8 @@ class _Unpacked(io.RawIOBase):
             raise InputError(self._path, "the compressed file is truncated; download or copy it again") from None
         except UNPACKING_ERRORS as error:
             raise InputError(self._path, f"the compressed file is damaged ({error}); get a new copy") from None
-        self._allowed -= len(data)
-        if self._allowed < 0:
+        self._size += len(data)
+        if self._size > expansion_limit(self._packed.tell()):  # judged on the way, so that a bomb is met early
             raise InputError(
                 self._path,
                 f"it unpacks to over {MAX_EXPANSION_RATIO} times its size, the limit for compressed files; "
@@ -76,6 +78,7 @@ class _Unpacked(io.RawIOBase):
 
     def close(self) -> None:
         self._stream.close()
+        self._packed.close()
         super().close()
 
 
@@ -88,7 +91,8 @@ def open_binary(path: Path) -> BinaryIO:
         raise InputError(path, f"cannot be read: {error.strerror}") from None
     for signatures, opener in _OPENERS.items():
         if start.startswith(signatures):
-            return io.BufferedReader(_Unpacked(path, opener(path)), 1 << 16)
+            packed = path.open("rb")
+            return io.BufferedReader(_Unpacked(path, packed, opener(packed)), 1 << 16)
     return path.open("rb")
 
 
@@ -97,12 +101,17 @@ def plain_name(path: Path) -> Path:
     return Path(path.stem if path.suffix.lower() in COMPRESSION_SUFFIXES else path.name)
 
 
-def text_blocks(path: Path, encoding: str | None, longest_line: int = MAX_TABLE_LINE) -> Iterator[tuple[int, str]]:
-    """The file's text in blocks of whole lines that end in a line feed, each with the number of its first line."""
+def text_blocks(
+    path: Path, encoding: str | None, guessed: Callable[[str], None], longest_line: int = MAX_TABLE_LINE
+) -> Iterator[tuple[int, str]]:
+    """The file's text in blocks of whole lines that end in a line feed, each with the number of its first line.
+
+    `guessed` hears of a detected code page, which unlike a detected Unicode encoding may be the wrong one.
+    """
     newlines = io.IncrementalNewlineDecoder(None, translate=True)
     line, rest = 1, ""
     try:
-        for piece in _decoded(path, encoding):
+        for piece in _decoded(path, encoding, guessed):
             text = rest + newlines.decode(piece)
             cut = text.rfind("\n") + 1
             block, rest = text[:cut], text[cut:]
@@ -119,7 +128,7 @@ def text_blocks(path: Path, encoding: str | None, longest_line: int = MAX_TABLE_
         yield line, rest.removeprefix("\ufeff") + "\n"
 
 
-def _decoded(path: Path, encoding: str | None) -> Iterator[str]:
+def _decoded(path: Path, encoding: str | None, guessed: Callable[[str], None]) -> Iterator[str]:
     import chardet
 
     decoder = _decoder(path, encoding or "ascii")
@@ -128,6 +137,8 @@ def _decoded(path: Path, encoding: str | None) -> Iterator[str]:
             if encoding in (None, "ascii"):  # a long file's first accent may lie in any block
                 encoding = chardet.detect(data, max_bytes=BLOCK, prefer_superset=False)["encoding"]
                 decoder = _decoder(path, encoding)
+                if not str(encoding).lower().startswith(("utf", "ascii")):
+                    guessed(str(encoding))
             yield decoder.decode(data)
     yield decoder.decode(b"", final=True)
 

@@ -9,7 +9,6 @@ import pyarrow.compute as pc
 
 from lexweave.errors import InputError
 from lexweave.formats import tsv
-from lexweave.formats.delimited import Dialect
 from lexweave.formats.model import Dictionary, Reading, SourceOptions
 from lexweave.text.columns import from_numpy, string
 
@@ -19,7 +18,7 @@ _COLUMNS = ("source", "target", "pos", "confidence")
 def read(path: Path, options: SourceOptions) -> Reading:
     """A submission, or a translation set in any of its dialects."""
     settings = replace(options, format="tiad", columns=options.columns or _COLUMNS, split_on=options.split_on or "")
-    return tsv.read(path, settings, Dialect("\t", quoted=False))
+    return tsv.read(path, settings)
 
 
 def write(dictionary: Dictionary, path: Path) -> None:

@@ -19,7 +19,7 @@ from lexweave.text.columns import string, strings
 # The header; or a word, then a URI, and at least two more URIs among five more fields.
 _ROW = re.compile(
     r"(?i)\W*written.rep.a\b"
-    r'|(?=(?:[^\t,;]*+[\t,;]){6})(?:"[^\t"]*+"[@\w-]*|[^\t,;]*+) *+[\t,;][ "<]*+https?:(?>.*?https?:){2}'
+    r'|(?=(?:[^\t,;]*+[\t,;]){6})(?:"[^\t]{0,300}?"[@\w-]*|[^\t,;]*+) *+[\t,;][ "<]*+https?:(?>.*?https?:){2}'
 )
 _SPACED_COMMA = '" , "'
 _LITERAL = r'(?s)^(?:"(?P<text>.*)"(?:@(?P<language>[\w-]+))?|(?P<bare>.*))$'
@@ -32,9 +32,9 @@ def is_translation_set(start: str) -> bool:
     return any(map(_ROW.match, first_lines(start[:20_000])[:10]))
 
 
-def read(path: Path, options: SourceOptions, start: str, blocks: Blocks) -> Reading:
+def read(collector: Collector, start: str, blocks: Blocks) -> Reading:
     """`start` is the text of the first block."""
-    collector = Collector(path, options, "tiad")
+    path, options, collector.format = collector.path, collector.options, "tiad"
     head, rows = read_head(collector, _grids(path, options, start, blocks))
     headers = [line for line, row in zip(head.lines, head.rows, strict=True) if re.match(r'(?i)"?written.rep', row[0])]
     languages = options.languages or languages_in_name(path)

@@ -1,5 +1,6 @@
 """Tables in text files: TSV, CSV and MUSE lists."""
 
+import re
 from itertools import chain
 from pathlib import Path
 
@@ -18,21 +19,26 @@ from lexweave.text.columns import string
 LEADING_COLUMNS = (*OWN_HEADER.split("\t"), "source_lang", "target_lang")
 
 
-def read(path: Path, options: SourceOptions, dialect: Dialect | None = None) -> Reading:
-    rest = text_blocks(path, options.encoding)
+def read(path: Path, options: SourceOptions) -> Reading:
+    collector = Collector(path, options, options.format or "tsv")
+    rest = text_blocks(path, options.encoding, collector.code_pages.add)
     first = next(rest, (1, ""))
     blocks = chain([first], rest)
     if translation_sets.is_translation_set(first[1]):
-        return translation_sets.read(path, options, first[1], blocks)
-    if dialect is None:
-        expect_tabs = options.format == "tsv" or plain_name(path).suffix.lower() != ".csv"
-        delimiter = options.delimiter or (" " if options.format == "muse" else None)
-        dialect = find_dialect(path, first[1], delimiter, expect_tabs)
-    collector = Collector(path, options, options.format or {"\t": "tsv", " ": "muse"}.get(dialect.delimiter, "csv"))
+        return translation_sets.read(collector, first[1], blocks)
+    dialect = _dialect(path, options, first[1])
+    collector.format = options.format or {"\t": "tsv", " ": "muse"}.get(dialect.delimiter, "csv")
     head, rows = read_head(collector, grids(path, blocks, dialect))
     table = Table(collector, head, find_layout(head))
     table.read(rows)
     return collector.finish(advice=table.wanted.advice())
+
+
+def _dialect(path: Path, options: SourceOptions, start: str) -> Dialect:
+    if options.format == "tiad" and re.match(r"([^\t\n]*\t){3}[\d.e-]+\n", start):  # as `write_rows` leaves it
+        return Dialect("\t", quoted=False)
+    expect_tabs = options.format == "tsv" or plain_name(path).suffix.lower() != ".csv"
+    return find_dialect(path, start, options.delimiter or (" " if options.format == "muse" else None), expect_tabs)
 
 
 def table_columns(entries: pa.Table) -> list[str]:

@@ -24,7 +24,7 @@ _SURROGATE = re.compile("[\ud800-\udfff]")
 def read(path: Path, options: SourceOptions) -> Reading:
     collector, wanted = Collector(path, options, "wiktextract"), Wanted(options.languages)
     previous, homograph = None, 0
-    for line, entry in _entries(path, options.encoding):
+    for line, entry in _entries(collector):
         word, pos, language = _text(entry, "word"), _text(entry, "pos"), _language(entry)
         homograph = homograph + 1 if (word, pos, language) == previous else 1
         previous = (word, pos, language)
@@ -45,14 +45,16 @@ def read(path: Path, options: SourceOptions) -> Reading:
     return collector.finish(f"Wiktionary ({plain_name(path)})", LICENCE, wanted.advice() or advice)
 
 
-def _entries(path: Path, encoding: str | None) -> Iterator[tuple[int, Record]]:
-    for first, block in text_blocks(path, encoding, MAX_JSON_LINE):
+def _entries(collector: Collector) -> Iterator[tuple[int, Record]]:
+    for first, block in text_blocks(
+        collector.path, collector.options.encoding, collector.code_pages.add, MAX_JSON_LINE
+    ):
         lines = block.rstrip().split("\n")
         for line, text in enumerate(lines, first):
             # Most entries have no translations, and parsing is most of the work. A truncated file ends a block.
             looks_whole = text[:1] + text[-1:] == "{}" and line < first + len(lines) - 1
             if '"translations"' in text or (not looks_whole and text.strip()):
-                yield line, _parse(path, line, text)
+                yield line, _parse(collector.path, line, text)
 
 
 def _parse(path: Path, line: int, text: str) -> Record:

@@ -74,7 +74,7 @@ def _sheets_to_read(
 ) -> Iterator[_Sheet]:
     headless, headed = None, False
     for name in names:
-        cells = workbook.get_sheet_by_name(name)
+        cells = workbook.get_sheet_by_name(name, load_merged_cells=False)
         if cells.end is None or (name == CREDITS_SHEET and cells.to_python(nrows=1) == [CREDITS_HEADER]):
             continue
         try:

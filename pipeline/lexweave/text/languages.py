@@ -10,6 +10,8 @@ from lexweave.text.spelling import normalise
 _TAG = re.compile(r"[a-z]{2,3}(-[a-z0-9]{1,8})*")
 # The customary case of each subtag is what tells `pt-BR-en` from a tag that starts with Breton.
 _CUSTOMARY_TAG = re.compile(r"[a-z]{2,3}(-[A-Z][a-z]{3})?(-[A-Z]{2}|-\d{3})?(-[a-z]{5,8})?(-x(-[a-zA-Z0-9]{2,8})+)?")
+# Wiktionary gives a language without an ISO code its family's code and three more letters.
+_WIKTIONARY_TAG = re.compile(r"(art|cel|gem|gmq|gmw|inc|ine|ira|itc|nan|poz|roa|sem|sla|trk|urj|zle|zls|zlw)-[a-z]{3}")
 _WITHDRAWN = {"iw": "heb", "in": "ind", "ji": "yid", "jw": "jav", "mo": "ron", "mol": "ron"}
 
 
@@ -110,4 +112,4 @@ def split_pair(pair: str) -> tuple[str, str]:
 def _is_one_language(text: str) -> bool:
     if "-" not in text:
         return len(text) > 1
-    return bool(_CUSTOMARY_TAG.fullmatch(text) or language_named(text))
+    return bool(_CUSTOMARY_TAG.fullmatch(text) or _WIKTIONARY_TAG.fullmatch(text) or language_named(text))

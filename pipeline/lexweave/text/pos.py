@@ -1,6 +1,7 @@
 """Parts of speech, under their LexInfo names."""
 
 import re
+import unicodedata
 from collections.abc import Mapping
 
 from lexweave.errors import LexweaveError
@@ -75,7 +76,7 @@ def recognise(text: str, pos_map: Mapping[str, str] | None = None) -> str | None
         folded = {key.casefold(): value for key, value in exact.items()}
         if (chosen := exact.get(label, folded.get(label.casefold()))) is not None:
             return known_part_of_speech(chosen)
-    label = re.sub(r"^<?https?://.*[#/]|^lexinfo:", "", label).lower()
+    label = re.sub(r"^<?https?://.*[#/]|^lexinfo:", "", unicodedata.normalize("NFKC", label)).lower()
     words = _WORD.findall(label)
     joined = "".join(words)
     if joined in _UNINFORMATIVE:
