@@ -12,6 +12,7 @@ from lexweave.formats.symbols import (
     GENDERED_SHARE,
     GENDERS,
     POS_SYMBOLS,
+    UNDETERMINED_GENDER,
     gender_in_tags,
     own_tags,
     without_sense_suffix,
@@ -27,6 +28,7 @@ Sightings = dict[Value, list[Spelling]]  # each value that a word has, with the 
 Identifiers = tuple[str, str]  # of the entry and the sense, either of which may be ""
 
 _SIDES = (("source", "target"), ("target", "source"))
+_ANY_GENDER = frozenset({*GENDERS, UNDETERMINED_GENDER})
 _GENDER_ORDER = {gender: place for place, gender in enumerate(GENDERS)}
 
 
@@ -40,13 +42,12 @@ def carry_details(pairs: pa.Table, inputs: pa.Table) -> pa.Table:
     if not len(pairs) or all(inputs[name].null_count == len(inputs) for name in carried):
         return pairs
     words = {side: _words(pairs, side) for side in ("source", "target")}
+    partners = {side: _Translations(inputs, words[other]) for side, other in _SIDES}
+    tags = {side: _tags(inputs, words[side], partners[side]) for side in words}
     for side, other in _SIDES:
-        partners = _Translations(inputs, words[other])
-        pairs = _fill(pairs, f"{side}_tags", _tags(inputs, words[side], partners))
+        pairs = _fill(pairs, f"{side}_tags", list(map(_with_kind, words[side], tags[side], tags[other])))
         pairs = _fill(pairs, f"{side}_form", _forms(inputs, words[side]))
-        if side == "source":
-            pairs = _fill_identifiers(pairs, _identifiers(inputs, words[side], partners))
-    return pairs
+    return _fill_identifiers(pairs, _identifiers(inputs, words["source"], partners["source"]))
 
 
 class _Translations:
@@ -65,33 +66,58 @@ class _Translations:
 
 def _tags(inputs: pa.Table, words: list[Word], partners: _Translations) -> list[str | None]:
     seen: dict[Word, Sightings[str]] = defaultdict(lambda: defaultdict(list))
+    unstated: list[tuple[Word, Spelling]] = []
     for side, other in _SIDES:
-        for word, partner, (tags,) in _rows(inputs, words, side, other, (f"{side}_tags",)):
-            seen[word][own_tags(tags)].append(partner)
-    genderless = _genderless_languages(seen)
+        for word, partner, (tags, partner_tags) in _rows(inputs, words, side, other, (f"{side}_tags", f"{other}_tags")):
+            if tags == partner_tags == "n":
+                unstated.append((word, partner))
+            elif tags:
+                seen[word][own_tags(tags)].append(partner)
+    genderless = _genderless_languages(seen, [word for word, _ in unstated])
+    # Apertium leaves out a gender that both sides share, so the partner's, from any dictionary, is the word's too.
+    genders = _sole_genders(inputs, {(*partner, "noun") for word, partner in unstated if word[0] not in genderless})
+    for word, partner in unstated:
+        shared = partner in genders and word[0] not in genderless
+        seen[word][f"n.{genders[partner]}" if shared else "n"].append(partner)
     choices = {word: _tag_choices(word, seen, word[0] in genderless) for word in set(words)}
     return _choose([choices[word] for word in words], partners, _best_tags, gender_in_tags)
 
 
-def _genderless_languages(seen: dict[Word, Sightings[str]]) -> set[str]:
+def _sole_genders(inputs: pa.Table, nouns: set[Word]) -> dict[Spelling, str]:
+    """The gender of each noun that has only one."""
+    found: dict[Spelling, set[str]] = defaultdict(set)
+    for side, other in _SIDES if nouns else ():
+        for word, _, (tags,) in _rows(inputs, nouns, side, other, (f"{side}_tags",)):
+            if tags.startswith("n."):
+                found[word[:2]].update(_ANY_GENDER.intersection(tags.split(".")))
+    return {noun: min(genders) for noun, genders in found.items() if len(genders) == 1 and genders <= GENDERS.keys()}
+
+
+def _with_kind(word: Word, tags: str | None, partner_tags: str | None) -> str | None:
+    """A name or a pronoun whose kind no dictionary states is of its partner's kind: a surname for a surname."""
+    symbol, kind, *_ = f"{partner_tags or ''}.".split(".")
+    if symbol in ("np", "prn", "det") and kind and kind not in GENDERS and (tags or POS_SYMBOLS.get(word[2])) == symbol:
+        return f"{symbol}.{kind}"
+    return tags
+
+
+def _genderless_languages(seen: dict[Word, Sightings[str]], unstated: list[Word]) -> set[str]:
     """One dictionary may mark an English noun's natural gender, which the analyser of another pair never gives."""
     nouns, gendered = Counter[str](), Counter[str]()
-    for word, sightings in seen.items():
-        if word[2] == "noun":
+    for word in {*seen, *unstated}:
+        if word[2] in ("noun", ""):
             nouns[word[0]] += 1
-            gendered[word[0]] += any(map(gender_in_tags, sightings))
+            gendered[word[0]] += any(map(gender_in_tags, seen.get(word, ())))
     return {language for language in nouns if gendered[language] < GENDERED_SHARE * nouns[language]}
 
 
 def _tag_choices(word: Word, seen: dict[Word, Sightings[str]], genderless: bool) -> Sightings[str]:
-    """A dictionary leaves out a gender that both its sides share, so tags that have one are the fuller truth."""
+    """Tags with a gender beat those without, which may only have left it out."""
     choices = dict(seen.get(word, {}))
     for tags, partners in seen.get((*word[:2], ""), {}).items() if word[2] else ():
         symbol = tags.partition(".")[0]
         if symbol == POS_SYMBOLS.get(word[2]) or part_of_speech(symbol) == word[2]:
             choices[tags] = choices.get(tags, []) + partners
-    if len(choices) < 2:
-        return choices
     wants_gender = not (genderless and word[2] == "noun")
     return {tags: rows for tags, rows in choices.items() if bool(gender_in_tags(tags)) == wants_gender} or choices
 

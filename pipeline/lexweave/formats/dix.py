@@ -29,7 +29,7 @@ __all__ = ["read", "write"]
 
 _DIRECTIONS = ("neither", "LR", "RL", "both")  # by the bits of an expansion
 _SYMBOL = re.compile(f"{SYMBOL}([^{SYMBOL_END}]*){SYMBOL_END}")
-_MONOLINGUAL_NAME = re.compile(r"apertium-[^.]+\.(post-[^.]+|[a-z]{2,3}(_\w+)?)\.(meta)?dix.*")
+_MONOLINGUAL_NAME = re.compile(r"apertium-(\w+)(?:-(\w+))?\.(?:post-\w+|\1|\2)\.(?:meta)?dix.*")
 _MONOLINGUAL = "it is a monolingual dictionary, with no translations; give the pair's bilingual one, and leave this out"
 _ENOUGH_TO_JUDGE = 200
 _VERB, _ADJECTIVE = ("vblex",), ("adj",)
@@ -94,10 +94,12 @@ class _Reader:
             pairs = _without_participles(pairs)
         if not pairs:
             return self.collector.skip(line, _fault(expansions), _outline(entry))
+        uses_paradigms = len(entry) != 1 or entry[0].tag == "par"
         for (left, right, *_), (left_tags, right_tags, directions) in pairs.items():
             (source, source_form), (target, target_form) = _spelling(left, remarks), _spelling(right, remarks)
-            if len(pairs) > 1:
-                self._document.spend(PAIR_COST, line)
+            if uses_paradigms:
+                size = len(left) + len(right) + sum(map(len, left_tags + right_tags))
+                self._document.spend(PAIR_COST + size, line)
             if self._languages[0]:
                 self.collector.add(
                     line,

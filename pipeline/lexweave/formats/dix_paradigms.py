@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from lexweave.errors import InputError
-from lexweave.formats.limits import MAX_CELL
+from lexweave.formats.limits import MAX_CELL, MEGABYTE
 from lexweave.formats.xml_reading import Document, Element
 
 # Real dictionaries spell out numerals and dates with paradigms. Such entries are left out; larger ones are refused.
@@ -70,7 +70,7 @@ class Paradigms:
         count = len(starts) * len(endings)
         longest = _longest(starts) + _longest(endings)
         self._check_length(longest, entry)
-        self._document.spend((count + len(endings)) * (longest + _EXPANSION_COST), entry.sourceline)
+        self._spend(count + len(endings), longest, entry)
         return [
             (left + more_left, right + more_right, directions & allowed)
             for left, right, directions in starts
@@ -89,8 +89,14 @@ class Paradigms:
         uses = max((left.count(mark) + right.count(mark) for left, right, _ in expansions), default=0)
         longest = _longest(expansions) + uses * len(value)
         self._check_length(longest, reference)
-        self._document.spend(len(expansions) * (longest + _EXPANSION_COST), reference.sourceline)
+        self._spend(len(expansions), longest, reference.getparent())
         return [(left.replace(mark, value), right.replace(mark, value), ways) for left, right, ways in expansions]
+
+    def _spend(self, count: int, longest: int, entry: Element) -> None:
+        """A paradigm's expansions are kept. Those of a word are dropped at once, and cost less unless they are huge."""
+        cost = count * (longest + _EXPANSION_COST)
+        kept = entry.getparent().tag == "pardef" or cost > MEGABYTE
+        self._document.spend(cost if kept else cost // 10, entry.sourceline)
 
     def _checked(self, count: int, entry: Element) -> int:
         if count > MAX_GENERATED:

@@ -156,15 +156,14 @@ class _Reader:
 
 
 def _licence(header: Element) -> str:
+    for paragraph in header.iterfind(".//{*}publicationStmt/{*}p"):
+        if (text := all_text(paragraph)).startswith("Licence: "):
+            return text.removeprefix("Licence: ")
     availability = header.find(".//{*}availability")
     if availability is None:
         return ""
     for licence in availability.iter("{*}licence"):
         return (all_text(licence).strip() or licence.get("target", ""))[:300]
-    for paragraph in availability.iter("{*}p"):
-        text = " ".join(all_text(paragraph).split())
-        if text.startswith("Licence: "):
-            return text.removeprefix("Licence: ")
     links = [link for link in availability.iter("{*}ref") if all_text(link).strip()]
     named = [all_text(link) for link in links if _NAMES_A_LICENCE.search(f"{all_text(link)} {link.get('target')}")]
     named += [text for text in map(all_text, availability.iter("{*}p")) if _NAMES_A_LICENCE.search(text)]

@@ -51,6 +51,7 @@ def _document(header: Iterator[str], body: Iterator[str]) -> Iterator[str]:
 
 
 def _header(dictionary: Dictionary, pairs: str, headwords: int) -> Iterator[str]:
+    """The terms are a plain paragraph: FreeDict's `availability` demands a link, and a credit has none."""
     licences = licences_of(dictionary.credits)
     terms = f"Licence: {licences}" if licences else "The terms of each source apply, and some are not stated."
     yield f"""\
@@ -58,9 +59,7 @@ def _header(dictionary: Dictionary, pairs: str, headwords: int) -> Iterator[str]
     <fileDesc>
       <titleStmt><title>{escape(pairs or "Empty")} dictionary</title></titleStmt>
       <extent>{headwords} headwords</extent>
-      <publicationStmt>
-        <availability><p>{escape(terms)}</p></availability>
-      </publicationStmt>
+      <publicationStmt><p>{escape(terms)}</p></publicationStmt>
       <sourceDesc>
         <p>Written by lexweave{" from these dictionaries:" if dictionary.credits else "."}</p>"""
     for title, licence in dictionary.credits:

@@ -14,8 +14,8 @@ Element = Any  # lxml has no type information
 
 MAX_RECORD = 8 * MEGABYTE  # from the end of one entry to the end of the next
 MAX_ENTITY = 1_000
-# Paradigms and lists of headwords multiply text. Real dictionaries yield under five characters for each byte.
-FREE_YIELD = 100_000_000
+# Paradigms and lists of headwords multiply text. In these units, real dictionaries cost under 5 for each byte.
+FREE_YIELD = 40_000_000
 MAX_YIELD_RATIO = 20
 PAIR_COST = 100  # what a pair takes beyond its text
 
@@ -49,7 +49,7 @@ class Document:
     def records(self, *tags: str) -> Iterator[Element]:
         """Each complete element with one of these tags. It keeps its ancestors, but is discarded soon afterwards."""
         parser = self._parser(events=("end",), tag=tags, resolve_entities="internal", remove_comments=True)
-        pending = 0
+        pending, line = 0, None
         for chunk in self._chunks():
             self._whole._allowed += MAX_YIELD_RATIO * len(chunk)
             pending += len(chunk)
@@ -61,9 +61,9 @@ class Document:
             if last is not None:
                 found.clear()
                 _discard_before(last)
-                pending = 0
+                pending, line = 0, last.sourceline
             elif pending > MAX_RECORD:
-                raise self._too_large()
+                raise self._too_large(line)
 
     def spend(self, characters: int, line: int) -> None:
         """Count text that is about to be built from the file."""
@@ -80,7 +80,7 @@ class Document:
         parser = self._parser(events=("start",), resolve_entities=False)
         for number, chunk in enumerate(self._chunks()):
             if number * _CHUNK > MAX_RECORD:
-                raise self._too_large()
+                raise self._too_large(None)
             try:
                 self._feed(parser, chunk)
             finally:  # a forbidden entity explains a fault better than the parser does
@@ -135,20 +135,23 @@ class Document:
         for fault in parser.feed_error_log.filter_types([etree.ErrorTypes.WAR_UNDECLARED_ENTITY]):
             raise InputError(self.path, _explain(fault.message, at_end=False), fault.line)
 
-    def _too_large(self) -> InputError:
-        limit = f"{MAX_RECORD // MEGABYTE} MB for an entry or {MAX_CELL:,} characters for a word"
-        return InputError(self.path, f"an entry, or what lies before it, is over the limit ({limit}); shorten it")
+    def _too_large(self, last_line: int | None) -> InputError:
+        entry = f"the entry after the one on line {last_line}" if last_line else "the header or the first entry"
+        limit = f"{MAX_RECORD // MEGABYTE} MB for an entry, {MAX_CELL:,} characters for a word"
+        return InputError(self.path, f"{entry} is over the limit ({limit}); shorten or remove it")
 
 
 def _explain(message: str, at_end: bool) -> str:
     cause = " ".join(_POSITION.sub("", message).split())[:200]
     if "amplification" in cause or "entity reference loop" in cause:
         return f"its entities expand beyond the limit; {_ENTITY_ADVICE}"
+    if "Excessive depth" in cause:
+        return "its elements nest over 256 deep, which is the limit; flatten this entry"
     if re.match("Entity .* not defined", cause):
         return f"{cause}; {_ENTITY_ADVICE}"
     if re.search("encoding|UTF-8", cause, re.IGNORECASE):
         return f"it is not in the encoding that it declares ({cause}); save it as UTF-8, or use --encoding"
-    if at_end:
+    if at_end and "0x0" not in cause:
         return f"the file is empty or truncated ({cause}); get a complete copy"
     return f"it is not well-formed XML ({cause}); mend this line"
 
