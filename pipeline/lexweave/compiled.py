@@ -1,13 +1,49 @@
 """The one way in which this package compiles a function."""
 
-from collections.abc import Callable
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import update_wrapper
 from typing import Any, TypeVar, cast
 
-import numba
 from numpy.typing import NDArray
 
 Array = NDArray[Any]
 Function = TypeVar("Function", bound=Callable[..., Any])
+
+_LOCK = threading.RLock()
+_watchers: list[Callable[[], None]] = []
+
+
+class _Kernel:
+    """Stands in for a numba function until the first call: numba takes a second to start, and many runs need none."""
+
+    def __init__(self, function: Callable[..., Any], fastmath: bool | set[str]) -> None:
+        update_wrapper(self, function)
+        self._function, self._fastmath = function, fastmath
+        self._compiled: Any = None
+
+    def __call__(self, *arguments: Any) -> Any:
+        result = self.compiled()(*arguments)
+        if _watchers and self._compiled.stats.cache_misses:
+            with _LOCK:
+                while _watchers:
+                    _watchers.pop()()
+        return result
+
+    def compiled(self) -> Any:
+        with _LOCK:
+            if self._compiled is None:
+                import numba
+
+                options = {"cache": True, "nogil": True, "error_model": "numpy", "no_cfunc_wrapper": True}
+                self._compiled = numba.njit(fastmath=self._fastmath, **options)(self._function)
+                # numba must find real numba functions under the names that this one calls.
+                module = self._function.__globals__
+                for name in self._function.__code__.co_names:
+                    if isinstance(module.get(name), _Kernel):
+                        module[name] = module[name].compiled()
+            return self._compiled
 
 
 def kernel(function: Function) -> Function:
@@ -15,10 +51,29 @@ def kernel(function: Function) -> Function:
 
     numba notices edits only to a kernel's own file, so a kernel calls no kernel of another file.
     """
-    return cast(Function, numba.njit(cache=True, nogil=True, error_model="numpy")(function))
+    return cast(Function, _Kernel(function, fastmath=False))
 
 
 def reordering_kernel(function: Function) -> Function:
     """A kernel whose sums may be vectorised. Its results repeat on one processor, whatever the thread count."""
-    flags = {"reassoc", "contract", "nsz"}
-    return cast(Function, numba.njit(cache=True, nogil=True, error_model="numpy", fastmath=flags)(function))
+    return cast(Function, _Kernel(function, fastmath={"reassoc", "contract", "nsz"}))
+
+
+@kernel
+def _nothing() -> None:
+    return
+
+
+def start_compiler() -> None:
+    """Pay numba's start-up now, for a caller that has other work to do beside it."""
+    _nothing()
+
+
+@contextmanager
+def watch_compiling(announce: Callable[[], None]) -> Iterator[None]:
+    """Call `announce` once, at the first kernel that was not in the cache."""
+    _watchers.append(announce)
+    try:
+        yield
+    finally:
+        _watchers.clear()

@@ -11,6 +11,7 @@ from lexweave.progress import Advance
 Shared = TypeVar("Shared")
 Block = TypeVar("Block")
 Result = TypeVar("Result")
+Other = TypeVar("Other")
 
 BLOCKS_PER_WORKER = 4
 
@@ -52,6 +53,18 @@ class Workers:
             return [work(block) for block in blocks]
         with ThreadPoolExecutor(self.count) as threads:
             return list(threads.map(work, blocks))
+
+    def local(self) -> "Workers":
+        """Threads of this machine, for work that is too light to send elsewhere."""
+        return self if type(self) is Workers else Workers()
+
+    def together(self, first: Callable[[], Result], second: Callable[[], Other]) -> tuple[Result, Other]:
+        """Do two different jobs on this machine, side by side if there is a second worker."""
+        if self.count == 1:
+            return first(), second()
+        with ThreadPoolExecutor(1) as thread:
+            other = thread.submit(second)
+            return first(), other.result()
 
 
 SERIAL = Workers(1)

@@ -6,6 +6,7 @@ import typer
 
 from lexweave.cli.check import check
 from lexweave.cli.convert import convert
+from lexweave.cli.run import STAGE_HELP, run, stage_command, status
 from lexweave.cli.simulate import simulate
 from lexweave.cli.terminal import complain
 from lexweave.errors import LexweaveError
@@ -19,11 +20,10 @@ app = typer.Typer(
 )
 
 
-@app.callback()
-def _commands() -> None:
-    """Keeps each command under its name, however few there are."""
-
-
+app.command()(run)
+for stage in STAGE_HELP:
+    app.command()(stage_command(stage))
+app.command()(status)
 app.command()(simulate)
 app.command()(check)
 app.command()(convert)

@@ -1,0 +1,154 @@
+"""`lexweave run`, one command for each of its stages, and `status`."""
+
+from collections.abc import Callable
+from contextlib import AbstractContextManager
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from lexweave.cli.options import JsonOption, PathsArgument, WorkspaceOption, settings_options, worker_options
+from lexweave.cli.source_options import expands, filter_options, source_options
+from lexweave.cli.terminal import remark, say, say_json, say_table
+from lexweave.errors import LexweaveError
+from lexweave.formats.filters import Filters
+from lexweave.store.workspace import DEFAULT_WORKSPACE, Workspace
+from lexweave.workers import Workers
+from lexweave.workflow.settings import Settings
+
+if TYPE_CHECKING:
+    from lexweave.formats.model import SourceOptions
+    from lexweave.workflow.plan import Plan
+    from lexweave.workflow.run import PairResult
+
+_PAIR = typer.Option("--pair", metavar="SRC-TGT", help="The pair to infer, such as eng-fra, or `all`. Repeatable.")
+_PATHS = typer.Argument(metavar="[PATH]...", help="Dictionaries. Default: those of the workspace's last command.")
+FormatsOption = Annotated[
+    list[str] | None, typer.Option("--format", metavar="NAME", help="Also write xlsx, dix, tei, lift, tiad or turtle.")
+]
+
+STAGE_HELP = {
+    "ingest": "Read the dictionaries.",
+    "graph": "Join their words in one graph.",
+    "propagate": "Spread translations through the graph to find candidates.",
+    "score": "Weigh the evidence for and against each candidate.",
+    "decide": "Keep or drop each candidate.",
+    "export": "Write the kept pairs.",
+}
+
+
+@expands(settings=settings_options, filters=filter_options, options=source_options, workers=worker_options)
+def run(
+    paths: PathsArgument,
+    pairs: Annotated[list[str], _PAIR],
+    workspace: WorkspaceOption = DEFAULT_WORKSPACE,
+    formats: FormatsOption = None,
+    *,
+    settings: dict[str, Any],
+    filters: Filters,
+    options: "SourceOptions",
+    workers: AbstractContextManager[Workers],
+) -> None:
+    """Infer a dictionary, redoing only the stages that are stale."""
+    from lexweave.workflow.plan import Plan, sources_under
+
+    plan = Plan(sources_under(paths, options), tuple(pairs), Settings(**settings), _split(formats), filters)
+    _execute(plan, Workspace(workspace), "export", workers)
+
+
+def stage_command(stage: str) -> Callable[..., None]:
+    def command(
+        paths: Annotated[list[Path] | None, _PATHS] = None,
+        pairs: Annotated[list[str] | None, _PAIR] = None,
+        workspace: WorkspaceOption = DEFAULT_WORKSPACE,
+        formats: FormatsOption = None,
+        *,
+        settings: dict[str, Any],
+        filters: Filters,
+        options: "SourceOptions",
+        workers: AbstractContextManager[Workers],
+    ) -> None:
+        plan = _amended(Workspace(workspace), paths, options, pairs, settings)
+        plan = replace(
+            plan, formats=_split(formats) or plan.formats, filters=filters if filters != Filters() else plan.filters
+        )
+        if not plan.pairs and stage not in ("ingest", "graph"):
+            raise LexweaveError(f"say which pair to infer, as in: lexweave {stage} --pair eng-fra")
+        _execute(plan, Workspace(workspace), stage, workers)
+
+    command.__name__ = stage
+    command.__doc__ = (
+        f"{STAGE_HELP[stage]}\n\nEarlier stages run first if they are stale. What is not given is as it was last time."
+    )
+    return expands(settings=settings_options, filters=filter_options, options=source_options, workers=worker_options)(
+        command
+    )
+
+
+@expands(settings=settings_options, options=source_options)
+def status(
+    paths: Annotated[list[Path] | None, _PATHS] = None,
+    pairs: Annotated[list[str] | None, _PAIR] = None,
+    workspace: WorkspaceOption = DEFAULT_WORKSPACE,
+    as_json: JsonOption = False,
+    *,
+    settings: dict[str, Any],
+    options: "SourceOptions",
+) -> None:
+    """Say which stages are stale, and why."""
+    from lexweave.workflow.run import status as freshness
+
+    steps = list(freshness(_amended(Workspace(workspace), paths, options, pairs, settings), Workspace(workspace)))
+    if as_json:
+        say_json([step._asdict() for step in steps])
+    else:
+        rows = [(stage, subject, f"stale: {reason}" if reason else "fresh") for stage, subject, reason in steps]
+        say_table(("stage", "of", "state"), rows)
+
+
+def _split(values: list[str] | None) -> tuple[str, ...]:
+    return tuple(item.strip().lower() for value in values or () for item in value.split(","))
+
+
+def _amended(
+    workspace: Workspace,
+    paths: list[Path] | None,
+    options: "SourceOptions",
+    pairs: list[str] | None,
+    settings: dict[str, Any],
+) -> "Plan":
+    from lexweave.workflow.plan import Plan, recall_plan, sources_under
+
+    plan = recall_plan(workspace) if workspace.plan.exists() or not paths else Plan(())
+    sources = sources_under(paths, options) if paths else plan.sources
+    return replace(plan, sources=sources, pairs=tuple(pairs or plan.pairs), settings=replace(plan.settings, **settings))
+
+
+def _execute(plan: "Plan", workspace: Workspace, until: str, workers: AbstractContextManager[Workers]) -> None:
+    from lexweave.cli.bars import shown_progress
+    from lexweave.workflow.run import run as run_plan
+
+    with workers as pool, shown_progress() as progress:
+        result = run_plan(plan, workspace, until, pool, progress)
+    line = f"{len(result.sources):,} sources, {sum(source['entries'] for source in result.sources.values()):,} entries"
+    say(line + (f", {result.graph['words']:,} words, {result.graph['links']:,} links" if result.graph else ""))
+    for done in result.pairs:
+        show_pair(done)
+
+
+def show_pair(done: "PairResult") -> None:
+    line = f"{done.pair.name}: {done.summaries['propagate']['candidates']:,} candidates"
+    if (decided := done.summaries.get("decide")) and decided["proven"]:
+        gap = "an estimated gap of" if decided["gap_is_estimate"] else "a total gap of at most"
+        share = decided["proven"] * 1000 // decided["decisions"] / 10  # rounded down, so that 100% means all
+        line += f"; {share}% of the decisions proven optimal, with {gap} {decided['gap']:.3g}"
+    say(line)
+    if done.files:
+        entries = done.summaries["export"]["entries"]
+        say(f"{done.pair.name}: {entries:,} new entries in {', '.join(map(str, done.files))}")
+        if not entries:
+            remark(
+                f"warning: {done.pair.name} is empty. Every candidate is already listed, filtered out or below the "
+                "threshold; lower --threshold, or add dictionaries"
+            )

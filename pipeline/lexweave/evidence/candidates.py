@@ -1,0 +1,49 @@
+"""The propagate stage: which pairs are worth weighing."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from lexweave.arrays import distinct, numbered
+from lexweave.compiled import Array
+from lexweave.evidence.likeness import lookalikes
+from lexweave.evidence.spread import Reached, channels, spread
+from lexweave.evidence.view import Pairs, View
+from lexweave.workers import SERIAL, Workers
+
+
+class Candidates(NamedTuple):
+    """Sorted by source word, then target word."""
+
+    source: Array  # int32
+    target: Array  # int32
+    forward: Array  # float32: the score of the source word's label at the target word; 0 outside its top few
+    backward: Array  # float32
+
+
+def propose(view: View, method: str, workers: Workers = SERIAL, also: Pairs | None = None) -> Candidates:
+    """What each word reaches best or looks like, from both sides, with the pairs already listed and those in `also`."""
+    edges, back = channels(view), view.flipped()
+    sources, targets = view.present(view.source), view.present(view.target)
+    forward, backward = spread(view, edges, sources, method, workers), spread(back, edges, targets, method, workers)
+    ahead, behind = workers.together(lambda: lookalikes(view, sources), lambda: lookalikes(back, targets))
+    return _merged(forward, backward, [ahead, behind[::-1], view.listed(), *([also] if also else [])])
+
+
+def propose_around(view: View, method: str, sources: Array) -> Candidates:
+    """The candidates of a few source words, with the rivals that claim the same target words."""
+    edges, back = channels(view), view.flipped()
+    forward, ahead = spread(view, edges, sources, method, SERIAL), lookalikes(view, sources)
+    targets = distinct(np.concatenate([forward.other, ahead[1]]))
+    return _merged(forward, spread(back, edges, targets, method, SERIAL), [ahead, lookalikes(back, targets)[::-1]])
+
+
+def _merged(forward: Reached, backward: Reached, others: list[Pairs]) -> Candidates:
+    pairs = [(forward.word, forward.other), (backward.other, backward.word), *others]
+    source, target = (np.concatenate(words).astype(np.int64) for words in zip(*pairs, strict=True))
+    size = int(target.max(initial=0)) + 1
+    keys, place = numbered(source * size + target)
+    scores = np.zeros((2, len(keys)), np.float32)
+    scores[0, place[: len(forward.word)]] = forward.score
+    scores[1, place[len(forward.word) :][: len(backward.word)]] = backward.score
+    return Candidates((keys // size).astype(np.int32), (keys % size).astype(np.int32), *scores)

@@ -1,0 +1,127 @@
+"""Learns how spellings change between two languages, from pairs that the graph alone makes likely."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from lexweave.compiled import Array, kernel
+from lexweave.evidence.view import View
+from lexweave.text.romanised import SYMBOLS
+
+LONGEST = 30  # letters aligned
+SMOOTHING = 4.0
+ENDING_SLOTS = 1 << 18
+ENDING_MIXER = 162013  # odd, and near the golden section of the slots
+
+
+class Correspondences(NamedTuple):
+    """Log-odds of each edit, given the source letter x and the letter n after it. Symbol 0 is "no letter"."""
+
+    change: Array  # [x, n, y]: x becomes y
+    insert: Array  # [x, n, y]: y appears between x and n
+
+
+@kernel
+def _align(
+    start: Array,
+    letters: Array,
+    source: Array,
+    target: Array,
+    change: Array,
+    insert: Array,
+    table: Array,
+    word: Array,
+    score: Array,
+    counts: Array,
+) -> None:
+    """Score each pair's best alignment. If `counts` has room, add up the edits of those that beat chance."""
+    for c in range(len(source)):
+        a, b = start[source[c]], start[target[c]]
+        m, n = min(start[source[c] + 1] - a, LONGEST), min(start[target[c] + 1] - b, LONGEST)
+        for i in range(m):
+            word[i + 1] = letters[a + i]
+        word[m + 1] = 0
+        for j in range(n):
+            table[0, j + 1] = table[0, j] + insert[0, word[1], letters[b + j]]
+        for i in range(1, m + 1):
+            x, after = word[i], word[i + 1]
+            dropped = change[x, after, 0]
+            best = table[i, 0] = table[i - 1, 0] + dropped
+            for j in range(n):
+                y = letters[b + j]
+                above = max(table[i - 1, j] + change[x, after, y], table[i - 1, j + 1] + dropped)
+                best = table[i, j + 1] = max(above, best + insert[x, after, y])
+        score[c] = table[m, n]
+        i, j = m, n
+        while len(counts) and score[c] > 0 and (i or j):
+            x, after, y = word[i], word[i + 1], letters[b + j - 1] if j else 0
+            if i and j and table[i, j] == table[i - 1, j - 1] + change[x, after, y]:
+                counts[0, x, after, y] += 1
+                i, j = i - 1, j - 1
+            elif i and (j == 0 or table[i, j] == table[i - 1, j] + change[x, after, 0]):
+                counts[0, x, after, 0] += 1
+                i -= 1
+            else:
+                counts[1, x, after, y] += 1
+                j -= 1
+        if len(counts) and score[c] > 0:
+            counts[0, 0, word[1], 0] += 1
+
+
+def _aligned(view: View, source: Array, target: Array, edits: Correspondences, counting: bool) -> tuple[Array, Array]:
+    shapes, spelling = view.graph.shapes, view.graph.words.spelling
+    score, counts = np.empty(len(source), np.float32), np.zeros((2 * counting, SYMBOLS, SYMBOLS, SYMBOLS))
+    scratch = np.zeros((LONGEST + 1, LONGEST + 1), np.float32), np.zeros(LONGEST + 2, np.int64)
+    _align(shapes.start, shapes.letters, spelling[source], spelling[target], *edits, *scratch, score, counts)
+    return score, counts
+
+
+def learn_correspondences(view: View, source: Array, target: Array) -> Correspondences:
+    """Two rounds of Viterbi training, from "letters tend to stay as they are"."""
+    counts = np.zeros((2, SYMBOLS, SYMBOLS, SYMBOLS))
+    for _ in range(2):
+        _, counts = _aligned(view, source, target, _edits(counts), counting=True)
+    return _edits(counts)
+
+
+def _edits(counts: Array) -> Correspondences:
+    changed, inserted = counts
+    letter = counts.sum((0, 1, 2)) + 5
+    letter[0] = 0
+    letter /= letter.sum()
+    expected = 0.65 * np.eye(SYMBOLS) + 0.25 * letter
+    expected[:, 0] += 0.1
+    seen = changed.sum(2, keepdims=True)
+    by_letter = (changed.sum(1) + SMOOTHING * expected) / (seen.sum(1) + SMOOTHING)
+    change = (changed + SMOOTHING * by_letter[:, None]) / (seen + SMOOTHING)
+    chances = seen + inserted.sum(2, keepdims=True)
+    by_next = (inserted.sum(0) + SMOOTHING * 0.1 * letter) / (chances.sum(0) + SMOOTHING)
+    insert = (inserted + SMOOTHING * by_next) / (chances + SMOOTHING)
+    letter[0] = 1
+    stay = np.log(1 - insert.sum(2, keepdims=True))
+    odds = np.log(change / letter) + stay, np.log(np.maximum(insert, 1e-9) / letter)
+    return Correspondences(*(np.ascontiguousarray(table, np.float32) for table in odds))
+
+
+def measure_correspondence(view: View, source: Array, target: Array, edits: Correspondences) -> Array:
+    """The log-odds that the target's spelling came from the source's rather than by chance."""
+    return _aligned(view, source, target, edits, counting=False)[0]
+
+
+def ending_affinity(view: View, source: Array, target: Array, likely: Array) -> Iterator[Array]:
+    """The log of how much more often than chance the words' last 1, 2 and 3 letters go together in `likely` pairs."""
+    shapes, spelling = view.graph.shapes, view.graph.words.spelling
+    bounds = [(shapes.start[spelling[words]], shapes.start[spelling[words] + 1]) for words in (source, target)]
+    letters = shapes.letters if len(shapes.letters) else np.zeros(1, np.uint8)
+    endings = np.zeros((2, len(source)), np.int64)
+    for back in (1, 2, 3):
+        for ending, (first, stop) in zip(endings, bounds, strict=True):
+            ending[:] = ending * SYMBOLS + letters.take(stop - back, mode="clip") * (stop - back >= first)
+        both = (endings[0] * ENDING_MIXER + endings[1]) & (ENDING_SLOTS - 1)
+        # A likely pair does not vouch for itself.
+        together, left, right = (
+            np.bincount(key[likely], minlength=ENDING_SLOTS).astype(np.float32)[key] - likely
+            for key in (both, *endings)
+        )
+        yield np.log((together + 0.5) / (left * right / max(int(likely.sum()), 1) + 0.5))

@@ -1,0 +1,115 @@
+"""Turns the decisions into dictionary entries."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from lexweave.compiled import Array
+from lexweave.evidence.decide import Decided
+from lexweave.evidence.network import probability
+from lexweave.evidence.score import BASES, Scored
+from lexweave.evidence.view import View
+from lexweave.formats.directions import DIRECTIONS, choose_directions
+from lexweave.formats.filters import Filters, apply_filters
+from lexweave.formats.model import entry_table
+from lexweave.graph.model import Graph
+from lexweave.store.verdicts import Verdict
+from lexweave.text.columns import from_numpy, single, strings, take, to_numpy
+from lexweave.text.pos import PARTS_OF_SPEECH
+
+_POS_NAMES = (*PARTS_OF_SPEECH, "")
+_BASIS_NAMES = (*BASES, "verdict")
+
+
+def spellings_of(graph: Graph, words: Array) -> pa.Array:
+    start, text = graph.spellings
+    texts = pa.Array.from_buffers(pa.large_string(), len(start) - 1, [None, pa.py_buffer(start), pa.py_buffer(text)])
+    return take(texts, graph.words.spelling[words]).cast(pa.string())
+
+
+def pos_rows(view: View, source: Array, target: Array, shared: Array) -> tuple[Array, pa.Array, pa.Array]:
+    """One row for each part of speech in which a pair's words meet at a pivot, or else one with their likeliest.
+
+    Returns each row's pair, in order, and its source and target parts of speech.
+    """
+    tagged = view.graph.words.pos
+    own, other = (np.where(tagged[words], tagged[words], view.pos[words]) for words in (source, target))
+    common = own & other
+    bits = np.where(shared & common, shared & common, common & -common)
+    pairs, sides = [np.flatnonzero(bits == 0)], [np.stack([own, other])[:, bits == 0]]
+    while len(left := np.flatnonzero(bits)):
+        pairs.append(left)
+        sides.append(np.tile(bits[left], (2, 1)))
+        bits &= bits - 1
+    order = np.argsort(np.concatenate(pairs), kind="stable")
+    bits = np.hstack(sides)[:, order]
+    lowest = np.where(bits, np.bitwise_count((bits & -bits) - 1), len(PARTS_OF_SPEECH))
+    return np.concatenate(pairs)[order], take(strings(_POS_NAMES), lowest[0]), take(strings(_POS_NAMES), lowest[1])
+
+
+def new_entries(
+    view: View, scored: Scored, decided: Decided, flipped: bool, absent: Sequence[Verdict], filters: Filters
+) -> pa.Table:
+    """The kept pairs that no input lists, by source word and falling confidence.
+
+    `flipped` writes them from the view's target side. `absent` are accepted pairs with a word that no input has.
+    """
+    kept = np.flatnonzero(decided.kept)
+    kept = kept[~view.lists(decided.source[kept], decided.target[kept])]
+    source, target, ruled = decided.source[kept], decided.target[kept], decided.clamp[kept] > 0
+    if flipped:
+        view, source, target = view.flipped(), target, source
+        absent = [verdict.flipped() for verdict in absent]
+    added = (0, len(decided.kept) - len(scored.source))
+    pair, source_pos, target_pos = pos_rows(view, source, target, np.pad(scored.shared_pos, added)[kept])
+    confidence = np.where(ruled, 1, probability(decided.log_odds[kept].astype(float)))
+    basis = np.where(ruled, len(BASES), np.pad(scored.basis, added)[kept])
+    listed = [np.isin(words, existing) for words, existing in zip((source, target), view.listed(), strict=True)]
+    words = spellings_of(view.graph, source[pair]), spellings_of(view.graph, target[pair]), source_pos, target_pos
+    values = confidence, basis, decided.proof[kept] != 0, *listed
+    table = _table(view, *words, *(column[pair] for column in values))
+    if absent:
+        ones, untagged = np.ones(len(absent), np.bool_), strings([""] * len(absent))
+        words = strings([verdict.source for verdict in absent]), strings([verdict.target for verdict in absent])
+        rows = _table(view, *words, untagged, untagged, ones * 1.0, ones * len(BASES), ones, ~ones, ~ones)
+        table = pa.concat_tables([table, rows])
+    keys = [("source", "ascending"), ("confidence", "descending"), ("target", "ascending")]
+    return _with_directions(apply_filters(table.take(pc.sort_indices(table, keys)), filters))
+
+
+def _table(
+    view: View,
+    source: pa.Array,
+    target: pa.Array,
+    source_pos: pa.Array,
+    target_pos: pa.Array,
+    confidence: Array,
+    basis: Array,
+    proven: Array,
+    source_listed: Array,
+    target_listed: Array,
+) -> pa.Table:
+    columns = {"source": source, "target": target, "source_pos": source_pos, "target_pos": target_pos}
+    for name, side in (("source_lang", view.source), ("target_lang", view.target)):
+        columns[name] = take(strings([view.graph.languages[side.language]]), np.zeros(len(source), np.int8))
+    table = entry_table(columns | {"confidence": from_numpy(confidence.round(3))}, len(source))
+    table = table.append_column("basis", take(strings(_BASIS_NAMES), basis))
+    priority = np.where(basis == len(BASES), 2.0, confidence)
+    further = {"proven": proven, "priority": priority, "source_listed": source_listed, "target_listed": target_listed}
+    for name, column in further.items():
+        table = table.append_column(name, from_numpy(column))
+    return table
+
+
+def _with_directions(table: pa.Table) -> pa.Table:
+    """Make each word's best pair its default, unless the dictionary that is being extended already translates it."""
+    words = []
+    for side in ("source", "target"):
+        spelling, pos = (to_numpy(single(table[name]).dictionary_encode().indices) for name in (side, f"{side}_pos"))
+        words.append(spelling.astype(np.int64) * len(_POS_NAMES) + pos)
+    hints = ["priority", "source_listed", "target_listed"]
+    codes = choose_directions(words[0], words[1], *(to_numpy(table[name]) for name in hints))
+    place = table.schema.get_field_index("direction")
+    return table.drop_columns(hints).set_column(place, "direction", take(strings(DIRECTIONS), codes))

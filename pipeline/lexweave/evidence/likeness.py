@@ -1,0 +1,180 @@
+"""How alike words look: proposes pairs by their spelling, and measures the spelling of any pair."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from lexweave.arrays import offsets, ordering, ranges
+from lexweave.compiled import Array, kernel
+from lexweave.evidence.view import Pairs, View
+from lexweave.text.romanised import SYMBOLS
+
+WINDOW = 3  # words compared on each side of a spelling's place in an alphabetical list
+KEPT = 2  # lookalikes that one search proposes for a word
+LEAST = 0.7  # the likeness that they need
+OTHER_POS = 0.2  # and how much more, if they share no part of speech
+GLOSSES = 12  # translations of a word whose spellings also stand for it
+LONGEST = 62  # letters compared: one a bit
+
+MEASURES = (
+    "likeness",
+    "common_prefix",
+    "common_suffix",
+    "source_like_gloss",  # the source word against the target's translations
+    "target_like_gloss",
+    "glosses_alike",  # the best two different translations, one of each word
+    "glosses_matching",
+    "source_usual_likeness",  # the word against its own translations
+    "target_usual_likeness",
+)
+
+
+@kernel
+def _set_masks(letters: Array, start: int, stop: int, masks: Array) -> int:
+    for symbol in range(SYMBOLS):
+        masks[symbol] = 0
+    length = min(stop - start, LONGEST)
+    for i in range(length):
+        masks[letters[start + i]] |= 1 << i
+    return length
+
+
+@kernel
+def _count_bits(bits: int) -> int:
+    count = 0
+    while bits:
+        bits &= bits - 1
+        count += 1
+    return count
+
+
+@kernel
+def _likeness(masks: Array, length: int, letters: Array, start: int, stop: int) -> float:
+    """Twice the longest common subsequence over the two lengths, by the bit-vector method of Crochemore et al."""
+    stop = min(stop, start + LONGEST)
+    full = row = (1 << length) - 1
+    for i in range(start, stop):
+        matched = row & masks[letters[i]]
+        row = ((row + matched) | (row - matched)) & full
+    return 2 * (length - _count_bits(row)) / max(length + stop - start, 1)
+
+
+@kernel
+def _search(
+    start: Array,
+    letters: Array,
+    spelling: Array,
+    pos: Array,
+    words: Array,
+    asked_ptr: Array,
+    asked: Array,
+    place: Array,
+    listed: Array,
+    masks: Array,
+    found: Array,
+    quality: Array,
+) -> None:
+    for w in range(len(words)):
+        own = pos[words[w]]
+        for q in range(asked_ptr[w], asked_ptr[w + 1]):
+            length = _set_masks(letters, start[asked[q]], start[asked[q] + 1], masks)
+            for k in range(max(place[q] - WINDOW, 0), min(place[q] + WINDOW + 1, len(listed))):
+                other = listed[k]
+                value = _likeness(masks, length, letters, start[spelling[other]], start[spelling[other] + 1])
+                if value >= LEAST and own and pos[other] and not own & pos[other]:
+                    value -= OTHER_POS
+                if value < LEAST:
+                    continue
+                slot = 0
+                for j in range(KEPT):
+                    if found[w, j] == other:
+                        slot = j
+                        break
+                    if quality[w, j] < quality[w, slot]:
+                        slot = j
+                if value > quality[w, slot]:
+                    found[w, slot], quality[w, slot] = other, value
+
+
+class _Questions(NamedTuple):
+    pointer: Array  # word k asks for spellings[pointer[k]:pointer[k + 1]]
+    spellings: Array
+
+
+def lookalikes(view: View, words: Array) -> Pairs:
+    """Target words that look like the source `words` or like their translations. A pair may be repeated."""
+    shapes, links, spelling = view.graph.shapes, view.graph.links, view.graph.words.spelling
+    first = links.indptr[words]
+    asker, entry = ranges(first, first + np.minimum(view.degree[words], GLOSSES))
+    own = _Questions(np.arange(len(words) + 1), spelling[words])
+    glosses = _Questions(offsets(asker, len(words)), spelling[links.indices[entry]])
+    found, targets = [], view.present(view.target)
+    for key, searches in ((shapes.prefix, (own, glosses)), (shapes.skeleton, (own,))):
+        listed = targets[ordering(key[spelling[targets]])]
+        keys = key[spelling[listed]]
+        for questions in searches:
+            found.append(np.full((len(words), KEPT), -1, np.int32))
+            _search(
+                shapes.start, shapes.letters, spelling, view.pos, words, *questions,
+                np.searchsorted(keys, key[questions.spellings]), listed, np.zeros(SYMBOLS, np.int64), found[-1],
+                np.zeros((len(words), KEPT)),
+            )  # fmt: skip
+    others = np.hstack(found)
+    return words[np.nonzero(others >= 0)[0]], others[others >= 0]
+
+
+@kernel
+def _measure(
+    indptr: Array,
+    indices: Array,
+    spelling: Array,
+    start: Array,
+    letters: Array,
+    bigrams: Array,
+    source: Array,
+    target: Array,
+    masks: Array,
+    other_masks: Array,
+    out: Array,
+) -> None:
+    for c in range(len(source)):
+        a, b = source[c], target[c]
+        a0, a1, b0, b1 = start[spelling[a]], start[spelling[a] + 1], start[spelling[b]], start[spelling[b] + 1]
+        a_stop, b_stop = min(indptr[a + 1], indptr[a] + GLOSSES), min(indptr[b + 1], indptr[b] + GLOSSES)
+        length, other_length = _set_masks(letters, a0, a1, masks), _set_masks(letters, b0, b1, other_masks)
+        shorter, prefix, suffix = min(a1 - a0, b1 - b0), 0, 0
+        while prefix < shorter and letters[a0 + prefix] == letters[b0 + prefix]:
+            prefix += 1
+        while suffix < shorter and letters[a1 - 1 - suffix] == letters[b1 - 1 - suffix]:
+            suffix += 1
+        forward = backward = alike = matching = usual = other_usual = 0.0
+        for f in range(indptr[b], b_stop):
+            q = spelling[indices[f]]
+            forward = max(forward, _likeness(masks, length, letters, start[q], start[q + 1]))
+            other_usual = max(other_usual, _likeness(other_masks, other_length, letters, start[q], start[q + 1]))
+        for e in range(indptr[a], a_stop):
+            p = spelling[indices[e]]
+            backward = max(backward, _likeness(other_masks, other_length, letters, start[p], start[p + 1]))
+            usual = max(usual, _likeness(masks, length, letters, start[p], start[p + 1]))
+            for f in range(indptr[b], b_stop):
+                theirs = bigrams[spelling[indices[f]]]
+                value = _count_bits(bigrams[p] & theirs) / max(_count_bits(bigrams[p] | theirs), 1)
+                matching += value * value * value
+                if indices[f] != indices[e]:
+                    alike = max(alike, value)
+        out[0, c] = _likeness(masks, length, letters, b0, b1)
+        out[1, c], out[2, c] = prefix / max(shorter, 1), suffix / max(shorter, 1)
+        out[3, c], out[4, c], out[5, c] = forward, backward, alike
+        out[6, c] = matching / max(a_stop - indptr[a], b_stop - indptr[b], 1)
+        out[7, c], out[8, c] = usual, other_usual
+
+
+def measure_likeness(view: View, source: Array, target: Array) -> Array:
+    """One row for each of MEASURES."""
+    graph, out = view.graph, np.empty((len(MEASURES), len(source)), np.float32)
+    shapes, masks = graph.shapes, np.zeros((2, SYMBOLS), np.int64)
+    _measure(
+        graph.links.indptr, graph.links.indices, graph.words.spelling, shapes.start, shapes.letters, shapes.bigrams,
+        source, target, masks[0], masks[1], out,
+    )  # fmt: skip
+    return out

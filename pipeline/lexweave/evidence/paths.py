@@ -1,0 +1,200 @@
+"""Measures the words that lie between a source word and a target word."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from lexweave.compiled import Array, kernel
+from lexweave.evidence.view import View
+
+# A word with more links says little about any of them. Paths through it are not followed further.
+HUB = 512
+
+MEASURES = (
+    "pivots",  # translations that the two words share
+    "pivots_of_one_pos",
+    "pivot_languages",
+    "opposing_languages",  # both words have translations there, but share none
+    "overlap",  # Dice's coefficient of their translations, in the languages where both have some
+    "pivot_focus",  # each pivot counts 1 / the number of source-target pairs that it makes
+    "best_pivot_focus",
+    "mutual_focus",  # each pivot counts its share of each word's translations into its language
+    "mutual_claim",  # and the shares that the two words have of it
+    "pivot_degree",
+    "pivot_trust",
+    "detours",  # paths of three links
+    "detour_weight",
+    "source_support",  # triangles on the word's links to the pivots
+    "target_support",
+    "source_languages",
+    "target_languages",
+    "source_listed",  # the word's translations in an existing source-target dictionary
+    "target_listed",
+)
+
+
+class Standing(NamedTuple):
+    """How well the rest of the graph backs each link of the candidates' words."""
+
+    support: Array  # float32 (links,): triangles on the link
+    share: Array  # float32 (links,): its part of 1 + support over its word's links into that language
+    claims: Array  # float32 (2, words): 1 + support, summed over a pivot's links to source words and to target words
+    usual: Array  # float32 (words,): the mean support of a word's links
+
+
+@kernel
+def _stand(
+    indptr: Array,
+    indices: Array,
+    language: Array,
+    words: Array,
+    mark: Array,
+    support: Array,
+    share: Array,
+    claims: Array,
+    usual: Array,
+) -> None:
+    for a in words:
+        for e in range(indptr[a], indptr[a + 1]):
+            mark[indices[e]] = a + 1
+        first, total = indptr[a], 0.0
+        for e in range(indptr[a], indptr[a + 1]):
+            p, triangles = indices[e], 0
+            if indptr[p + 1] - indptr[p] <= HUB:
+                for f in range(indptr[p], indptr[p + 1]):
+                    triangles += mark[indices[f]] == a + 1
+            support[e] = triangles
+            claims[p] += 1 + triangles
+            usual[a] += triangles / (indptr[a + 1] - indptr[a])
+            total += 1 + triangles
+            if e + 1 == indptr[a + 1] or language[indices[e + 1]] != language[p]:
+                for f in range(first, e + 1):
+                    share[f] = (1 + support[f]) / total
+                first, total = e + 1, 0.0
+
+
+def standing_of(view: View, sources: Array, targets: Array) -> Standing:
+    links, size = view.graph.links, len(view.degree)
+    support, share = np.zeros((2, len(links.indices)), np.float32)
+    claims, usual, mark = np.zeros((2, size), np.float32), np.zeros(size, np.float32), np.zeros(size, np.int32)
+    for words, claimed in zip((sources, targets), claims, strict=True):
+        _stand(links.indptr, links.indices, view.graph.words.language, words, mark, support, share, claimed, usual)
+    return Standing(support, share, claims, usual)
+
+
+@kernel
+def _surround(
+    indptr: Array,
+    indices: Array,
+    language: Array,
+    source_language: int,
+    target_language: int,
+    a: int,
+    slot: Array,
+    touched: Array,
+    near: Array,
+) -> int:
+    """Number the words within two links of `a` in `slot`, from 1, and return how many there are.
+
+    near[slot[v]] is: 1 + the place of v among a's links, or 0; how many source-target pairs v makes; the two-link
+    paths from a to v; and their weight.
+    """
+    count = 0
+    for e in range(indptr[a], indptr[a + 1]):
+        p = indices[e]
+        degree = indptr[p + 1] - indptr[p]
+        sources = targets = 0 if degree <= HUB else degree // 2
+        for f in range(indptr[p], indptr[p + 1] if degree <= HUB else 0):
+            q = indices[f]
+            sources += language[q] == source_language
+            targets += language[q] == target_language
+            if q != a:
+                if slot[q] == 0:
+                    count += 1
+                    slot[q], touched[count] = count, q
+                near[slot[q], 2] += 1
+                near[slot[q], 3] += 1 / degree
+        if slot[p] == 0:
+            count += 1
+            slot[p], touched[count] = count, p
+        near[slot[p], 0], near[slot[p], 1] = 1 + e - indptr[a], sources * targets
+    return count
+
+
+@kernel
+def _walk(
+    indptr: Array,
+    indices: Array,
+    weights: Array,
+    pos: Array,
+    support: Array,
+    share: Array,
+    claims: Array,
+    language: Array,
+    source_language: int,
+    target_language: int,
+    source: Array,
+    target: Array,
+    slot: Array,
+    touched: Array,
+    near: Array,
+    reach: Array,
+    out: Array,
+    shared_pos: Array,
+) -> None:
+    """`source` is sorted. reach[l] counts the current source word's translations into language l."""
+    count = languages = 0
+    for c in range(len(source)):
+        a, b = source[c], target[c]
+        if c == 0 or source[c - 1] != a:
+            for i in range(1, count + 1):
+                slot[touched[i]] = reach[language[touched[i]]] = 0
+                near[i, 0] = near[i, 1] = near[i, 2] = near[i, 3] = 0.0
+            count = _surround(indptr, indices, language, source_language, target_language, a, slot, touched, near)
+            languages = 0
+            for e in range(indptr[a], indptr[a + 1]):
+                languages += reach[language[indices[e]]] == 0
+                reach[language[indices[e]]] += 1
+        row, comparable = out[c], 0
+        f, stop = indptr[b], min(indptr[b + 1], indptr[b] + HUB)
+        while f < stop:
+            tongue, first, before = language[indices[f]], f, row[0]
+            while f < stop and language[indices[f]] == tongue:
+                p = indices[f]
+                i, degree = slot[p], indptr[p + 1] - indptr[p]
+                if near[i, 0]:
+                    e = indptr[a] + int(near[i, 0]) - 1
+                    shared_pos[c] |= pos[e] & pos[f]
+                    row[0] += 1
+                    row[1] += pos[e] & pos[f] != 0 or pos[e] == 0 or pos[f] == 0
+                    row[5] += 1 / near[i, 1]
+                    row[6] = max(row[6], 1 / near[i, 1])
+                    row[7] += share[e] * share[f]
+                    row[8] += (1 + support[e]) * (1 + support[f]) / (claims[0, p] * claims[1, p])
+                    row[9] += degree
+                    row[10] = max(row[10], min(weights[e], weights[f]))
+                    row[13] += support[e]
+                    row[14] += support[f]
+                row[11] += near[i, 2]
+                row[12] += near[i, 3] / degree
+                f += 1
+            row[16] += 1
+            if tongue == source_language:
+                row[18] = f - first
+            if reach[tongue]:
+                row[2 if row[0] > before else 3] += 1
+                comparable += reach[tongue] + f - first
+        row[4], row[9] = 2 * row[0] / max(comparable, 1), row[9] / max(row[0], 1)
+        row[15], row[17] = languages, reach[target_language]
+
+
+def measure_paths(view: View, standing: Standing, source: Array, target: Array) -> tuple[Array, Array]:
+    """One row for each of MEASURES, and the parts of speech in which both words meet at some pivot."""
+    graph, size = view.graph, len(view.degree) + 1
+    out, shared_pos = np.zeros((len(source), len(MEASURES)), np.float32), np.zeros(len(source), np.int64)
+    scratch = np.zeros(size, np.int32), np.empty(size, np.int32), np.zeros((size, 4), np.float32)
+    _walk(
+        *graph.links, *standing[:3], graph.words.language, view.source.language, view.target.language,
+        source, target, *scratch, np.zeros(len(graph.languages), np.int32), out, shared_pos,
+    )  # fmt: skip
+    return np.ascontiguousarray(out.T), shared_pos

@@ -1,0 +1,80 @@
+"""The graph as one inference sees it: a source language, a target language, and perhaps some links hidden."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from lexweave.arrays import find, pair_keys
+from lexweave.compiled import Array, kernel
+from lexweave.graph.model import Graph, Links
+
+Pairs = tuple[Array, Array]  # source words and target words, int32
+
+
+class Side(NamedTuple):
+    language: int
+    start: int  # the language's words are range(start, stop)
+    stop: int
+
+
+class View(NamedTuple):
+    """Its graph's links and parts of speech say nothing that only a hidden link would say."""
+
+    graph: Graph
+    source: Side
+    target: Side
+    degree: Array  # int32
+    pos: Array  # int64: each word's parts of speech in its visible links
+
+    def flipped(self) -> "View":
+        return self._replace(source=self.target, target=self.source)
+
+    def present(self, side: Side) -> Array:
+        """The side's words that some visible dictionary lists."""
+        return (np.flatnonzero(self.degree[side.start : side.stop]) + side.start).astype(np.int32)
+
+    def listed(self) -> Pairs:
+        """The visible source-target dictionary, sorted."""
+        return self.graph.links_between(self.source.language, self.target.language)
+
+    def lists(self, source: Array, target: Array) -> Array:
+        result: Array = find(pair_keys(*self.listed()), pair_keys(source, target)) >= 0
+        return result
+
+
+def view_of(graph: Graph, source: int, target: int, hidden: Pairs | None = None) -> View:
+    """`hidden` gives links to leave out, each once."""
+    if hidden is not None:
+        size = len(graph.links.indices) - 2 * len(hidden[0])
+        links = Links(np.empty_like(graph.links.indptr), *(np.empty(size, kept.dtype) for kept in graph.links[1:]))
+        _without(*graph.links, np.sort(np.concatenate([pair_keys(*hidden), pair_keys(*hidden[::-1])])), *links)
+        graph = graph._replace(links=links)
+    degree, pos = np.diff(graph.links.indptr).astype(np.int32), np.zeros(len(graph.words.pos), np.int64)
+    sides = Side(source, *graph.span(source)), Side(target, *graph.span(target))
+    for _, start, stop in sides:
+        words = np.flatnonzero(degree[start:stop]) + start
+        pos[words] = np.bitwise_or.reduceat(graph.links.pos[: graph.links.indptr[stop]], graph.links.indptr[words])
+    return View(graph, *sides, degree, pos)
+
+
+@kernel
+def _without(
+    indptr: Array,
+    indices: Array,
+    weights: Array,
+    pos: Array,
+    hidden: Array,
+    new_indptr: Array,
+    new_indices: Array,
+    new_weights: Array,
+    new_pos: Array,
+) -> None:
+    size = passed = new_indptr[0] = 0
+    for v in range(len(indptr) - 1):
+        for e in range(indptr[v], indptr[v + 1]):
+            if passed < len(hidden) and hidden[passed] == v << 32 | indices[e]:
+                passed += 1
+            else:
+                new_indices[size], new_weights[size], new_pos[size] = indices[e], weights[e], pos[e]
+                size += 1
+        new_indptr[v + 1] = size

@@ -1,0 +1,111 @@
+"""The multilingual graph: words, and the links that dictionaries make between them."""
+
+from bisect import bisect_left
+from typing import NamedTuple
+
+import numpy as np
+
+from lexweave.compiled import Array
+from lexweave.text.pos import PARTS_OF_SPEECH
+
+
+class Words(NamedTuple):
+    """A word is a language and a spelling, and words are numbered in that order.
+
+    Parts of speech are evidence, not identity, so a word without one meets its tagged namesakes. A set of them is
+    an int64 with one bit for each of PARTS_OF_SPEECH.
+    """
+
+    language: Array  # int16: index into Graph.languages
+    spelling: Array  # int32: index into the spellings, which all languages share
+    pos: Array  # int64: every part of speech with which a dictionary tags the word
+
+
+class Links(NamedTuple):
+    """Symmetric CSR. A row is sorted, so a word's translations into one language lie together."""
+
+    indptr: Array  # int64
+    indices: Array  # int32
+    weights: Array  # float32: the greatest trust among the dictionaries that give the link
+    pos: Array  # int64: what the row's word is in this link; if it is untagged there, what the other word is
+
+
+class Twins(NamedTuple):
+    """Symmetric CSR of the words of different languages that look the same once romanised."""
+
+    indptr: Array  # int64
+    indices: Array  # int32
+
+
+class Spellings(NamedTuple):
+    """The distinct spellings in code point order, as UTF-8."""
+
+    start: Array  # int64: spelling k is text[start[k]:start[k + 1]]
+    text: Array  # uint8
+
+    def at(self, index: int) -> str:
+        return bytes(self.text[self.start[index] : self.start[index + 1]]).decode()
+
+
+class Shapes(NamedTuple):
+    """Summaries of each spelling that make words quick to compare across languages."""
+
+    start: Array  # int64: spelling k is letters[start[k]:start[k + 1]], romanised
+    letters: Array  # uint8
+    capital: Array  # bool
+    parts: Array  # uint8: how many blank-separated words
+    bigrams: Array  # int64: a bit for each pair of adjacent letters
+    prefix: Array  # int64: the first letters, so that sorting brings similar spellings together
+    skeleton: Array  # int64: the same for the consonants' sound classes
+    digest: Array  # int64: a hash of the letters, which no other word can change
+
+
+class Graph(NamedTuple):
+    languages: tuple[str, ...]
+    dictionaries: Array  # int64 (pairs, 3): two languages, the lower first, and how many links join them
+    words: Words
+    links: Links
+    twins: Twins
+    spellings: Spellings
+    shapes: Shapes
+
+    def span(self, language: int) -> tuple[int, int]:
+        """The language's words are range(start, stop)."""
+        start, stop = np.searchsorted(self.words.language, np.array([language, language + 1], np.int16))
+        return int(start), int(stop)
+
+    def spelling_of(self, word: int) -> str:
+        return self.spellings.at(self.words.spelling[word])
+
+    def find(self, language: str, spelling: str) -> int | None:
+        """The word with this canonical language code and normalised spelling."""
+        if language not in self.languages:
+            return None
+        start, stop = self.span(self.languages.index(language))
+        word = bisect_left(range(stop), spelling, start, key=self.spelling_of)
+        return word if word < stop and self.spelling_of(word) == spelling else None
+
+    def neighbours(self, word: int) -> Array:
+        result: Array = self.links.indices[self.links.indptr[word] : self.links.indptr[word + 1]]
+        return result
+
+    def language_pairs(self) -> list[tuple[str, str]]:
+        return [(self.languages[a], self.languages[b]) for a, b, _ in self.dictionaries]
+
+    def links_between(self, source: int, target: int) -> tuple[Array, Array]:
+        """The (source word, target word) of each link between two languages, sorted."""
+        start, stop = self.span(source)
+        pointer = self.links.indptr[start : stop + 1]
+        left = np.repeat(np.arange(start, stop, dtype=np.int32), np.diff(pointer))
+        right = self.links.indices[pointer[0] : pointer[-1]]
+        low, high = self.span(target)
+        wanted = (right >= low) & (right < high)
+        return left[wanted], right[wanted]
+
+
+def pos_bit(name: str) -> int:
+    return 1 << PARTS_OF_SPEECH.index(name) if name else 0
+
+
+def pos_names(bits: int) -> list[str]:
+    return [name for index, name in enumerate(PARTS_OF_SPEECH) if bits >> index & 1]

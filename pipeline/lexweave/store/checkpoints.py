@@ -1,0 +1,92 @@
+"""Checkpoints: what a stage made, with a record of what it was made from.
+
+A stage writes into a new folder, writes its manifest last, then swaps a pointer. A checkpoint is used only if its
+recipe is the wanted one and every file still has the digest in its manifest.
+"""
+
+import hashlib
+import json
+import shutil
+import uuid
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from lexweave.store.files import file_digest
+
+POINTER = "current"
+MANIFEST = "manifest.json"
+
+
+class Recipe(NamedTuple):
+    version: str
+    settings: dict[str, Any]  # JSON values
+    inputs: dict[str, str]  # a name that the user would know -> a digest of its content
+
+
+class Checkpoint(NamedTuple):
+    folder: Path
+    digest: str  # of the files' content alone, so a stage that remakes the same bytes leaves later ones fresh
+    facts: dict[str, Any]
+
+
+def json_digest(value: object) -> str:
+    return hashlib.sha256(json.dumps(value, sort_keys=True).encode()).hexdigest()
+
+
+def look_up(slot: Path, recipe: Recipe) -> Checkpoint | str:
+    """The slot's checkpoint if it was made by this recipe and is whole; otherwise the reason why it is stale."""
+    if not (slot / POINTER).exists():
+        return "it has not been run"
+    try:
+        folder = slot / Path((slot / POINTER).read_text("ascii")).name
+        manifest = json.loads((folder / MANIFEST).read_text("utf-8"))
+        if manifest.pop("seal") != json_digest(manifest):
+            return "its manifest is damaged"
+        if reason := _difference(Recipe(**manifest["recipe"]), recipe):
+            return reason
+        for name, digest in manifest["files"].items():
+            if file_digest(folder / name) != digest:
+                return f"its file {name} is damaged"
+        return Checkpoint(folder, json_digest(manifest["files"]), manifest["facts"])
+    except (OSError, ValueError, LookupError, TypeError, AttributeError):
+        return "its checkpoint is damaged"
+
+
+def _difference(old: Recipe, new: Recipe) -> str:
+    if old.version != new.version:
+        return "another version of lexweave made it"
+    settings = json.loads(json.dumps(new.settings))
+    changes = [
+        f"{name} was {old.settings.get(name)!r} and is now {settings.get(name)!r}"
+        for name in sorted(old.settings.keys() | settings.keys())
+        if old.settings.get(name) != settings.get(name)
+    ]
+    for name in sorted(old.inputs.keys() | new.inputs.keys()):
+        if old.inputs.get(name) != new.inputs.get(name):
+            change = "is new" if name not in old.inputs else "has changed" if name in new.inputs else "is gone"
+            changes.append(f"{name} {change}")
+    return "; ".join(changes[:4]) + (f"; and {len(changes) - 4} more changes" if changes[4:] else "")
+
+
+def commit(slot: Path, recipe: Recipe, write: Callable[[Path], None], facts: dict[str, Any]) -> Checkpoint:
+    """Make what `write` puts in a folder the slot's checkpoint. The caller holds the workspace's lock.
+
+    Nothing is synced to disk: after a power cut, the digests show what has to be made again.
+    """
+    folder = slot / uuid.uuid4().hex[:12]
+    folder.mkdir(parents=True)
+    try:
+        write(folder)
+        files = {path.name: file_digest(path) for path in sorted(folder.iterdir())}
+        manifest = json.loads(json.dumps({"recipe": recipe._asdict(), "files": files, "facts": facts}))
+        (folder / MANIFEST).write_text(json.dumps(manifest | {"seal": json_digest(manifest)}, indent=1), "utf-8")
+        (folder / POINTER).write_text(folder.name, "ascii")
+        (folder / POINTER).replace(slot / POINTER)
+    except BaseException:
+        shutil.rmtree(folder, ignore_errors=True)
+        raise
+    for old in slot.iterdir():
+        if old != folder:
+            shutil.rmtree(old, ignore_errors=True)
+    return Checkpoint(folder, json_digest(files), manifest["facts"])

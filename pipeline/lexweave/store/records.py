@@ -1,0 +1,44 @@
+"""Saves a NamedTuple of arrays, JSON values and further NamedTuples as .npy files and one JSON file."""
+
+import json
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any, TypeVar, get_type_hints
+
+import numpy as np
+
+Record = TypeVar("Record")
+VALUES = "values.json"
+
+
+def _leaves(record: Any, prefix: str = "") -> Iterator[tuple[str, Any]]:
+    for name, value in record._asdict().items():
+        if hasattr(value, "_asdict"):
+            yield from _leaves(value, f"{prefix}{name}.")
+        else:
+            yield prefix + name, value
+
+
+def save_record(record: Any, folder: Path) -> None:
+    values = {}
+    for name, value in _leaves(record):
+        if isinstance(value, np.ndarray):
+            np.save(folder / f"{name}.npy", value, allow_pickle=False)
+        else:
+            values[name] = value
+    (folder / VALUES).write_text(json.dumps(values), "utf-8")
+
+
+def load_record(kind: type[Record], folder: Path) -> Record:
+    """JSON lists come back as tuples."""
+    values = json.loads((folder / VALUES).read_text("utf-8"))
+
+    def load(name: str, hint: Any) -> Any:
+        if hasattr(hint, "_fields"):
+            return hint(*(load(f"{name}.{field}".lstrip("."), part) for field, part in get_type_hints(hint).items()))
+        if name in values:
+            return tuple(values[name]) if isinstance(values[name], list) else values[name]
+        return np.load(folder / f"{name}.npy", allow_pickle=False)
+
+    record: Record = load("", kind)
+    return record

@@ -1,0 +1,92 @@
+"""The ingest stage: one checkpoint for each source."""
+
+import json
+from dataclasses import asdict
+from functools import cache
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import pyarrow.parquet as pq
+
+from lexweave.errors import InputError
+from lexweave.formats.model import ENTRY_SCHEMA, Credit, Reading, Skipped, entry_table
+from lexweave.formats.registry import read_source, source_files
+from lexweave.store.checkpoints import json_digest
+from lexweave.store.files import file_digest
+from lexweave.workflow.plan import Source
+from lexweave.workflow.step import Codec, Step
+
+ENTRIES = "entries.parquet"
+ABOUT = "reading.json"
+
+
+class Input(NamedTuple):
+    name: str  # different for each input
+    weight: float
+    step: Step[Reading]
+
+
+def file_input(source: Source, cache_folder: Path | None = None) -> Input:
+    def digests() -> dict[str, str]:
+        if not source.path.is_file():
+            raise InputError(source.name, "the file is gone; restore it, or name the sources again")
+        files = source_files(source.path, source.options)
+        return {str(path).removeprefix(f"{source.path.parent}/"): file_digest(path) for path in files}
+
+    first_digests = cache(digests)
+
+    def read() -> Reading:
+        before = first_digests()
+        reading = read_source(source.path, source.options)
+        if digests() != before:
+            raise InputError(source.name, "the file changed while it was being read; run again")
+        return reading
+
+    settings = {name: value for name, value in asdict(source.options).items() if name != "weight"}
+    # One file may be several sources, each with its own sheet or columns.
+    key = json_digest([str(source.path.resolve()), *(settings[name] for name in ("sheet", "columns", "languages"))])
+    slot = cache_folder / "ingest" / key[:16] if cache_folder else None
+    step = Step("ingest", source.name, slot, read, READING, _facts, settings, outside=first_digests)
+    return Input(source.name, source.options.weight, step)
+
+
+def given_input(name: str, reading: Reading, weight: float = 1.0) -> Input:
+    """Entries that are already in memory."""
+    return Input(name, weight, Step("ingest", name, None, lambda: reading, READING, _facts))
+
+
+def _facts(reading: Reading) -> dict[str, Any]:
+    return {
+        "entries": len(reading.entries),
+        "merged": reading.merged,
+        "skipped": len(reading.skipped),
+        "first_skipped": reading.skipped[0] if reading.skipped else None,
+        "credit": reading.credit,
+        "notes": reading.notes,
+        "has_details": any(reading.entries[name].null_count < len(reading.entries) for name in _CARRIED),
+    }
+
+
+_CARRIED = ("source_tags", "target_tags", "source_form", "target_form", "source_id", "sense_id")
+
+
+def _save(reading: Reading, folder: Path) -> None:
+    entries = reading.entries
+    filled = [name for name in entries.column_names if entries[name].null_count < len(entries)]
+    repetitive = [name for name in filled if name.endswith(("_pos", "_lang", "_tags"))]
+    pq.write_table(entries.select(filled), folder / ENTRIES, use_dictionary=repetitive, write_statistics=False)
+    about = [reading.format, reading.credit, reading.merged, reading.skipped, reading.notes]
+    (folder / ABOUT).write_text(json.dumps(about), "utf-8")
+
+
+def _load(folder: Path) -> Reading:
+    with pq.ParquetFile(folder / ENTRIES) as file:
+        stored = file.read()
+    entries = entry_table(
+        {name: stored[name] for name in ENTRY_SCHEMA.names if name in stored.schema.names}, len(stored)
+    )
+    format, credit, merged, skipped, notes = json.loads((folder / ABOUT).read_text("utf-8"))
+    return Reading(entries, format, Credit(*credit), merged, [Skipped(*row) for row in skipped], tuple(notes))
+
+
+READING = Codec(_save, _load)

@@ -1,0 +1,283 @@
+"""The stages, wired to each other and to their checkpoints.
+
+ingest -> graph -> propagate -> score -> decide -> export
+              \\-> model ----------/
+"""
+
+from collections.abc import Callable, Sequence
+from dataclasses import asdict
+from functools import cached_property
+from pathlib import Path
+from typing import Any, TypeVar
+from urllib.parse import quote
+
+import numpy as np
+import pyarrow as pa
+
+from lexweave.compiled import start_compiler
+from lexweave.errors import LexweaveError
+from lexweave.evidence.baselines import pivot_pairs, score_baseline
+from lexweave.evidence.candidates import Candidates, propose
+from lexweave.evidence.decide import Decided, Rulings, decide
+from lexweave.evidence.entries import new_entries
+from lexweave.evidence.score import Scored, score, weigh
+from lexweave.evidence.training import Model, prior, train
+from lexweave.evidence.view import View, view_of
+from lexweave.formats.filters import Filters
+from lexweave.formats.model import Credit, Dictionary, Reading
+from lexweave.formats.registry import output_suffix, write_dictionary
+from lexweave.graph.build import build_graph
+from lexweave.graph.model import Graph
+from lexweave.progress import SILENT, Progress
+from lexweave.store.checkpoints import json_digest
+from lexweave.store.verdicts import Verdict
+from lexweave.workers import Workers
+from lexweave.workflow.ingest import Input
+from lexweave.workflow.pairs import Pair, resolve_pairs
+from lexweave.workflow.settings import BASELINES, Settings
+from lexweave.workflow.step import Codec, Step, record_codec
+
+Value = TypeVar("Value")
+
+
+class NoCandidatesError(LexweaveError):
+    """The languages are joined, but their words are not."""
+
+
+class Pipeline:
+    """Each method gives a stage's Step. Nothing runs until a step's value, summary or checkpoint is asked for."""
+
+    def __init__(
+        self,
+        inputs: Sequence[Input],
+        settings: Settings,
+        cache: Path | None = None,
+        verdicts: Sequence[Verdict] = (),
+        workers: Workers | None = None,
+        progress: Progress = SILENT,
+    ) -> None:
+        """Without a `cache` folder, everything stays in memory."""
+        self.inputs, self.settings, self.cache, self.verdicts = inputs, settings, cache, verdicts
+        self.workers, self.progress = workers or Workers(), progress
+        self._steps: dict[tuple[str, str], Step[Any]] = {}
+        self._view: tuple[tuple[str, str], View] | None = None
+
+    def ingest(self) -> list[dict[str, Any]]:
+        """Read the sources that have changed, and return every source's summary."""
+        workers = self.workers.local()
+
+        def read() -> list[dict[str, Any]]:
+            with self.progress.task("Reading dictionaries", len(self.inputs)) as advance:
+                return workers.map(lambda _, source: source.step.summary(), None, self.inputs, advance)
+
+        if self.cache and not any(source.step.staleness() for source in self.inputs):
+            return [source.step.summary() for source in self.inputs]
+        return workers.together(read, start_compiler)[0]
+
+    def entries(self) -> pa.Table:
+        """All the inputs' entries, in the order of the inputs."""
+        readings: list[Reading] = self.workers.local().map(lambda _, source: source.step.value(), None, self.inputs)
+        return pa.concat_tables(reading.entries for reading in readings)
+
+    @cached_property
+    def graph(self) -> Step[Graph]:
+        def make() -> Graph:
+            entries, sizes = self.entries(), [source.step.summary()["entries"] for source in self.inputs]
+            graph = build_graph(entries, np.repeat([source.weight for source in self.inputs], sizes), self.workers)
+            for source in self.inputs if self.cache else ():
+                source.step.forget()
+            return graph
+
+        def facts(graph: Graph) -> dict[str, Any]:
+            pairs = [
+                [*pair, int(links)]
+                for pair, links in zip(graph.language_pairs(), graph.dictionaries[:, 2], strict=True)
+            ]
+            return {"words": len(graph.words.pos), "links": len(graph.links.indices) // 2, "dictionaries": pairs}
+
+        trust = {f"the weight of {source.name}": source.weight for source in self.inputs if source.weight != 1}
+        needs = {source.name: source.step for source in self.inputs}
+        return self._step("graph", "", "Building the graph", make, record_codec(Graph), facts, trust, needs)
+
+    def pairs(self, names: Sequence[str]) -> list[Pair]:
+        return resolve_pairs(names, [(a, b) for a, b, _ in self.graph.summary()["dictionaries"]])
+
+    def view(self, pair: Pair) -> View:
+        """The graph between the pair's languages, in the order in which the stages work."""
+        if self._view is None or self._view[0] != pair.languages:
+            graph = self.graph.value()
+            self._view = pair.languages, view_of(graph, *map(graph.languages.index, pair.languages))
+        return self._view[1]
+
+    @property
+    def learns(self) -> bool:
+        return self.settings.method not in BASELINES
+
+    @cached_property
+    def model(self) -> Step[Model]:
+        """One for all pairs."""
+        method = self.settings.method
+
+        def make() -> Model:
+            return train(self.graph.value(), method, self.workers, self.progress)
+
+        def facts(model: Model) -> dict[str, Any]:
+            return {"folds": model.folds, "examples": model.examples}
+
+        return self._step("score", "model", "", make, record_codec(Model), facts, {"method": method}, self._on_graph())
+
+    def propagate(self, pair: Pair) -> Step[Candidates]:
+        method = self.settings.method
+
+        def make() -> Candidates:
+            view = self.view(pair)
+            found = propose(view, method, self.workers) if self.learns else pivot_pairs(view)
+            if not len(found.source):
+                raise NoCandidatesError(
+                    f"nothing can be inferred for {pair.name}: the dictionaries between the two languages have no "
+                    "word in common. Check that their columns and languages are the right way round "
+                    "(`lexweave check` shows how each was read), or add larger dictionaries"
+                )
+            return found
+
+        return self._pair_step("propagate", pair, make, Candidates, _count, {"method": method}, self._on_graph())
+
+    def score(self, pair: Pair) -> Step[Scored]:
+        def make() -> Scored:
+            view, candidates = self.view(pair), self.propagate(pair).value()
+            if not self.learns:
+                return score_baseline(view, candidates, self.settings.method)
+            return score(weigh(view, candidates, self.workers), self.model.value(), self.workers)
+
+        needs = self._on_graph() | {"propagate": self.propagate(pair)} | self._on_model()
+        return self._pair_step("score", pair, make, Scored, _count, {"method": self.settings.method}, needs)
+
+    def decide(self, pair: Pair) -> Step[Decided]:
+        consistency = self.settings.consistency if self.learns else "none"
+        settings = {"threshold": self.settings.cut, "consistency": consistency, "one_to_one": self.settings.one_to_one}
+
+        def make() -> Decided:
+            model, rulings = self.model.value() if self.learns else prior(), self._rulings(pair)[0]
+            view, scored, one_to_one = self.view(pair), self.score(pair).value(), self.settings.one_to_one
+            return decide(
+                view, scored, model.tie_weights, rulings, self.settings.cut, consistency, one_to_one, self.workers
+            )
+
+        def facts(decided: Decided) -> dict[str, Any]:
+            counts = {"decisions": len(decided.kept), "kept": int(decided.kept.sum()), "ties": len(decided.tie_weight)}
+            proofs = {"proven": int(np.count_nonzero(decided.proof)), "gap": decided.gap}
+            return counts | proofs | {"gap_is_estimate": decided.gap_is_estimate, "consistency": consistency}
+
+        needs = self._on_graph() | {"score": self.score(pair)} | self._on_model()
+        step = self._pair_step("decide", pair, make, Decided, facts, settings, needs)
+        step.outside = lambda: self._verdict_digest(pair)
+        return step
+
+    def dictionary(self, pair: Pair, filters: Filters | None = None) -> Dictionary:
+        """The inferred entries, from the side that the user named first."""
+        absent = [verdict for verdict in self._rulings(pair)[1] if verdict.accepted]
+        decided, scored = self.decide(pair).value(), self.score(pair).value()
+        entries = new_entries(self.view(pair), scored, decided, pair.flipped, absent, filters or Filters())
+        summaries = [source.step.summary() for source in self.inputs]
+        if any(summary["has_details"] for summary in summaries):
+            from lexweave.formats.carry import carry_details
+
+            entries = carry_details(entries, self.entries())
+        return Dictionary(
+            entries, tuple(sorted({Credit(*summary["credit"]) for summary in summaries})), pair.language_names
+        )
+
+    def export(self, pair: Pair, formats: Sequence[str] = (), filters: Filters | None = None) -> Step[Any]:
+        """Its checkpoint's folder holds the user's files, which its summary names."""
+        files = {pair.name + output_suffix(format): format for format in ("tsv", *formats)}
+
+        def save(dictionary: Dictionary, folder: Path) -> None:
+            for name, format in files.items():
+                write_dictionary(dictionary, folder / name, format)
+
+        def facts(dictionary: Dictionary) -> dict[str, Any]:
+            return {"entries": len(dictionary.entries), "files": list(files)}
+
+        settings = {"formats": sorted(set(formats))} | asdict(filters or Filters())
+        needs = {**self.graph.needs, **self._on_graph()} | {"score": self.score(pair), "decide": self.decide(pair)}
+        codec: Codec[Any] = Codec(save, lambda folder: [folder / name for name in files])
+        make = lambda: self.dictionary(pair, filters)  # noqa: E731
+        step = self._step("export", pair.name, f"Writing {pair.name}", make, codec, facts, settings, needs)
+        step.outside = lambda: self._verdict_digest(pair)
+        return step
+
+    def prepare(self, pair: Pair) -> None:
+        """Train the model while the pair propagates: the last part of training has work for one core only."""
+        if self.learns and (not self.cache or self.model.staleness()):
+            self.view(pair)  # both threads need the graph, and only one may load it
+            self.workers.together(self.model.summary, self.propagate(pair).summary)
+
+    def forget(self, pair: Pair) -> None:
+        """Free the memory of a pair that is done."""
+        for (_, subject), step in self._steps.items():
+            if subject in (pair.name, "-".join(pair.languages)):
+                step.forget()
+
+    def verdicts_on(self, pair: Pair) -> list[Verdict]:
+        """Sorted, and in the order in which the stages work."""
+        both_ways = (side for verdict in self.verdicts for side in (verdict, verdict.flipped()))
+        return sorted({verdict for verdict in both_ways if verdict[:2] == pair.languages})
+
+    def _rulings(self, pair: Pair) -> tuple[Rulings, list[Verdict]]:
+        """The verdicts on words of the graph, and the others."""
+        graph, found, absent = self.graph.value(), [], []
+        for verdict in self.verdicts_on(pair):
+            words = graph.find(verdict.source_lang, verdict.source), graph.find(verdict.target_lang, verdict.target)
+            if None in words:
+                absent.append(verdict)
+            else:
+                found.append((*words, verdict.accepted))
+        source, target, accepted = np.array(found, np.int32).reshape(-1, 3).T
+        return Rulings(source, target, accepted > 0), absent
+
+    def _verdict_digest(self, pair: Pair) -> dict[str, str]:
+        return {"the list of verdicts": json_digest(self.verdicts_on(pair))}
+
+    def _on_graph(self) -> dict[str, Step[Any]]:
+        return {"the graph": self.graph}
+
+    def _on_model(self) -> dict[str, Step[Any]]:
+        return {"the model": self.model} if self.learns else {}
+
+    def _pair_step(
+        self,
+        stage: str,
+        pair: Pair,
+        make: Callable[[], Value],
+        kind: type[Value],
+        facts: Callable[[Value], dict[str, Any]],
+        settings: dict[str, Any],
+        needs: dict[str, Step[Any]],
+    ) -> Step[Value]:
+        title = f"{stage.capitalize().removesuffix('e')}ing {pair.name}"
+        return self._step(stage, "-".join(pair.languages), title, make, record_codec(kind), facts, settings, needs)
+
+    def _step(
+        self,
+        stage: str,
+        subject: str,
+        title: str,
+        make: Callable[[], Value],
+        codec: Codec[Value],
+        facts: Callable[[Value], dict[str, Any]],
+        settings: dict[str, Any],
+        needs: dict[str, Step[Any]],
+    ) -> Step[Value]:
+        def shown() -> Value:
+            for step in needs.values():
+                step.summary()
+            with self.progress.task(title):
+                return make()
+
+        slot = self.cache / stage / (quote(subject, safe="") or stage) if self.cache else None
+        step = Step(stage, subject, slot, shown if title else make, codec, facts, settings, needs)
+        return self._steps.setdefault((stage, subject), step)
+
+
+def _count(candidates: Candidates | Scored) -> dict[str, Any]:
+    return {"candidates": len(candidates.source)}

@@ -1,0 +1,94 @@
+"""One piece of work and its checkpoint. It is done at most once, and only when something needs it."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from functools import cache
+from pathlib import Path
+from typing import Any, Generic, NamedTuple, TypeVar
+
+from lexweave.errors import InputError
+from lexweave.store.checkpoints import Checkpoint, Recipe, commit, json_digest, look_up
+from lexweave.store.files import file_digest
+from lexweave.store.records import load_record, save_record
+
+Value = TypeVar("Value")
+
+
+class Codec(NamedTuple, Generic[Value]):
+    save: Callable[[Value, Path], None]
+    load: Callable[[Path], Value]
+
+
+def record_codec(kind: type[Value]) -> Codec[Value]:
+    return Codec(save_record, lambda folder: load_record(kind, folder))
+
+
+@cache
+def code_version() -> str:
+    """A digest of the package, so that no change to a stage can be forgotten in a version number."""
+    package = Path(__file__).parent.parent
+    files = sorted(path for pattern in ("*.py", "*.json") for path in package.rglob(pattern))
+    return json_digest([file_digest(path) for path in files])
+
+
+@dataclass
+class Step(Generic[Value]):
+    stage: str
+    subject: str  # a source or a language pair; "" if the stage has one step
+    slot: Path | None  # None keeps the value in memory only
+    make: Callable[[], Value]
+    codec: Codec[Value]
+    facts: Callable[[Value], dict[str, Any]]  # counts that can be shown without loading the value
+    settings: dict[str, Any] = field(default_factory=dict)
+    needs: Mapping[str, "Step[Any]"] = field(default_factory=dict)
+    outside: Callable[[], dict[str, str]] = dict  # digests of the inputs that no step makes
+    _value: Value | None = None
+    _checkpoint: Checkpoint | None = None
+
+    def value(self) -> Value:
+        if self._value is None and self.slot is None:
+            self._value = self.make()
+        if self._value is None:
+            folder = self.checkpoint().folder
+            if self._value is None:
+                self._value = self.codec.load(folder)
+        return self._value
+
+    def summary(self) -> dict[str, Any]:
+        return self.checkpoint().facts if self.slot else self.facts(self.value())
+
+    def checkpoint(self) -> Checkpoint:
+        """Bring the step, and all that it needs, up to date."""
+        assert self.slot is not None
+        if self._checkpoint is None:
+            recipe = self._recipe()
+            found = look_up(self.slot, recipe)
+            if isinstance(found, str):
+                value = self._value = self.make()
+                found = commit(self.slot, recipe, lambda folder: self.codec.save(value, folder), self.facts(value))
+            self._checkpoint = found
+        return self._checkpoint
+
+    def staleness(self) -> str:
+        """Why the step would run, or "" if it is fresh. Runs nothing."""
+        assert self.slot is not None
+        if self._checkpoint is not None:
+            return ""
+        if waiting := next((name for name, step in self.needs.items() if step.staleness()), None):
+            return f"it waits for {waiting}"
+        try:
+            found = look_up(self.slot, self._recipe())
+        except InputError as error:
+            return error.problem
+        if isinstance(found, str):
+            return found
+        self._checkpoint = found
+        return ""
+
+    def forget(self) -> None:
+        """Free the value's memory."""
+        self._value = None
+
+    def _recipe(self) -> Recipe:
+        inputs = {name: step.checkpoint().digest for name, step in self.needs.items()}
+        return Recipe(code_version(), self.settings, inputs | self.outside())
