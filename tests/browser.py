@@ -1,0 +1,43 @@
+"""Fixtures that drive the Chromium on PATH. A test module takes them with
+
+from browser import browser, page  # noqa: F401
+"""
+
+import os
+import shutil
+
+import pytest
+
+# Chromium's own traffic (updates, sync) would slow the tests and has nothing to do with the page.
+QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
+
+
+@pytest.fixture(scope="module")
+def browser():
+    """For one module at a time, since Playwright keeps an event loop running that other tests would trip over."""
+    program = shutil.which("chromium") or shutil.which("chromium-browser")
+    if program is None:
+        (pytest.fail if os.environ.get("CI") == "true" else pytest.skip)("chromium is not on PATH")
+    from playwright.sync_api import sync_playwright
+
+    with sync_playwright() as playwright:
+        chromium = playwright.chromium.launch(executable_path=program, args=QUIET)
+        yield chromium
+        chromium.close()
+
+
+@pytest.fixture
+def page(browser):
+    """A new tab. The test fails if a script throws or opens a dialog, as an injected `alert` would."""
+    context = browser.new_context(viewport={"width": 1200, "height": 800})
+    tab, faults = context.new_page(), []
+
+    def refuse(dialog):
+        faults.append(f"dialog: {dialog.message}")
+        dialog.dismiss()
+
+    tab.on("pageerror", lambda error: faults.append(str(error)))
+    tab.on("dialog", refuse)
+    yield tab
+    context.close()
+    assert not faults
