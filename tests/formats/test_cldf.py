@@ -2,11 +2,11 @@ import json
 import zipfile
 
 import pytest
-from table_reading import rows, skips
 
 from lexweave.errors import InputError
 from lexweave.formats.model import SourceOptions
 from lexweave.formats.registry import find_sources, read_source, source_files
+from table_reading import rows, skips
 
 TERMS = "http://cldf.clld.org/v1.0/terms.rdf#"
 EXPECTED = [("main", "fra", "lima", "haw"), ("main", "fra", "ka", "lect.en"), ("lima", "haw", "ka", "lect.en")]

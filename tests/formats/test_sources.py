@@ -4,12 +4,12 @@ from pathlib import Path
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from table_reading import languages, rows
 
 from lexweave.errors import InputError
-from lexweave.formats import collect
+from lexweave.formats import collect, repeats
 from lexweave.formats.model import SourceOptions
 from lexweave.formats.registry import detect_format, find_sources, passed_over, read_source
+from table_reading import languages, rows
 
 
 def test_what_counts_as_a_source_in_a_folder(tmp_path):
@@ -59,6 +59,7 @@ found = st.tuples(
 def test_repeats_are_merged_across_batches(added, batch):
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(collect, "BATCH", batch)
+        patch.setattr(repeats, "ROWS_PER_PART", batch * 2)
         collector = collect.Collector(Path("a"), SourceOptions(), "test")
         collector.add(1, "", "", "en", "x", "", "fr")
         for word, pos, sense in added:

@@ -12,9 +12,9 @@ import zipfile
 
 import openpyxl
 import pytest
-from table_reading import read
 
 from lexweave.errors import InputError
+from table_reading import read
 
 TABLE = "English\tFrench\n" + "".join(f"word{n}\tmot{n}\n" for n in range(50))
 SHEET = "xl/worksheets/sheet1.xml"
@@ -109,7 +109,8 @@ SEEDS = {
     "a.tsv": b"a\tn\teng\tb\tn\tfra\nc\t\teng\td\t\tfra\n",
     "en-fr.txt": b"a b\nc d\n",
     "b.tsv": b'"a\\u00e9"@en\t<http://a/lexiconEN/a-n-en>\t\t<http://b>\t\t<http://c>\t\t"b"@es\t\n' * 2,
-    "a.jsonl": b'{"word":"a","lang_code":"en","pos":"noun","translations":[{"code":"fr","word":"b","tags":["neuter"]}]}\n',
+    "a.jsonl": b'{"word":"a","lang_code":"en","pos":"noun",'
+    b'"translations":[{"code":"fr","word":"b","tags":["neuter"]}]}\n',
     "forms.csv": b"ID,Language_ID,Parameter_ID,Form\n1,en,1,hand\n2,fra,1,main\n",
 }
 SPLINTERS = [

@@ -2,12 +2,12 @@ import pyarrow as pa
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from table_reading import rows
 
 from lexweave.formats.model import CORE_COLUMNS, DETAIL_COLUMNS, ENTRY_SCHEMA, Dictionary
 from lexweave.formats.registry import read_source, write_dictionary
 from lexweave.text.pos import PARTS_OF_SPEECH
 from lexweave.text.spelling import normalise
+from table_reading import rows
 
 HARD = [
     "an\u0303o",

@@ -7,11 +7,11 @@ import unicodedata
 from pathlib import Path
 
 import pytest
-from table_reading import languages, read, rows, skips
 
 from lexweave.errors import InputError
 from lexweave.formats import streams
 from lexweave.formats.selection import languages_in_name
+from table_reading import languages, read, rows, skips
 
 PAIRS = [("summer", "été"), ("heart", "cœur"), ("null", "nul"), ("pupil", "élève"), ("already", "déjà")]
 BODY = "".join(f"{source}\t{target}\n" for source, target in PAIRS)
@@ -154,6 +154,13 @@ def test_languages_side_by_side(tmp_path):
     assert len(languages(read(tmp_path, "a.csv", table, columns=("form=qaa",)))) == 6
     for columns in [("Form=qaa", "spanish"), ("-", "qaa", "-", "pos", "-", "spa")]:
         assert rows(read(tmp_path, "a.csv", table, columns=columns)) == [("ka", "casa"), ("mi", "ir")]
+
+
+def test_a_language_goes_to_no_column_by_chance(tmp_path):
+    reading = read(tmp_path, "eng-fra.csv", "Word,Translation,Source\ncat,chat,Smith\n")
+    assert rows(reading) == [("cat", "chat")]
+    with pytest.raises(InputError, match="which column is qaa"):
+        read(tmp_path, "qaa-eng.csv", "Kalaba,English,Meaning\nka,cat,a pet\n")
 
 
 def test_id_is_indonesian_only_above_words(tmp_path):

@@ -1,9 +1,9 @@
 import pytest
-from table_reading import languages, read, rows, skips
 
 from lexweave.errors import InputError
 from lexweave.formats.model import Dictionary
 from lexweave.formats.registry import write_dictionary
+from table_reading import languages, read, rows, skips
 
 ROOT = "http://example.org/apertium"
 NOUN = "http://www.lexinfo.net/ontology/2.0/lexinfo#noun"

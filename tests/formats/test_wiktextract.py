@@ -1,9 +1,9 @@
 import json
 
 import pytest
-from table_reading import languages, read, rows, skips
 
 from lexweave.errors import InputError
+from table_reading import languages, read, rows, skips
 
 BANK = {
     "word": "bank",

@@ -4,11 +4,11 @@ import zipfile
 
 import openpyxl
 import pytest
-from table_reading import languages, read, rows, skips
 
 from lexweave.errors import InputError
 from lexweave.formats.model import Credit, Dictionary
 from lexweave.formats.registry import write_dictionary
+from table_reading import languages, read, rows, skips
 
 
 def workbook(**sheets):
@@ -40,6 +40,16 @@ def test_a_working_sheet(tmp_path):
     assert "2024-03-01" in reading.notes[0]
     split = read(tmp_path, "a.xlsx", workbook(Words=lines), split_on="\\n", columns=("-", "eng", "spa"))
     assert (rows(split)[1:], languages(split)) == ([("house", "maison"), ("house", "foyer")], {("eng", "spa")})
+
+
+def test_a_merged_headword_belongs_to_each_of_its_rows(tmp_path):
+    book, saved = openpyxl.Workbook(), io.BytesIO()
+    for line in [[], [None, "en", "fr"], [None, "home", "maison"], [None, None, "foyer"], [None, None, "seul"]]:
+        book.active.append(line)
+    book.active.merge_cells("B3:B4")
+    book.save(saved)
+    reading = read(tmp_path, "a.xlsx", saved.getvalue())
+    assert (rows(reading), skips(reading)) == ([("home", "maison"), ("home", "foyer")], [(5, "empty-word")])
 
 
 def test_which_sheets_are_read(tmp_path):

@@ -1,8 +1,9 @@
 """CLDF wordlists. pycldf interprets the metadata; the tables are read here, within the limits and with line numbers."""
 
+import csv
 import json
-import warnings
 from collections.abc import Iterator
+from itertools import chain
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -81,15 +82,18 @@ class _Wordlist:
         self.collector, metadata = collector, _metadata_file(path)
         self.path = metadata or path
         try:
-            with warnings.catch_warnings(action="ignore"):
-                if metadata:
-                    self.dataset = Wordlist(TableGroup.from_file(metadata, data=_metadata(metadata)))
-                else:
-                    self.dataset = Wordlist.from_metadata(path.parent)
-                    self.dataset.add_component("LanguageTable")
-                    self.dataset.add_component("ParameterTable")
-                    self.dataset["FormTable"].url.string = path.name
-                complete = all(self.dataset.get(("FormTable", term)) for term in _REQUIRED)
+            if metadata:
+                self.dataset = Wordlist(TableGroup.from_file(metadata, data=_metadata(metadata)))
+            else:
+                self.dataset = Wordlist.from_metadata(path.parent)
+                self.dataset.add_component("LanguageTable")
+                self.dataset.add_component("ParameterTable")
+                self.dataset["FormTable"].url.string = path.name
+            complete = all(self.dataset.get(("FormTable", term)) for term in _REQUIRED)
+            for table in self.dataset.tables:  # csvw accepts dialects that nothing can read
+                dialect = self._dialect(table)
+                csv.reader([], **dialect.as_python_formatting_parameters())
+                dialect.skipRows = int(dialect.skipRows)
         except (ValueError, TypeError, KeyError, AttributeError, AssertionError) as error:
             raise InputError(
                 self.path, f"is not valid CLDF metadata ({error!r}); check it with `cldf validate`"
@@ -99,41 +103,45 @@ class _Wordlist:
 
     def rows(self, component: str, *terms: str) -> Iterator[tuple[int, list[str]]]:
         """The cells that these CLDF properties or headings name, "" where there is none."""
-        from csvw.dsv_dialects import Dialect
-
         table = self.dataset.get(component)
         file = table and _table_file(self.path, str(table.url))
         if not file or (self.path.suffix.lower() != ".json" and not file.exists()):
             return
-        dialect = table.dialect or self.dataset.tablegroup.dialect or Dialect(commentPrefix=None)
-        blocks = text_blocks(file, self.collector.options.encoding, self.collector.code_pages.add)
-        rows = numbered_rows(
-            file, (line for _, text in blocks for line in lines_of(text)), **dialect.as_python_formatting_parameters()
-        )
-        rows = ((line, row) for line, row in rows if line > dialect.skipRows and "".join(row).strip())
-        header = next(rows, (0, []))[1] if dialect.header else [column.header for column in table.tableSchema.columns]
+        header, rows = self._cells(table, file)
         columns = [self.dataset.get((component, term)) for term in terms]
         places = [_place(header, term, column) for term, column in zip(terms, columns, strict=True)]
-        if missing := [
-            c.header
-            for t, c, at in zip(terms, columns, places, strict=True)
-            if at is None and t in (*_REQUIRED, "id") and c
-        ]:
-            raise InputError(file, f"the header lacks {', '.join(missing)}; it must agree with the dataset's metadata")
+        for term, column, place in zip(terms, columns, places, strict=True):
+            if column and place is None and term in (*_REQUIRED, "id"):
+                raise InputError(file, f"the header lacks {column.header}; it must agree with the dataset's metadata")
+        nulls = [(index, null) for index, c in enumerate(columns) if c for null in c.inherit_null() if null]
         for line, row in rows:
-            if dialect.commentPrefix and row[0].startswith(dialect.commentPrefix):
-                continue
-            if len(row) != len(header):
+            if len(row) == len(header):
+                cells = ["" if place is None else row[place].strip() for place in places]
+                for index, null in nulls:
+                    cells[index] = "" if cells[index] == null else cells[index]
+                yield line, cells
+            elif "".join(row).strip():
                 self.collector.skip(line, MALFORMED, f"{len(row)} columns instead of {len(header)} in {file.name}")
-                continue
-            cells = ("" if at is None else row[at].strip() for at in places)
-            yield (
-                line,
-                [
-                    "" if column and cell in column.inherit_null() else cell
-                    for cell, column in zip(cells, columns, strict=True)
-                ],
-            )
+
+    def _dialect(self, table: Any) -> Any:
+        from csvw.dsv_dialects import Dialect
+
+        return table.dialect or self.dataset.tablegroup.dialect or Dialect(commentPrefix=None)
+
+    def _cells(self, table: Any, file: Path) -> tuple[list[str], Iterator[tuple[int, list[str]]]]:
+        """A table's header and its other rows."""
+        dialect = self._dialect(table)
+        blocks = text_blocks(file, self.collector.options.encoding, self.collector.code_pages.add)
+        lines = chain.from_iterable(lines_of(text) for _, text in blocks)
+        comment = dialect.commentPrefix or ()
+        rows = (
+            (line, row)
+            for line, row in numbered_rows(file, lines, **dialect.as_python_formatting_parameters())
+            if line > dialect.skipRows and any(row) and not row[0].startswith(comment)
+        )
+        return next(rows, (0, []))[1] if dialect.header else [
+            column.header for column in table.tableSchema.columns
+        ], rows
 
 
 def _place(header: list[str], term: str, column: Any) -> int | None:
@@ -189,7 +197,7 @@ def _forms(wordlist: _Wordlist, codes: dict[str, str], wanted: Wanted) -> Iterat
             wordlist.collector.skip(line, "no-language", f"{local!r} is not in the table of languages")
         elif not wanted.may_pair(language):
             continue
-        elif not normalise(form) or form in ("?", "-"):
+        elif form in ("", "?", "-"):
             wordlist.collector.skip(line, "empty-word", f"{local}, {concepts}")
         elif not concepts:
             wordlist.collector.skip(line, "no-meaning", form)
@@ -202,7 +210,9 @@ def _glosses(wordlist: _Wordlist) -> Iterator[_Form]:
     """The concepts' names, which are words only if the user says in which language: `Name=eng`."""
     for setting in wordlist.collector.options.columns:
         heading, _, language = setting.rpartition("=")
-        rows = [(line, key, gloss) for line, (key, gloss) in wordlist.rows("ParameterTable", "id", heading) if gloss]
+        rows = [
+            (line, key, gloss) for line, (key, gloss) in wordlist.rows("ParameterTable", "id", heading or "?") if gloss
+        ]
         if not rows:
             raise InputError(wordlist.path, f"--columns {setting!r} must name a column of its concepts, as in Name=eng")
         yield from (_Form(concept, line, gloss, "", language_code(language)) for line, concept, gloss in rows)

@@ -15,6 +15,9 @@ class Heading(NamedTuple):
     by_code: bool = False  # `cat` may be Catalan or an animal, where `Catalan` leaves no doubt
 
 
+UNUSED = Heading("other")
+
+
 def _words(text: str) -> frozenset[str]:
     return frozenset(text.split())
 

@@ -11,13 +11,15 @@ from numpy.typing import NDArray
 from lexweave.formats.model import CORE_COLUMNS, DETAIL_COLUMNS
 from lexweave.text.columns import from_numpy, single, to_numpy
 
+ROWS_PER_PART = 500_000
+
 
 def without_repeats(batches: list[pa.Table]) -> Iterator[pa.Table]:
     """The first of each set of rows that agree in every core and detail column, as plain strings.
 
     Empties `batches` as it goes, so that a large dictionary is never in memory twice.
     """
-    first = _is_first(batches)
+    first = _is_first_by_parts(batches)
     while batches:
         batch = batches.pop(0)
         kept, first = first[: len(batch)], first[len(batch) :]
@@ -25,6 +27,21 @@ def without_repeats(batches: list[pa.Table]) -> Iterator[pa.Table]:
         columns = [single(column) for column in batch.columns]
         plain = [c.dictionary_decode() if isinstance(c, pa.DictionaryArray) else c for c in columns]
         yield pa.table(plain, names=batch.column_names)
+
+
+def _is_first_by_parts(batches: list[pa.Table]) -> NDArray[np.bool_]:
+    """Repeats share their source word, so a share of the words can be compared at a time, in a share of the memory."""
+    ends = np.cumsum([len(batch) for batch in batches])
+    parts = 1 + int(ends[-1]) // ROWS_PER_PART
+    if parts == 1:
+        return _is_first(batches)
+    part_of_row = _numbered(batches, "source")[0] % parts
+    first = np.zeros(len(part_of_row), np.bool_)
+    for part in np.flatnonzero(np.bincount(part_of_row)):
+        rows = part_of_row == part
+        shares = zip(batches, np.split(rows, ends[:-1]), strict=True)
+        first[rows] = _is_first([batch.filter(from_numpy(share)) for batch, share in shares])
+    return first
 
 
 def _is_first(batches: list[pa.Table]) -> NDArray[np.bool_]:

@@ -124,6 +124,8 @@ def text_blocks(
         line += error.object.count(b"\n", 0, error.start)
         problem = f"is cut short or is not {error.encoding} text; name its encoding with --encoding"
         raise InputError(path, problem, line) from None
+    except UnicodeError as error:
+        raise InputError(path, f"is not {encoding} text ({error}); correct --encoding") from None
     if rest:
         yield line, rest.removeprefix("\ufeff") + "\n"
 

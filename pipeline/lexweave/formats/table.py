@@ -14,7 +14,8 @@ from lexweave.errors import InputError
 from lexweave.formats.collect import MALFORMED, Collector
 from lexweave.formats.delimited import SAMPLE_LINES
 from lexweave.formats.grid import NOT_TEXT, Grid
-from lexweave.formats.layout import Head, Layout, WordColumn
+from lexweave.formats.header import Head
+from lexweave.formats.layout import Layout, WordColumn
 from lexweave.formats.limits import MAX_CELL, MAX_COLUMNS
 from lexweave.formats.meanings import Words, add_meanings
 from lexweave.formats.selection import Wanted
@@ -66,9 +67,9 @@ class Table:
         self.collector, self.head, self.layout = collector, head, layout
         self.wanted = Wanted(collector.options.languages)
         chosen = collector.options.split_on
-        # Files that name the languages on every row are written by programs, with one word in a cell.
-        by_default = chosen is None and not layout.names_languages_by_row
-        self.separators = ";" if by_default else (chosen or "").replace("\\n", "\n")
+        # MUSE lists and files that name the languages on every row are written by programs, with one word in a cell.
+        self.splits_by_default = chosen is None and not layout.names_languages_by_row and collector.format != "muse"
+        self.separators = ";" if self.splits_by_default else (chosen or "").replace("\\n", "\n")
         self.split_lines: list[int] = []
         self.uneven_lines: list[int] = []
 
@@ -213,7 +214,7 @@ class Table:
             note(f"not read: {unread}; if a column holds words, name its language with --columns HEADING=CODE")
         if self.uneven_lines:
             note(f"some rows have more or fewer cells than the rest; check line {self.uneven_lines[0]}")
-        if self.collector.options.split_on is None and not layout.names_languages_by_row:
+        if self.splits_by_default:
             if self.split_lines:
                 note(f"cells were split at ';', first on line {self.split_lines[0]}; --split-on '' keeps them whole")
             cells = [cell for column in layout.words for cell in self.head.values(column.index, layout.header)]

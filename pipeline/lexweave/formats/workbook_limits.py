@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 import numpy as np
+from numpy.typing import NDArray
 
 from lexweave.errors import InputError
 from lexweave.formats.limits import (
@@ -17,6 +18,9 @@ from lexweave.formats.limits import (
 )
 from lexweave.formats.streams import BLOCK, UNPACKING_ERRORS
 
+# Columns A to T of a full sheet are within MAX_SHEET_CELLS.
+_NOT_PLAINLY_NEAR = re.compile(rb'<c(?! r="[A-T](?:\d{1,6}|10[0-4]\d{4})")[\s>]')
+_PREFIXED_CELL = re.compile(rb":c[\s>]")
 _FILLED_CELL = re.compile(rb"<(?:\w+:)?c\s(?:[^<>]*?\s)?r=[\"']([A-Za-z]+)(\d+)[\"'][^<>]*(?<!/)>")
 _ROW = re.compile(rb"<(?:\w+:)?row\s(?:[^<>]*?\s)?r=[\"'](\d+)[\"'][^<>]*(?<!/)>")
 _CELL_WITHOUT_PLACE = re.compile(rb"<(?:\w+:)?c(?:>|\s(?![^<>]*\br=))")
@@ -34,8 +38,8 @@ def check_workbook(path: Path) -> None:
             shared = [part for part in parts if "sharedstrings" in part.filename.lower()]
             lengths = _shared_lengths(path, _pieces(path, archive, shared[0])) if shared else np.zeros(1, np.int64)
             for part in parts:
-                if part not in shared:
-                    _check_sheet(path, _pieces(path, archive, part), lengths)
+                if part not in shared and _check_text(path, _pieces(path, archive, part), lengths):
+                    _check_area(path, _pieces(path, archive, part))
     except UNPACKING_ERRORS as error:
         problem = f"is truncated, protected by a password or not a workbook ({error}); save it again as .xlsx"
         raise InputError(path, problem) from None
@@ -57,7 +61,7 @@ def _pieces(path: Path, archive: zipfile.ZipFile, part: zipfile.ZipInfo) -> Iter
     yield rest
 
 
-def _shared_lengths(path: Path, pieces: Iterator[bytes]) -> "np.ndarray":
+def _shared_lengths(path: Path, pieces: Iterator[bytes]) -> NDArray[np.int64]:
     """At least the length of each shared string."""
     lengths: list[int] = []
     for piece in pieces:
@@ -67,8 +71,22 @@ def _shared_lengths(path: Path, pieces: Iterator[bytes]) -> "np.ndarray":
     return np.array([*lengths, 0], np.int64)
 
 
-def _check_sheet(path: Path, pieces: Iterator[bytes], shared_lengths: "np.ndarray") -> None:
-    rows = columns = text = 0
+def _check_text(path: Path, pieces: Iterator[bytes], shared_lengths: NDArray[np.int64]) -> bool:
+    """Also says whether any cell may lie far out, which spares most sheets the much slower `_check_area`."""
+    text, far_out = 0, False
+    for piece in pieces:
+        far_out = far_out or bool(_NOT_PLAINLY_NEAR.search(piece) or _PREFIXED_CELL.search(piece))
+        if shared_lengths.max() * (len(piece) // 20) > MAX_SHEET_TEXT // 10:  # one long string can fill many cells
+            used = np.array(list(map(int, _SHARED_CELL.findall(piece))), np.int64)
+            text += int(shared_lengths[np.minimum(used, len(shared_lengths) - 1)].sum())
+        text += len(piece) // 4
+        if text > MAX_SHEET_TEXT:
+            raise _too_large(path)
+    return far_out
+
+
+def _check_area(path: Path, pieces: Iterator[bytes]) -> None:
+    rows = columns = 0
     for piece in pieces:
         if cells := _FILLED_CELL.findall(piece):
             letters, numbers = zip(*cells, strict=True)
@@ -78,11 +96,7 @@ def _check_sheet(path: Path, pieces: Iterator[bytes], shared_lengths: "np.ndarra
             by_row = re.split(rb"<(?:\w+:)?row[\s/>]", piece)
             rows = max([rows + len(by_row), *map(int, _ROW.findall(piece))])
             columns = max(columns, *(len(re.findall(rb"<(?:\w+:)?c[\s/>]", row)) for row in by_row))
-        if shared_lengths.max() * (len(piece) // 20) > MAX_SHEET_TEXT // 100:  # one long string can fill many cells
-            used = np.array(list(map(int, _SHARED_CELL.findall(piece))), np.int64)
-            text += int(shared_lengths[np.minimum(used, len(shared_lengths) - 1)].sum())
-        text += len(piece) // 4
-        if rows * columns > MAX_SHEET_CELLS or text > MAX_SHEET_TEXT:
+        if rows * columns > MAX_SHEET_CELLS:
             raise _too_large(path)
 
 

@@ -6,7 +6,7 @@ import shutil
 import zipfile
 from collections.abc import Iterator
 from datetime import datetime
-from itertools import islice
+from itertools import chain, islice
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -15,7 +15,8 @@ from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, Cell
 from lexweave.errors import InputError
 from lexweave.formats.collect import Collector
 from lexweave.formats.grid import NOT_TEXT, Grid, grid_of_rows
-from lexweave.formats.layout import Head, Layout, find_layout
+from lexweave.formats.header import Head
+from lexweave.formats.layout import Layout, find_layout
 from lexweave.formats.model import Dictionary, Reading, SourceOptions
 from lexweave.formats.table import Table, read_head
 from lexweave.formats.tsv import table_columns
@@ -74,7 +75,7 @@ def _sheets_to_read(
 ) -> Iterator[_Sheet]:
     headless, headed = None, False
     for name in names:
-        cells = workbook.get_sheet_by_name(name, load_merged_cells=False)
+        cells = workbook.get_sheet_by_name(name, load_merged_cells=True)
         if cells.end is None or (name == CREDITS_SHEET and cells.to_python(nrows=1) == [CREDITS_HEADER]):
             continue
         try:
@@ -93,13 +94,31 @@ def _sheets_to_read(
         yield headless
 
 
-def _grids(sheet: CalamineSheet) -> Iterator[Grid]:
+def _rows(sheet: CalamineSheet) -> Iterator[list[Any]]:
+    """A cell that is merged down a column, as a headword is beside its translations, belongs to each of its rows."""
+    merges: dict[int, dict[int, int]] = {}  # first row -> column -> last row
+    for (top, left), (bottom, right) in sheet.merged_cell_ranges or ():
+        column = left - (sheet.start or (0, 0))[1]
+        if left == right and 0 <= column < sheet.width:
+            merges.setdefault(top, {})[column] = bottom
+    repeated: dict[int, tuple[Any, int]] = {}
     rows: Iterator[list[Any]] = sheet.iter_rows(preserve_errors=True)
-    line = 1
+    for number, row in enumerate(rows):
+        if repeated or number in merges:
+            repeated = {column: (cell, last) for column, (cell, last) in repeated.items() if last >= number}
+            repeated |= {column: (row[column], last) for column, last in merges.get(number, {}).items()}
+            for column, (cell, _) in repeated.items():
+                row[column] = cell
+        yield row
+
+
+def _grids(sheet: CalamineSheet) -> Iterator[Grid]:
+    rows, line = _rows(sheet), 1
     margin = [""] * (sheet.start or (0, 0))[1]  # calamine starts at the first row, but not at the first column
     while batch := list(islice(rows, 1 + _CELLS_PER_GRID // (len(margin) + sheet.width))):
-        texts = [margin + [cell if cell.__class__ is str else _text(cell) for cell in row] for row in batch]
-        yield grid_of_rows(range(line, line + len(batch)), texts)
+        if set(map(type, chain.from_iterable(batch))) != {str}:
+            batch = [[cell if isinstance(cell, str) else _text(cell) for cell in row] for row in batch]
+        yield grid_of_rows(range(line, line + len(batch)), [margin + row for row in batch] if margin else batch)
         line += len(batch)
 
 

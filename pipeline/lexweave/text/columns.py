@@ -5,7 +5,7 @@ than reading most dictionaries. These functions, `to_pylist` and `as_py` do not.
 """
 
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 import pyarrow as pa
@@ -25,10 +25,14 @@ def packed_strings(data: bytes, ends: NDArray[Any], present: NDArray[np.bool_] |
 
 
 def strings(values: Sequence[str | None]) -> pa.Array:
-    encoded = [value.encode() if value else b"" for value in values]
-    ends = np.fromiter(map(len, encoded), np.int64, len(encoded)).cumsum()
     present = np.array([value is not None for value in values]) if None in values else None
-    return packed_strings(b"".join(encoded), ends, present)
+    texts = cast("Sequence[str]", values) if present is None else [value or "" for value in values]
+    data = "".join(texts).encode()
+    ends = np.fromiter(map(len, texts), np.int64, len(texts)).cumsum()
+    if not data.isascii():  # from characters to bytes: each character has one byte that is no continuation
+        starts = np.flatnonzero(np.frombuffer(data + b" ", np.uint8) & 0xC0 != 0x80)
+        ends = starts[ends]
+    return packed_strings(data, ends, present)
 
 
 def string(value: str) -> pa.Scalar:
