@@ -54,6 +54,7 @@ def run(
     from lexweave.workflow.plan import Plan, sources_under
 
     plan = Plan(sources_under(paths, options), tuple(pairs), Settings(**settings), _split(formats), filters)
+    plan = replace(plan, verdicts=Path("verdicts.tsv"))
     _execute(plan, Workspace(workspace), "export", workers)
 
 

@@ -2,9 +2,12 @@
 
 import hashlib
 import os
+import re
+import shutil
+import sys
 import uuid
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 
@@ -13,15 +16,68 @@ def file_digest(path: Path) -> str:
         return hashlib.file_digest(stream, "sha256").hexdigest()
 
 
+def has_digest(path: Path, digest: str) -> bool:
+    return path.is_file() and file_digest(path) == digest
+
+
+def sync_file(path: Path) -> None:
+    with path.open("r+b") as stream:
+        os.fsync(stream.fileno())
+
+
+def sync_folder(folder: Path) -> None:
+    """Make the renames in a folder outlast a power cut, where the system can."""
+    with suppress(OSError):
+        descriptor = os.open(folder, os.O_RDONLY)
+        try:
+            os.fsync(descriptor)
+        finally:
+            os.close(descriptor)
+
+
+def draft_of(path: Path) -> Path:
+    return path.with_name(f".draft-{uuid.uuid4().hex[:8]}-{path.name}")
+
+
 @contextmanager
 def replacing(path: Path) -> Iterator[Path]:
     """Yield a path to write to. It takes the place of `path` only if the block ends without an error."""
     path.parent.mkdir(parents=True, exist_ok=True)
-    draft = path.with_name(f".draft-{uuid.uuid4().hex[:8]}-{path.name}")
+    draft = draft_of(path)
     try:
         yield draft
-        with draft.open("r+b") as stream:
-            os.fsync(stream.fileno())
+        sync_file(draft)
         draft.replace(path)
+        sync_folder(path.parent)
     finally:
-        draft.unlink(missing_ok=True)
+        with suppress(OSError):
+            draft.unlink()
+
+
+def remove_drafts(folder: Path, name: str = "") -> None:
+    """Remove what a killed writer left of one file, or of any. The caller holds the lock that its writers take."""
+    for path in folder.glob(".draft-*"):
+        if re.fullmatch(rf"\.draft-[0-9a-f]{{8}}-{re.escape(name) or '.+'}", path.name):
+            if path.is_dir() and not path.is_symlink():
+                shutil.rmtree(path)
+            else:
+                path.unlink()
+
+
+@contextmanager
+def taking_turns(folder: Path) -> Iterator[None]:
+    """Wait for the other writers in a folder of the user's, and leave no lock file in it."""
+    if sys.platform == "win32":
+        from filelock import FileLock
+
+        with FileLock(folder / ".lexweave-lock"):  # Windows cannot lock a folder, but there filelock removes its file
+            yield
+    else:
+        import fcntl
+
+        descriptor = os.open(folder, os.O_RDONLY)
+        try:
+            fcntl.flock(descriptor, fcntl.LOCK_EX)
+            yield
+        finally:
+            os.close(descriptor)

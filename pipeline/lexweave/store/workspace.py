@@ -26,6 +26,14 @@ class Workspace:
     def plan(self) -> Path:
         return self.cache / "plan.json"
 
+    @property
+    def downloads(self) -> Path:
+        return self.cache / "downloads"
+
+    @property
+    def releases(self) -> Path:
+        return self.root / "releases"
+
     @contextmanager
     def locked(self, patience: float = 0) -> Iterator[None]:
         """Be the only writer. The system frees the lock when its holder dies, so none is ever left behind."""

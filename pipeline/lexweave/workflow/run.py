@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 from lexweave.errors import LexweaveError
 from lexweave.progress import SILENT, Progress
 from lexweave.store.files import file_digest, replacing
+from lexweave.store.verdicts import read_verdicts
 from lexweave.store.workspace import Workspace
 from lexweave.workers import Workers
 from lexweave.workflow.ingest import file_input
@@ -43,7 +44,8 @@ def pipeline_for(
     plan: Plan, workspace: Workspace, workers: Workers | None = None, progress: Progress = SILENT
 ) -> Pipeline:
     inputs = [file_input(source, workspace.cache) for source in plan.sources]
-    return Pipeline(inputs, plan.settings, workspace.cache, (), workers, progress)
+    verdicts = read_verdicts(plan.verdicts) if plan.verdicts else []
+    return Pipeline(inputs, plan.settings, workspace.cache, verdicts, workers, progress)
 
 
 def _pair_steps(pipeline: Pipeline, plan: Plan, pair: Pair) -> list[Step[Any]]:
