@@ -6,6 +6,7 @@ import typer
 
 from lexweave.cli.check import check
 from lexweave.cli.convert import convert
+from lexweave.cli.evaluate import evaluate
 from lexweave.cli.run import STAGE_HELP, run, stage_command, status
 from lexweave.cli.simulate import simulate
 from lexweave.cli.terminal import complain
@@ -24,6 +25,7 @@ app.command()(run)
 for stage in STAGE_HELP:
     app.command()(stage_command(stage))
 app.command()(status)
+app.command()(evaluate)
 app.command()(simulate)
 app.command()(check)
 app.command()(convert)

@@ -1,0 +1,58 @@
+"""Counts for each headword of the gold. Every measure is a ratio of their sums, so any subset can be scored."""
+
+from collections.abc import Iterable
+
+import numpy as np
+
+from lexweave.compiled import Array
+from lexweave.evaluation.answers import Answers, Gold, WordPair
+
+COUNTS = ("gold", "findable", "answerable", "answered", "judged", "right", "tiad_judged", "found", "covered")
+
+RATIOS = {
+    "precision": ("right", "judged"),
+    "recall": ("found", "findable"),
+    "source_precision": ("right", "answered"),
+    "overall_recall": ("right", "gold"),
+    "tiad_precision": ("found", "tiad_judged"),
+    "tiad_recall": ("found", "findable"),
+    "tiad_coverage": ("covered", "answerable"),
+}
+
+
+def judged_pairs(answers: Answers, gold: Gold) -> list[WordPair]:
+    """The answers whose two words the gold knows. It cannot say whether the others are right."""
+    return [pair for pair in answers if pair[0] in gold.headwords and pair[1] in gold.targets]
+
+
+def count(answers: Answers, gold: Gold) -> Array:
+    """An int64 array of (headwords, COUNTS)."""
+
+    def per_headword(pairs: Iterable[WordPair]) -> Array:
+        numbers = np.fromiter((gold.headwords[left] for left, _ in pairs), np.int64)
+        return np.bincount(numbers, minlength=len(gold.headwords))
+
+    judged = judged_pairs(answers, gold)
+    columns = {
+        "gold": per_headword(gold.pairs),
+        "findable": per_headword(gold.findable),
+        "answered": per_headword(pair for pair in answers if pair[0] in gold.headwords),
+        "judged": per_headword(judged),
+        "right": per_headword(gold.pairs.intersection(judged)),
+        "found": per_headword(gold.findable.intersection(judged)),
+        "tiad_judged": per_headword(
+            pair for pair in judged if pair[0] in gold.findable_headwords and pair[1] in gold.findable_targets
+        ),
+    }
+    columns |= {"answerable": columns["findable"] > 0, "covered": columns["tiad_judged"] > 0}
+    return np.column_stack([columns[name] for name in COUNTS])
+
+
+def measures(totals: Array) -> dict[str, Array]:
+    """Each measure, from sums whose last axis is COUNTS. A ratio of nothing is 0."""
+    sums = dict(zip(COUNTS, np.moveaxis(totals, -1, 0), strict=True))
+    values = {name: sums[part] / np.maximum(sums[whole], 1) for name, (part, whole) in RATIOS.items()}
+    for prefix in ("", "tiad_"):
+        precision, recall = values[f"{prefix}precision"], values[f"{prefix}recall"]
+        values[f"{prefix}f1"] = 2 * precision * recall / np.where(precision + recall, precision + recall, 1)
+    return values

@@ -1,0 +1,104 @@
+"""The result of an evaluation. docs/evaluation.md defines each measure."""
+
+import json
+from dataclasses import asdict, dataclass
+from typing import Any
+
+from lexweave.errors import LexweaveError
+
+METHOD_NAMES = {"mad": "lexweave", "adsorption": "lexweave (Adsorption)", "pivot": "plain pivoting", "otic": "OTIC"}
+MEASURE_NAMES = {
+    "precision": "both-word precision",
+    "recall": "both-word recall",
+    "f1": "F1",
+    "source_precision": "source-word precision",
+    "overall_recall": "recall of the whole gold",
+    "tiad_precision": "TIAD precision",
+    "tiad_recall": "TIAD recall",
+    "tiad_f1": "TIAD F1",
+    "tiad_coverage": "TIAD coverage",
+}
+
+
+class NothingToJudgeError(LexweaveError):
+    """The dictionaries are sound, but this split leaves no pair on which to score them."""
+
+
+@dataclass(frozen=True)
+class Bin:
+    low: float
+    high: float
+    pairs: int
+    confidence: float  # their mean
+    right: float  # the share of them that the gold lists
+
+
+@dataclass(frozen=True)
+class Point:
+    threshold: float
+    precision: float
+    recall: float
+
+
+@dataclass(frozen=True)
+class PosScores:
+    pos: str
+    findable: int
+    judged: int
+    precision: float
+    recall: float
+    f1: float
+
+
+@dataclass(frozen=True)
+class Scores:
+    method: str
+    threshold: float
+    kept: int
+    judged: int
+    right: int
+    precision: float
+    recall: float
+    f1: float
+    source_precision: float
+    overall_recall: float
+    tiad_precision: float
+    tiad_recall: float
+    tiad_f1: float
+    tiad_coverage: float
+    calibration_error: float
+    intervals: dict[str, tuple[float, float]]  # 95%, for each measure but the calibration error
+    calibration: list[Bin]
+    curve: list[Point]
+    by_pos: list[PosScores]
+
+
+@dataclass(frozen=True)
+class Lead:
+    """How far F1 lies above a baseline's."""
+
+    f1: float
+    interval: tuple[float, float]  # 95%, paired
+
+
+@dataclass(frozen=True)
+class Evaluation:
+    pair: str  # as the user typed it
+    languages: tuple[str, str]  # canonical codes
+    split: str  # "pair", "share" or "gold"
+    held_out: str  # the split in words
+    match_pos: bool
+    hidden_entries: int  # rows taken out of the inputs
+    gold_pairs: int
+    findable_pairs: int
+    scores: Scores
+    baselines: dict[str, Scores]  # by method
+    leads: dict[str, Lead]  # by baseline
+    signature: str
+    stages: dict[str, int]  # counts, from the visible entries to the kept pairs
+    dictionaries: list[tuple[str, str, int]]  # the visible graph: two languages and the links between them
+
+    def as_json(self) -> dict[str, Any]:
+        """Plain dicts, lists, strings and numbers."""
+        plain: dict[str, Any] = json.loads(json.dumps(asdict(self), allow_nan=False))
+        return plain
