@@ -6,6 +6,7 @@ import typer
 
 from lexweave.cli.check import check
 from lexweave.cli.convert import convert
+from lexweave.cli.demo import demo
 from lexweave.cli.evaluate import evaluate
 from lexweave.cli.run import STAGE_HELP, run, stage_command, status
 from lexweave.cli.simulate import simulate
@@ -21,6 +22,7 @@ app = typer.Typer(
 )
 
 
+app.command()(demo)
 app.command()(run)
 for stage in STAGE_HELP:
     app.command()(stage_command(stage))
