@@ -1,1 +1,23 @@
 """Infer new bilingual dictionaries from existing ones."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+from lexweave.errors import LexweaveError
+from lexweave.version import __version__
+
+if TYPE_CHECKING:
+    from lexweave.api import evaluate, infer, read
+
+__all__ = ["LexweaveError", "__version__", "evaluate", "infer", "read"]
+
+if not TYPE_CHECKING:  # a type checker would take any misspelt name for one of these
+
+    def __getattr__(name: str) -> object:
+        """The API loads pandas, which the command line does without."""
+        if name in __all__:
+            return getattr(import_module("lexweave.api"), name)
+        raise AttributeError(f"module 'lexweave' has no attribute {name!r}")
+
+    def __dir__() -> list[str]:
+        return sorted({*globals(), *__all__})

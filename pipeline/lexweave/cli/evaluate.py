@@ -9,7 +9,6 @@ import typer
 from lexweave.cli.options import JsonOption, PathsArgument, WorkspaceOption, settings_options, worker_options
 from lexweave.cli.source_options import expands, source_options
 from lexweave.cli.terminal import remark, say, say_json, say_table
-from lexweave.errors import InputError, LexweaveError
 from lexweave.evaluation.model import MEASURE_NAMES, METHOD_NAMES, Evaluation
 from lexweave.store.workspace import DEFAULT_WORKSPACE
 from lexweave.workers import Workers
@@ -51,12 +50,8 @@ def evaluate(
     from lexweave.workflow.plan import sources_under
     from lexweave.workflow.run import reading_notes
 
-    name, chosen = pairs[0], Settings(**settings)
-    if len(set(pairs)) > 1 or name == "all":
-        raise LexweaveError("one pair is evaluated at a time; name it once, as in --pair eng-spa")
-    report = report or workspace / f"{named_pair(name).name}.evaluation.html"
-    if report.suffix.lower() not in (".html", ".htm") or report.is_dir():  # so that it can replace no dictionary
-        raise InputError(report, "--report takes the name of a file that ends in .html")
+    name, chosen = workflow.only_pair(pairs), Settings(**settings)
+    report = workflow.report_path(report or workspace / f"{named_pair(name).name}.evaluation.html")
     inputs = [file_input(source) for source in sources_under(paths, options)]
     with workers as pool, shown_progress() as progress:
         result = workflow.evaluate(

@@ -1,8 +1,9 @@
 """Hides translations, infers them again in memory, and scores the result beside the baselines."""
 
 import hashlib
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import asdict, replace
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
@@ -28,9 +29,11 @@ from lexweave.store.checkpoints import json_digest
 from lexweave.version import __version__
 from lexweave.workers import Workers
 from lexweave.workflow.ingest import Input, given_input
-from lexweave.workflow.pairs import Pair, named_pair, require_route
+from lexweave.workflow.pairs import ALL_PAIRS, Pair, named_pair, require_route
 from lexweave.workflow.pipeline import NoCandidatesError, Pipeline
 from lexweave.workflow.settings import Settings
+
+GoldReader = Callable[[SourceOptions], Reading]
 
 COMPARED = ("pivot", "otic")
 _SUGGESTED = 8
@@ -49,7 +52,7 @@ def evaluate(
     pair_name: str,
     settings: Settings,
     *,
-    gold: Path | Reading | None = None,
+    gold: Path | GoldReader | None = None,
     share: float | None = None,
     match_pos: bool = False,
     workers: Workers | None = None,
@@ -99,7 +102,7 @@ def evaluate(
 def hold_out(
     inputs: Sequence[Input],
     pair: Pair,
-    gold: Path | Reading | None = None,
+    gold: Path | GoldReader | None = None,
     share: float | None = None,
     workers: Workers | None = None,
     progress: Progress = SILENT,
@@ -123,6 +126,19 @@ def hold_out(
         if len(entries)
     ]
     return HeldOut(kind, description, left, hidden if answers is None else answers, len(hidden))
+
+
+def only_pair(names: Sequence[str]) -> str:
+    if len(set(names)) > 1 or names[0] == ALL_PAIRS:
+        raise LexweaveError("one pair is evaluated at a time; name it once, as in --pair eng-spa")
+    return names[0]
+
+
+def report_path(path: Path) -> Path:
+    """Only a web page's name will do, so that a slip cannot replace a dictionary."""
+    if path.suffix.lower() not in (".html", ".htm") or path.is_dir():
+        raise InputError(path, "the report needs the name of a file that ends in .html")
+    return path
 
 
 def summary_of(evaluation: Evaluation, inputs: Sequence[Input], settings: Settings) -> Summary:
@@ -152,9 +168,11 @@ def _rule(pair: Pair, answers: pa.Table | None, share: float | None) -> tuple[st
     return "pair", f"all of {pair.name}", lambda _: True
 
 
-def _gold_entries(gold: Path | Reading, pair: Pair, entries: pa.Table, progress: Progress) -> pa.Table:
-    reading = gold if isinstance(gold, Reading) else _read_gold(gold, pair, entries, progress)
-    name = reading.credit.title if isinstance(gold, Reading) else gold
+def _gold_entries(gold: Path | GoldReader, pair: Pair, entries: pa.Table, progress: Progress) -> pa.Table:
+    if isinstance(gold, Path) and not gold.is_file():
+        raise InputError(gold, "there is no such file; --gold takes one dictionary")
+    name, read = (str(gold), partial(read_source, gold)) if isinstance(gold, Path) else ("gold", gold)
+    reading = _read_gold(name, read, pair, entries, progress)
     for note in reading.notes:
         progress.note(note)
     if reading.skipped:
@@ -166,22 +184,20 @@ def _gold_entries(gold: Path | Reading, pair: Pair, entries: pa.Table, progress:
     return answers
 
 
-def _read_gold(path: Path, pair: Pair, entries: pa.Table, progress: Progress) -> Reading:
+def _read_gold(name: str, read: GoldReader, pair: Pair, entries: pa.Table, progress: Progress) -> Reading:
     """A list that does not name its languages has the pair's, in the order in which the inputs know its words."""
-    if not path.is_file():
-        raise InputError(path, "there is no such file; --gold takes one dictionary")
     try:
-        return read_source(path)
+        return read(SourceOptions())
     except InputError:
         orders = (pair.source, pair.target), (pair.target, pair.source)
-        readings = [read_source(path, SourceOptions(languages=order)) for order in orders]
+        readings = [read(SourceOptions(languages=order)) for order in orders]
     known = {language: vocabulary(entries, language) for language in orders[0]}
     familiar = [
         sum(len(words & vocabulary(reading.entries, language)) for language, words in known.items())
         for reading in readings
     ]
     best = familiar.index(max(familiar))
-    progress.note(f"{path} does not name its languages; by its words, it runs from {' to '.join(orders[best])}")
+    progress.note(f"{name} does not name its languages; by its words, it runs from {' to '.join(orders[best])}")
     return readings[best]
 
 
