@@ -4,10 +4,13 @@ import sys
 
 import typer
 
+from lexweave.cli.audit import audit
 from lexweave.cli.check import check
 from lexweave.cli.convert import convert
 from lexweave.cli.demo import demo
 from lexweave.cli.evaluate import evaluate
+from lexweave.cli.explain import explain, lookup
+from lexweave.cli.review import review
 from lexweave.cli.run import STAGE_HELP, run, stage_command, status
 from lexweave.cli.simulate import simulate
 from lexweave.cli.terminal import complain
@@ -27,6 +30,10 @@ app.command()(run)
 for stage in STAGE_HELP:
     app.command()(stage_command(stage))
 app.command()(status)
+app.command()(explain)
+app.command()(lookup)
+app.command()(audit)
+app.command()(review)
 app.command()(evaluate)
 app.command()(simulate)
 app.command()(check)

@@ -1,0 +1,46 @@
+"""`lexweave review`."""
+
+import sys
+from contextlib import suppress
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from lexweave.cli.explain import open_build
+from lexweave.cli.places import ProjectOption, WorkspaceOption
+from lexweave.cli.terminal import remark, say
+
+
+def review(
+    pair: Annotated[str | None, typer.Argument(metavar="[PAIR]", help="Default: the only pair that is built.")] = None,
+    corpus: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Text in the first language. Its frequent words come first.")
+    ] = None,
+    encoding: Annotated[str | None, typer.Option(metavar="NAME", help="The corpus's, if it is misdetected.")] = None,
+    port: Annotated[int, typer.Option(metavar="N", min=0, max=65535, help="0 is any free port.")] = 0,
+    launch: Annotated[bool, typer.Option("--open", help="Open the page in the default browser.")] = False,
+    workspace: WorkspaceOption = None,
+    project: ProjectOption = None,
+) -> None:
+    """Accept and reject pairs on a local page."""
+    import webbrowser
+
+    from lexweave.cli.bars import shown_progress
+    from lexweave.report.review_server import ReviewServer
+    from lexweave.workflow.built import remedy
+    from lexweave.workflow.context import locate
+    from lexweave.workflow.review import only_pair, review_of
+
+    context = locate(workspace, project)
+    built = open_build(context, pair or only_pair(context))
+    with shown_progress() as progress:
+        session = review_of(context, built, corpus, encoding, progress)
+    with ReviewServer(session, port) as server, suppress(KeyboardInterrupt):
+        remark(f"{len(session.questions):,} pairs to review. Verdicts go to {context.verdicts}. Press Ctrl-C to stop.")
+        say(server.address)
+        sys.stdout.flush()
+        if launch:
+            webbrowser.open(server.address)
+        server.serve_forever()
+    remark(f"\nRun {remedy(context)} to bring the output in line with the verdicts.")

@@ -1,0 +1,66 @@
+"""Words of the graph as people read and type them."""
+
+import unicodedata
+from dataclasses import dataclass
+
+import numpy as np
+
+from lexweave.compiled import Array
+from lexweave.evidence.entries import spellings_of
+from lexweave.graph.model import Graph
+
+SUGGESTIONS = 5
+NEAR = 0.6  # share of letters that need no edit
+
+
+@dataclass(frozen=True)
+class Word:
+    language: str
+    spelling: str
+
+    def __str__(self) -> str:
+        return f"{self.spelling} ({self.language})"
+
+
+def language_of(graph: Graph, word: int) -> str:
+    return graph.languages[int(graph.words.language[word])]
+
+
+def word_at(graph: Graph, word: int) -> Word:
+    return Word(language_of(graph, word), graph.spelling_of(word))
+
+
+def translations_into(graph: Graph, word: int, language: str) -> Array:
+    neighbours = graph.neighbours(word)
+    result: Array = neighbours[graph.words.language[neighbours] == graph.languages.index(language)]
+    return result
+
+
+def folded(text: str) -> str:
+    """Without case and accents, for searching."""
+    if text.isascii():
+        return text.lower()
+    return "".join(
+        letter for letter in unicodedata.normalize("NFKD", text.casefold()) if not unicodedata.combining(letter)
+    )
+
+
+def near_spellings(graph: Graph, language: str, spelling: str) -> list[str]:
+    """The language's other words that are spelt most like this, best first."""
+    from rapidfuzz import process
+    from rapidfuzz.distance import OSA
+
+    known = spellings_of(graph, np.arange(*graph.span(graph.languages.index(language)))).to_pylist()
+    matches = process.extract(
+        spelling, known, scorer=OSA.normalized_similarity, processor=folded, limit=SUGGESTIONS + 1, score_cutoff=NEAR
+    )
+    return [match for match, _, _ in matches if match != spelling][:SUGGESTIONS]
+
+
+def absence(graph: Graph, language: str, spelling: str, other_language: str) -> str:
+    """Says that no dictionary has a word, and what may have been meant."""
+    text = f"No dictionary has the {language} word “{spelling}”."
+    if graph.find(other_language, spelling) is not None:
+        text += f" It is a word of {other_language}: is the pair the right way round?"
+    near = near_spellings(graph, language, spelling)
+    return text + (f" Near spellings: {', '.join(near)}." if near else "")

@@ -1,0 +1,60 @@
+"""Audits a dictionary among given sources, or among those of the last build. Neither changes the workspace."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from lexweave.errors import LexweaveError
+from lexweave.evidence.audit import audit
+from lexweave.evidence.decide import Rulings
+from lexweave.evidence.training import train
+from lexweave.graph.languages import LanguageGraph
+from lexweave.graph.model import Graph
+from lexweave.progress import SILENT, Progress
+from lexweave.report.citations import Citations
+from lexweave.report.inference import Inference, view_between
+from lexweave.report.suspects import Findings, findings_of
+from lexweave.store.verdicts import Verdict
+from lexweave.workers import SERIAL, Workers
+from lexweave.workflow.built import Built
+from lexweave.workflow.ingest import Input
+from lexweave.workflow.pairs import Pair, require_route
+from lexweave.workflow.pipeline import Pipeline
+from lexweave.workflow.run import reading_notes
+from lexweave.workflow.settings import Settings
+
+DEFAULTS = Settings()
+
+
+def built_from(inputs: Sequence[Input], pair: Pair, workers: Workers = SERIAL, progress: Progress = SILENT) -> Built:
+    """The graph of these inputs, in memory."""
+    pipeline = Pipeline(inputs, DEFAULTS, workers=workers, progress=progress)
+    summaries = zip(inputs, pipeline.ingest(), strict=True)
+    notes = [note for source, summary in summaries for note in reading_notes(source.name, summary)]
+    citations = Citations({source.name: source.step.value().entries for source in inputs})
+    return Built(Inference(pair.source, pair.target, pipeline.graph.value(), citations, None), notes=notes)
+
+
+def audit_dictionary(
+    built: Built, pair: Pair, verdicts: Sequence[Verdict] = (), workers: Workers = SERIAL, progress: Progress = SILENT
+) -> Findings:
+    """Always by the default method and threshold, which the weights of a suspicion were fitted to."""
+    graph = built.inference.graph
+    require_route(pair, LanguageGraph(graph.language_pairs()))
+    if pair.languages not in graph.language_pairs():
+        given = ", ".join("-".join(sides) for sides in graph.language_pairs() if {*sides} & {*pair.languages})
+        raise LexweaveError(f"no input is a dictionary of {pair.name}, so there is nothing to audit; there are {given}")
+    model = built.model if built.model and built.method == DEFAULTS.method else None
+    model = model or train(graph, DEFAULTS.method, workers, progress)
+    view, rulings = view_between(graph, *pair.languages), _rulings(graph, pair, verdicts)
+    return findings_of(built.inference, audit(view, model, DEFAULTS.method, DEFAULTS.cut, rulings, workers, progress))
+
+
+def _rulings(graph: Graph, pair: Pair, verdicts: Sequence[Verdict]) -> Rulings:
+    first, second = pair.languages
+    found = [
+        (graph.find(first, verdict.source), graph.find(second, verdict.target), verdict.accepted)
+        for verdict in Pipeline((), DEFAULTS, verdicts=verdicts).verdicts_on(pair)
+    ]
+    source, target, accepted = np.array([row for row in found if None not in row], np.int32).reshape(-1, 3).T
+    return Rulings(source, target, accepted > 0)

@@ -1,0 +1,198 @@
+"""Reads what was last built, for the commands that only look. They run no stage and hold no lock.
+
+An update may replace checkpoints at any moment. So each is used only if the digests in its recipe are those of the
+others, and all are loaded at once. If they do not fit together while an update is running, the reader waits.
+"""
+
+import json
+import time
+from collections.abc import Iterator
+from dataclasses import dataclass, field, fields
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+from lexweave.errors import LexweaveError
+from lexweave.evidence.training import Model
+from lexweave.formats.filters import Filters
+from lexweave.graph.languages import LanguageGraph
+from lexweave.progress import SILENT, Progress
+from lexweave.report.citations import COLUMNS, Citations
+from lexweave.report.inference import Inference, Outcome, view_between
+from lexweave.store.checkpoints import MANIFEST, POINTER, Recipe, json_digest, look_up
+from lexweave.store.files import file_digest
+from lexweave.store.workspace import BusyError, Workspace
+from lexweave.workflow.context import Context
+from lexweave.workflow.ingest import ENTRIES
+from lexweave.workflow.pairs import Pair, require_route
+from lexweave.workflow.pipeline import Pipeline
+from lexweave.workflow.run import pipeline_for
+from lexweave.workflow.settings import Settings
+from lexweave.workflow.step import Step, code_version
+
+PAUSE = 0.5  # seconds between looks at a running update
+
+
+@dataclass
+class Built:
+    inference: Inference
+    model: Model | None = None
+    method: str = ""  # that the model was trained for
+    notes: list[str] = field(default_factory=list)  # where it is not what the user may expect
+
+
+class _Stored(NamedTuple):
+    """A checkpoint as its manifest describes it."""
+
+    slot: Path
+    recipe: Recipe
+    digest: str
+
+    def folder(self) -> Path:
+        """Checked against its digests."""
+        found = look_up(self.slot, self.recipe)
+        if isinstance(found, str):
+            raise _UnreadableError(f"its {self.slot.parent.name} checkpoint is damaged")
+        return found.folder
+
+    def follows(self, *earlier: "_Stored | None") -> bool:
+        return set(self.recipe.inputs.values()) >= {stored.digest for stored in earlier if stored}
+
+
+class _UnreadableError(Exception):
+    pass
+
+
+def last_built(context: Context, pair: Pair, progress: Progress = SILENT) -> Built:
+    at_rest, announced = False, False
+    while True:
+        try:
+            built = _read(context, pair, at_rest)
+            built.notes += _changes(context, pair, built)
+            return built
+        except (_UnreadableError, FileNotFoundError) as error:
+            if at_rest:
+                raise LexweaveError(
+                    f"there is no usable build in {context.workspace.root}: {error}. Run {remedy(context)} first"
+                ) from None
+        at_rest = not _is_busy(context.workspace)
+        if not at_rest:
+            if not announced:
+                progress.note(f"Waiting for the lexweave that is working in {context.workspace.root}")
+            announced = True
+            time.sleep(PAUSE)
+
+
+def _is_busy(workspace: Workspace) -> bool:
+    try:
+        if workspace.cache.is_dir():
+            with workspace.locked():
+                pass
+    except BusyError:
+        return True
+    return False
+
+
+def remedy(context: Context) -> str:
+    return "`lexweave update`" if context.project else "`lexweave run`"
+
+
+def _stored(slot: Path | None) -> _Stored | None:
+    assert slot is not None
+    try:
+        manifest = json.loads((slot / Path((slot / POINTER).read_text("ascii")).name / MANIFEST).read_text("utf-8"))
+        return _Stored(slot, Recipe(**manifest["recipe"]), json_digest(manifest["files"]))
+    except (FileNotFoundError, NotADirectoryError, ValueError, LookupError, TypeError):
+        return None
+
+
+def _all_stored(folder: Path) -> list[_Stored]:
+    return [stored for stored in map(_stored, sorted(folder.glob("*"))) if stored]
+
+
+def _read(context: Context, pair: Pair, at_rest: bool) -> Built:
+    """`at_rest` says that no update will complete what is missing, so it is left out with a note."""
+    cache = context.workspace.cache
+    stages = Pipeline((), Settings(), cache)
+    steps: list[Step[Any]] = [stages.graph, stages.model, stages.score(pair), stages.decide(pair)]
+    graph, model, scored, decided = (_stored(step.slot) for step in steps)
+    if graph is None:
+        raise _UnreadableError("the graph has not been built")
+    if graph.recipe.version != code_version():
+        raise _UnreadableError("another version of lexweave made it")
+    model, scored = (stored if stored and _rests_on(stored, graph) else None for stored in (model, scored))
+    learnt = scored is not None and "the model" in scored.recipe.inputs
+    fits = scored and decided and decided.follows(graph, scored) and (not learnt or (model and scored.follows(model)))
+    readings = {stored.digest: stored for stored in _all_stored(cache / "ingest")}
+    notes = [
+        f"{name} has been read again since the graph was built, so its rows cannot be cited."
+        for name, digest in graph.recipe.inputs.items()
+        if digest not in readings
+    ]
+    if decided and not fits:
+        notes.append(f"{pair.name} has not been decided since the graph or its scores changed. Run {remedy(context)}.")
+    if notes and not at_rest:
+        raise _UnreadableError
+
+    sources = {name: readings[digest] for name, digest in graph.recipe.inputs.items() if digest in readings}
+    citations = Citations({name: _entries(stored) for name, stored in sources.items()})
+    inference = Inference(pair.source, pair.target, stages.graph.codec.load(graph.folder()), citations, None)
+    if not {pair.source, pair.target} <= set(inference.graph.languages):
+        require_route(pair, LanguageGraph(inference.graph.language_pairs()))
+    built = Built(inference, notes=notes)
+    if model:
+        built.model, built.method = stages.model.codec.load(model.folder()), model.recipe.settings["method"]
+    if fits and scored and decided:
+        exports = [stored for stored in _all_stored(cache / "export") if stored.follows(decided, scored)]
+        export = min(exports, key=lambda stored: stored.slot != stages.export(pair).slot, default=None)
+        outcome = Outcome(
+            view_between(inference.graph, pair.source, pair.target),
+            stages.score(pair).codec.load(scored.folder()),
+            stages.decide(pair).codec.load(decided.folder()),
+            built.model if learnt else None,
+            decided.recipe.settings["threshold"],
+            decided.recipe.settings["one_to_one"],
+            _filters(export),
+        )
+        built.inference = inference._replace(outcome=outcome)
+        built.notes += _unpublished(export, context.workspace) if export else ()
+    return built
+
+
+def _rests_on(stored: _Stored, graph: _Stored) -> bool:
+    return stored.recipe.version == graph.recipe.version and stored.follows(graph)
+
+
+def _entries(reading: _Stored) -> pa.Table:
+    with pq.ParquetFile(reading.folder() / ENTRIES) as file:
+        table = file.read(COLUMNS)
+    return table if "line" in table.column_names else table.append_column("line", pa.nulls(len(table), pa.int32()))
+
+
+def _filters(export: _Stored | None) -> Filters:
+    return (
+        Filters(**{each.name: export.recipe.settings[each.name] for each in fields(Filters)}) if export else Filters()
+    )
+
+
+def _unpublished(export: _Stored, workspace: Workspace) -> Iterator[str]:
+    for path in export.folder().glob("*.tsv"):
+        output = workspace.root / path.name
+        if output.is_file() and file_digest(output) != file_digest(path):
+            yield f"{output} differs from the last build, which is shown here: it was held back, rolled back or edited."
+
+
+def _changes(context: Context, pair: Pair, built: Built) -> list[str]:
+    """What a new build would do differently."""
+    try:
+        pipeline = pipeline_for(context.plan, context.workspace)
+        reasons = [f"{source.name}: {why}" for source in pipeline.inputs if (why := source.step.staleness())]
+        steps: list[Step[Any]] = [pipeline.graph]
+        if built.inference.outcome:
+            steps += [pipeline.propagate(pair), pipeline.decide(pair)]
+        reason = "; ".join(reasons[:3]) or next(filter(None, (step.staleness() for step in steps)), "")
+    except LexweaveError as error:
+        reason = str(error)
+    return [f"This is the last build, and it is out of date ({reason}). Run {remedy(context)}."] if reason else []
