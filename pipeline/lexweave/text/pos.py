@@ -33,7 +33,7 @@ _SPELLINGS = {
     "indefinitePronoun": "indfpro",
     "reciprocalPronoun": "",
     "reflexivePersonalPronoun": "reflexivepronoun",
-    "determiner": "det predet dem demonstrative quant quantifier déterminant determinante",
+    "determiner": "det detnt predet dem demonstrative quant quantifier déterminant determinante",
     "article": "art artículo artigo artikel",
     "numeral": "num number cardnum ordnum cardinalnumeral ordinalnumeral numéral",
     "conjunction": "conj cnj conn connective conjonction conjunción conjunção konjunktion",
