@@ -10,10 +10,13 @@ from lexweave.cli.convert import convert
 from lexweave.cli.demo import demo
 from lexweave.cli.evaluate import evaluate
 from lexweave.cli.explain import explain, lookup
+from lexweave.cli.project import init, update
+from lexweave.cli.releases import releases
 from lexweave.cli.review import review
 from lexweave.cli.run import STAGE_HELP, run, stage_command, status
 from lexweave.cli.simulate import simulate
 from lexweave.cli.terminal import complain
+from lexweave.cli.verdicts import RULING_HELP, WORDS_MAY_START_WITH_A_HYPHEN, ruling_command, verdicts
 from lexweave.errors import LexweaveError
 
 app = typer.Typer(
@@ -30,6 +33,12 @@ app.command()(run)
 for stage in STAGE_HELP:
     app.command()(stage_command(stage))
 app.command()(status)
+app.command()(init)
+app.command()(update)
+app.add_typer(releases, name="releases")
+for ruling in RULING_HELP:
+    app.command(context_settings=WORDS_MAY_START_WITH_A_HYPHEN)(ruling_command(ruling))
+app.add_typer(verdicts, name="verdicts")
 app.command()(explain)
 app.command()(lookup)
 app.command()(audit)

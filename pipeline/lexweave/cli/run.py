@@ -8,26 +8,28 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from lexweave.cli.options import JsonOption, PathsArgument, WorkspaceOption, settings_options, worker_options
+from lexweave.cli.options import JsonOption, settings_options, worker_options
+from lexweave.cli.places import ProjectOption, WorkspaceOption
 from lexweave.cli.source_options import expands, filter_options, source_options
 from lexweave.cli.terminal import remark, say, say_json, say_table
 from lexweave.errors import LexweaveError
 from lexweave.formats.filters import Filters
-from lexweave.store.workspace import DEFAULT_WORKSPACE, Workspace
+from lexweave.store.workspace import Workspace
 from lexweave.workers import Workers
-from lexweave.workflow.settings import Settings
 
 if TYPE_CHECKING:
     from lexweave.formats.model import SourceOptions
     from lexweave.workflow.plan import Plan
     from lexweave.workflow.run import PairResult
 
-_PAIR = typer.Option("--pair", metavar="SRC-TGT", help="The pair to infer, such as eng-fra, or `all`. Repeatable.")
-_PATHS = typer.Argument(metavar="[PATH]...", help="Dictionaries. Default: those of the workspace's last command.")
+PAIR = typer.Option("--pair", metavar="SRC-TGT", help="The pair to infer, such as eng-fra, or `all`. Repeatable.")
+_PATHS = typer.Argument(metavar="[PATH]...", help="Dictionaries or folders. Default: the project's, or the last run's.")
 FormatsOption = Annotated[
     list[str] | None, typer.Option("--format", metavar="NAME", help="Also write xlsx, dix, tei, lift, tiad or turtle.")
 ]
 
+_RUN_HELP = "Infer a dictionary, redoing only the stages that are stale."
+_STAGE_NOTE = "Earlier stages run first if they are stale. What is not given is as in the project, or as last time."
 STAGE_HELP = {
     "ingest": "Read the dictionaries.",
     "graph": "Join their words in one graph.",
@@ -38,31 +40,14 @@ STAGE_HELP = {
 }
 
 
-@expands(settings=settings_options, filters=filter_options, options=source_options, workers=worker_options)
-def run(
-    paths: PathsArgument,
-    pairs: Annotated[list[str], _PAIR],
-    workspace: WorkspaceOption = DEFAULT_WORKSPACE,
-    formats: FormatsOption = None,
-    *,
-    settings: dict[str, Any],
-    filters: Filters,
-    options: "SourceOptions",
-    workers: AbstractContextManager[Workers],
-) -> None:
-    """Infer a dictionary, redoing only the stages that are stale."""
-    from lexweave.workflow.plan import Plan, sources_under
-
-    plan = Plan(sources_under(paths, options), tuple(pairs), Settings(**settings), _split(formats), filters)
-    plan = replace(plan, verdicts=Path("verdicts.tsv"))
-    _execute(plan, Workspace(workspace), "export", workers)
-
-
 def stage_command(stage: str) -> Callable[..., None]:
+    """The command for one of STAGE_HELP, or `run`."""
+
     def command(
         paths: Annotated[list[Path] | None, _PATHS] = None,
-        pairs: Annotated[list[str] | None, _PAIR] = None,
-        workspace: WorkspaceOption = DEFAULT_WORKSPACE,
+        pairs: Annotated[list[str] | None, PAIR] = None,
+        workspace: WorkspaceOption = None,
+        project: ProjectOption = None,
         formats: FormatsOption = None,
         *,
         settings: dict[str, Any],
@@ -70,28 +55,32 @@ def stage_command(stage: str) -> Callable[..., None]:
         options: "SourceOptions",
         workers: AbstractContextManager[Workers],
     ) -> None:
-        plan = _amended(Workspace(workspace), paths, options, pairs, settings)
+        plan, space = _starting_point(workspace, project, paths, options, afresh=stage == "run")
         plan = replace(
-            plan, formats=_split(formats) or plan.formats, filters=filters if filters != Filters() else plan.filters
+            _amended(plan, pairs, settings),
+            formats=split_formats(formats) or plan.formats,
+            filters=filters if filters != Filters() else plan.filters,
         )
         if not plan.pairs and stage not in ("ingest", "graph"):
-            raise LexweaveError(f"say which pair to infer, as in: lexweave {stage} --pair eng-fra")
-        _execute(plan, Workspace(workspace), stage, workers)
+            raise LexweaveError(f"say which pair to infer, as in: lexweave {stage} PATH... --pair eng-fra")
+        _execute(plan, space, "export" if stage == "run" else stage, workers)
 
     command.__name__ = stage
-    command.__doc__ = (
-        f"{STAGE_HELP[stage]}\n\nEarlier stages run first if they are stale. What is not given is as it was last time."
-    )
+    command.__doc__ = _RUN_HELP if stage == "run" else f"{STAGE_HELP[stage]}\n\n{_STAGE_NOTE}"
     return expands(settings=settings_options, filters=filter_options, options=source_options, workers=worker_options)(
         command
     )
 
 
+run = stage_command("run")
+
+
 @expands(settings=settings_options, options=source_options)
 def status(
     paths: Annotated[list[Path] | None, _PATHS] = None,
-    pairs: Annotated[list[str] | None, _PAIR] = None,
-    workspace: WorkspaceOption = DEFAULT_WORKSPACE,
+    pairs: Annotated[list[str] | None, PAIR] = None,
+    workspace: WorkspaceOption = None,
+    project: ProjectOption = None,
     as_json: JsonOption = False,
     *,
     settings: dict[str, Any],
@@ -100,7 +89,8 @@ def status(
     """Say which stages are stale, and why."""
     from lexweave.workflow.run import status as freshness
 
-    steps = list(freshness(_amended(Workspace(workspace), paths, options, pairs, settings), Workspace(workspace)))
+    plan, space = _starting_point(workspace, project, paths, options)
+    steps = list(freshness(_amended(plan, pairs, settings), space))
     if as_json:
         say_json([step._asdict() for step in steps])
     else:
@@ -108,22 +98,27 @@ def status(
         say_table(("stage", "of", "state"), rows)
 
 
-def _split(values: list[str] | None) -> tuple[str, ...]:
+def split_formats(values: list[str] | None) -> tuple[str, ...]:
     return tuple(item.strip().lower() for value in values or () for item in value.split(","))
 
 
-def _amended(
-    workspace: Workspace,
+def _starting_point(
+    workspace: Path | None,
+    project: Path | None,
     paths: list[Path] | None,
     options: "SourceOptions",
-    pairs: list[str] | None,
-    settings: dict[str, Any],
-) -> "Plan":
-    from lexweave.workflow.plan import Plan, recall_plan, sources_under
+    afresh: bool = False,
+) -> "tuple[Plan, Workspace]":
+    from lexweave.workflow.context import locate, plan_for_paths
 
-    plan = recall_plan(workspace) if workspace.plan.exists() or not paths else Plan(())
-    sources = sources_under(paths, options) if paths else plan.sources
-    return replace(plan, sources=sources, pairs=tuple(pairs or plan.pairs), settings=replace(plan.settings, **settings))
+    if paths:
+        return plan_for_paths(paths, options, workspace, project, afresh)
+    context = locate(workspace, project)
+    return context.plan, context.workspace
+
+
+def _amended(plan: "Plan", pairs: list[str] | None, settings: dict[str, Any]) -> "Plan":
+    return replace(plan, pairs=tuple(pairs or plan.pairs), settings=replace(plan.settings, **settings))
 
 
 def _execute(plan: "Plan", workspace: Workspace, until: str, workers: AbstractContextManager[Workers]) -> None:

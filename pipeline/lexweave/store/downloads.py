@@ -52,7 +52,7 @@ def public_url(url: str) -> str:
 
 
 def copy_path(folder: Path, url: str, name: str) -> Path:
-    """Where the copy of the source called `name` lies. It keeps the file's name, which may give format and languages."""
+    """Where the source called `name` is copied to. It keeps the file's name, which may give format and languages."""
     file = re.sub(r'[\x00-\x1f/\\:*?"<>|]', "_", unquote(public_url(url).rpartition("/")[2])).strip(". ")
     return folder / hashlib.sha256(name.encode()).hexdigest()[:16] / (file[-60:] or "download")
 

@@ -65,19 +65,23 @@ def remove_drafts(folder: Path, name: str = "") -> None:
 
 
 @contextmanager
-def taking_turns(folder: Path) -> Iterator[None]:
-    """Wait for the other writers in a folder of the user's, and leave no lock file in it."""
+def taking_turns(folder: Path, wait: bool = True) -> Iterator[None]:
+    """Lock a folder without leaving a file in it. Without `wait`, raise BlockingIOError if another has the lock."""
     if sys.platform == "win32":
-        from filelock import FileLock
+        from filelock import FileLock, Timeout
 
-        with FileLock(folder / ".lexweave-lock"):  # Windows cannot lock a folder, but there filelock removes its file
+        try:  # Windows cannot lock a folder, but there filelock removes its file
+            held = FileLock(folder / ".lexweave-lock").acquire(timeout=-1 if wait else 0)
+        except Timeout:
+            raise BlockingIOError from None
+        with held:
             yield
     else:
         import fcntl
 
         descriptor = os.open(folder, os.O_RDONLY)
         try:
-            fcntl.flock(descriptor, fcntl.LOCK_EX)
+            fcntl.flock(descriptor, fcntl.LOCK_EX | (0 if wait else fcntl.LOCK_NB))
             yield
         finally:
             os.close(descriptor)

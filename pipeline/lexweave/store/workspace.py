@@ -1,13 +1,15 @@
 """The folder that holds the outputs, with everything that can be rebuilt in a hidden folder inside it."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
 from lexweave.errors import LexweaveError
+from lexweave.store.files import taking_turns
 
 DEFAULT_WORKSPACE = Path("outputs")
+READER_PATIENCE = 10  # seconds that an update waits for a command such as `explain`
 
 
 class BusyError(LexweaveError):
@@ -34,6 +36,42 @@ class Workspace:
     def releases(self) -> Path:
         return self.root / "releases"
 
+    @property
+    def pointer(self) -> Path:
+        """Holds the number of the current release."""
+        return self.releases / "current"
+
+    @property
+    def written(self) -> Path:
+        return self.cache / "written.json"
+
+    @property
+    def set_aside(self) -> Path:
+        return self.root / "set-aside"
+
+    @property
+    def run_outputs(self) -> Path:
+        """Only an update, which the guards watch, may replace the files of a release."""
+        return self.root / "trial" if self.pointer.exists() else self.root
+
+    def require_apart_from(self, project_file: Path) -> None:
+        if project_file.parent.resolve().is_relative_to(self.root.resolve()):
+            raise LexweaveError(f"the workspace {self.root} would hold the project itself; give it a folder of its own")
+
+    @contextmanager
+    def releases_locked(self) -> Iterator[None]:
+        """As `locked`, with a second lock that deleting the cache cannot break."""
+        self.releases.mkdir(parents=True, exist_ok=True)
+        with ExitStack() as locks:
+            try:
+                locks.enter_context(taking_turns(self.releases, wait=False))
+            except BlockingIOError:
+                raise BusyError(
+                    f"another update, rollback or prune is running in {self.root}; try again when it has finished"
+                ) from None
+            locks.enter_context(self.locked(READER_PATIENCE))
+            yield
+
     @contextmanager
     def locked(self, patience: float = 0) -> Iterator[None]:
         """Be the only writer. The system frees the lock when its holder dies, so none is ever left behind."""
@@ -45,4 +83,6 @@ class Workspace:
         except Timeout:
             raise BusyError(f"another lexweave is working in {self.root}; try again when it has finished") from None
         with held:
+            if not (ignore := self.cache / ".gitignore").is_file() or not ignore.stat().st_size:
+                ignore.write_text("*\n", "ascii")
             yield

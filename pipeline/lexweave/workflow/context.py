@@ -1,13 +1,15 @@
 """Finds what a command without dictionaries among its arguments is about: the project, or else the last run."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from lexweave.formats.model import SourceOptions
 from lexweave.store.verdicts import VERDICTS_FILE
 from lexweave.store.workspace import DEFAULT_WORKSPACE, Workspace
-from lexweave.workflow.plan import Plan, recall_plan
+from lexweave.workflow.plan import Plan, recall_plan, sources_under
 
 if TYPE_CHECKING:
     from lexweave.workflow.project import Project
@@ -39,6 +41,17 @@ def locate(workspace: Path | None = None, project: Path | None = None) -> Contex
             return context
     space = Workspace(workspace or DEFAULT_WORKSPACE)
     return Context(space, recall_plan(space).verdicts or Path(VERDICTS_FILE))
+
+
+def plan_for_paths(
+    paths: Sequence[Path], options: SourceOptions, workspace: Path | None, project: Path | None, afresh: bool
+) -> tuple[Plan, Workspace]:
+    """For dictionaries named on the command line. Unless `afresh`, all else is as in the workspace's last run."""
+    context = locate_project(workspace, project) if has_project(project) else None
+    space = context.workspace if context else Workspace(workspace or DEFAULT_WORKSPACE)
+    plan = recall_plan(space) if space.plan.exists() and not afresh else Plan(())
+    verdicts = context.verdicts if context else plan.verdicts or Path(VERDICTS_FILE)
+    return replace(plan, sources=sources_under(paths, options), verdicts=verdicts), space
 
 
 def has_project(project: Path | None = None) -> bool:

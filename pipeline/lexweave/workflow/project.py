@@ -81,9 +81,9 @@ class SourceEntry(Section):
 
     def options(self, pos_map: dict[str, str]) -> SourceOptions:
         own = self.model_dump(exclude={"path", "url"})
-        lists = {"languages": tuple(self.languages), "columns": tuple(self.columns)}
-        sheet = None if self.sheet is None else str(self.sheet)
-        return SourceOptions(**own | lists | {"sheet": sheet, "pos_map": pos_map | self.pos_map})
+        own.update(languages=tuple(self.languages), columns=tuple(self.columns), pos_map=pos_map | self.pos_map)
+        own.update(sheet=None if self.sheet is None else str(self.sheet))
+        return SourceOptions(**own)
 
 
 class SettingsSection(Section):

@@ -8,7 +8,8 @@ from typing import Any, NamedTuple
 
 from lexweave.errors import LexweaveError
 from lexweave.progress import SILENT, Progress
-from lexweave.store.files import file_digest, replacing
+from lexweave.store.files import file_digest, has_digest
+from lexweave.store.outputs import copy_output
 from lexweave.store.verdicts import read_verdicts
 from lexweave.store.workspace import Workspace
 from lexweave.workers import Workers
@@ -90,18 +91,20 @@ def run(
     plan: Plan, workspace: Workspace, until: str = "export", workers: Workers | None = None, progress: Progress = SILENT
 ) -> Result:
     """Redo what is stale, and put the exported files in the workspace."""
-    _require_sources_apart(plan, workspace)
+    require_sources_apart(plan, workspace)
     with workspace.locked():
         pipeline = pipeline_for(plan, workspace, workers, progress)
         result = build(pipeline, plan, until)
-        remember_plan(plan, workspace)
-        _drop_old_sources(pipeline, workspace)
+        keep_plan(pipeline, plan, workspace)
+        folder = workspace.run_outputs
         for done in result.pairs:
-            done.files[:] = [_copy(path, workspace.root / path.name) for path in done.files]
+            done.files[:] = [copy_output(path, folder / path.name, workspace, progress) for path in done.files]
+        if folder != workspace.root and until == "export":
+            progress.note(f"{workspace.root} holds releases, which only `lexweave update` replaces; this is a trial")
         return result
 
 
-def _require_sources_apart(plan: Plan, workspace: Workspace) -> None:
+def require_sources_apart(plan: Plan, workspace: Workspace) -> None:
     for source in plan.sources:
         if workspace.root.resolve() in (source.path.resolve().parent, source.path.parent.resolve()):
             stem = source.path.name.partition(".")[0].casefold()
@@ -111,16 +114,11 @@ def _require_sources_apart(plan: Plan, workspace: Workspace) -> None:
                 )
 
 
-def _drop_old_sources(pipeline: Pipeline, workspace: Workspace) -> None:
+def keep_plan(pipeline: Pipeline, plan: Plan, workspace: Workspace) -> None:
+    """Remember what was built, and forget the sources that it no longer has."""
+    remember_plan(plan, workspace)
     for slot in set((workspace.cache / "ingest").iterdir()) - {source.step.slot for source in pipeline.inputs}:
         shutil.rmtree(slot, ignore_errors=True)
-
-
-def _copy(source: Path, destination: Path) -> Path:
-    if not destination.is_file() or file_digest(destination) != file_digest(source):
-        with replacing(destination) as draft:
-            shutil.copyfile(source, draft)
-    return destination
 
 
 def status(plan: Plan, workspace: Workspace) -> Iterator[Freshness]:
@@ -141,8 +139,7 @@ def status(plan: Plan, workspace: Workspace) -> Iterator[Freshness]:
 
 def _output_fault(step: Step[Any], workspace: Workspace) -> str:
     for name in step.summary()["files"]:
-        if not (output := workspace.root / name).is_file():
-            return f"{output} is missing"
-        if file_digest(output) != file_digest(step.checkpoint().folder / name):
-            return f"{output} is not what it wrote"
+        output, digest = workspace.root / name, file_digest(step.checkpoint().folder / name)
+        if not any(has_digest(path, digest) for path in (output, workspace.run_outputs / name)):
+            return f"{output} is not what it wrote" if output.is_file() else f"{output} is missing"
     return ""

@@ -14,10 +14,8 @@ from lexweave.formats.registry import find_sources
 from lexweave.progress import SILENT, Progress
 from lexweave.store.downloads import DownloadLimits, copy_path, download, is_url, public_url
 from lexweave.store.workspace import Workspace
-from lexweave.workflow.plan import Plan, Source
+from lexweave.workflow.plan import SHEET_SUFFIX, Plan, Source
 from lexweave.workflow.project import Project, SourceEntry
-
-SHEET_SUFFIX = ".review.xlsx"
 
 
 class Found(NamedTuple):
@@ -26,13 +24,13 @@ class Found(NamedTuple):
     missing: dict[str, str]  # a path, glob or URL that gives no file -> why
 
 
-def find_project_sources(project: Project, workspace: Workspace) -> Found:
+def find_project_sources(project: Project, workspace: Workspace, downloads: Path | None = None) -> Found:
     """Never touches the network: a URL stands for its last download."""
     named, gathered, missing = [], {}, {}
     for entry, name in _named_entries(project):
         options = entry.options(project.contents.pos_map)
         if is_url(entry.place):
-            path = copy_path(workspace.downloads, entry.place, name)
+            path = copy_path(downloads or workspace.downloads, entry.place, name)
             if not path.is_file():
                 missing[name] = "it has not been downloaded; run `lexweave update`"
                 continue
@@ -55,12 +53,12 @@ def origins_of(project: Project) -> set[str]:
     return {name for _, name in _named_entries(project)}
 
 
-def download_sources(project: Project, workspace: Workspace, progress: Progress = SILENT) -> None:
+def download_sources(project: Project, downloads: Path, progress: Progress = SILENT) -> None:
     limits = DownloadLimits(**project.contents.downloads.model_dump())
     for entry, name in _named_entries(project):
         if is_url(entry.place):
             with progress.task(f"Fetching {name}"):
-                download(entry.place, copy_path(workspace.downloads, entry.place, name), limits)
+                download(entry.place, copy_path(downloads, entry.place, name), limits)
 
 
 def plan_of(project: Project, found: Found, verdicts: Path | None) -> Plan:

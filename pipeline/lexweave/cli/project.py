@@ -1,0 +1,127 @@
+"""`lexweave init` and `lexweave update`."""
+
+from contextlib import AbstractContextManager
+from dataclasses import asdict
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from lexweave.cli.options import JsonOption, settings_options, worker_options
+from lexweave.cli.outcomes import reporting_failures
+from lexweave.cli.places import ProjectOption, WorkspaceOption
+from lexweave.cli.run import PAIR, FormatsOption, split_formats
+from lexweave.cli.source_options import expands, filter_options, source_options
+from lexweave.cli.terminal import remark, say, say_json
+from lexweave.formats.filters import Filters
+from lexweave.workers import Workers
+
+if TYPE_CHECKING:
+    from lexweave.formats.model import SourceOptions
+    from lexweave.workflow.update import Outcome
+
+_STRANDED_SHOWN = 10
+
+
+@expands(settings=settings_options, filters=filter_options, options=source_options)
+def init(
+    places: Annotated[list[str], typer.Argument(metavar="PATH...", help="Dictionaries, folders, globs or URLs.")],
+    pairs: Annotated[list[str], PAIR],
+    workspace: WorkspaceOption = None,
+    formats: FormatsOption = None,
+    *,
+    settings: dict[str, Any],
+    filters: Filters,
+    options: "SourceOptions",
+) -> None:
+    """Write a project file, lexweave.toml, in the current folder."""
+    from lexweave.cli.bars import shown_progress
+    from lexweave.workflow.context import PROJECT_FILE
+    from lexweave.workflow.init import init_project
+
+    chosen = settings | {name: value for name, value in asdict(filters).items() if value != getattr(Filters(), name)}
+    chosen |= {"formats": split_formats(formats)} | ({"workspace": workspace.as_posix()} if workspace else {})
+    with shown_progress() as progress:
+        found = init_project(Path(PROJECT_FILE), places, pairs, options, chosen, progress)
+    say(f"Wrote {PROJECT_FILE}: {len(found):,} sources, {sum(found.values()):,} entries. Next: lexweave update")
+
+
+@expands(workers=worker_options)
+def update(
+    project: ProjectOption = None,
+    workspace: WorkspaceOption = None,
+    accept_changes: Annotated[
+        bool, typer.Option("--accept-changes", help="Publish despite the guards, and compare with this from now on.")
+    ] = False,
+    resume: Annotated[bool, typer.Option("--resume", help="End a rollback, though its cause is unchanged.")] = False,
+    as_json: JsonOption = False,
+    *,
+    workers: AbstractContextManager[Workers],
+) -> None:
+    """Redo what has changed in the project, and publish it as a release.
+
+    Exit codes: 0 published or nothing to do, 1 a fault in the project, 3 stopped by a guard, 4 another lexweave is at
+    work, 5 a download failed, 6 the disk or the system failed.
+    """
+    with reporting_failures(as_json):
+        from lexweave.cli.bars import shown_progress
+        from lexweave.workflow.context import locate_project
+        from lexweave.workflow.update import update as run_update
+
+        context = locate_project(workspace, project)
+        with workers as pool, shown_progress() as progress:
+            outcome = run_update(context, accept_changes, resume, pool, progress)
+    if as_json:
+        say_json(_as_json(outcome, context.workspace.root))
+    else:
+        _show(outcome, context.workspace.root)
+    _warn(outcome)
+
+
+def _as_json(outcome: "Outcome", root: Path) -> dict[str, Any]:
+    from lexweave.store.verdicts import Verdict
+    from lexweave.workflow.changes import KINDS
+
+    manifest, is_new = outcome.release.manifest, outcome.status == "published"
+    return {
+        "status": outcome.status,
+        "exit_code": 0,
+        "release": manifest.number,
+        "folder": str(outcome.release.folder),
+        "outputs": [str(root / name) for name in manifest.outputs],
+        "pairs": {
+            name: {"pairs": pair.pairs} | {kind: getattr(pair, kind) if is_new else 0 for kind in KINDS}
+            for name, pair in manifest.pairs.items()
+        },
+        "quality": manifest.quality and manifest.quality.model_dump(exclude={"evaluation"}),
+        "accepted": manifest.accepted if is_new else [],
+        "stranded_verdicts": [Verdict(*verdict)._asdict() for verdict in manifest.stranded],
+    }
+
+
+def _show(outcome: "Outcome", root: Path) -> None:
+    manifest = outcome.release.manifest
+    if outcome.status != "published":
+        reason = "Nothing has changed" if outcome.status == "unchanged" else "The rollback holds"
+        say(f"{reason}: release {manifest.number} stays current.")
+        return
+    say(f"Published release {manifest.number}. Its report and changes are in {outcome.release.folder}")
+    for pair in manifest.pairs.values():
+        counts = f"{pair.added:,} added, {pair.removed:,} removed, {pair.rescored:,} rescored"
+        say(f"{root / pair.file}: {pair.pairs:,} pairs; {counts}")
+    if manifest.quality:
+        say(f"Held-out F1 on {manifest.quality.hidden}: {manifest.quality.f1:.3f}")
+    for finding in manifest.accepted:
+        say(f"Accepted: {finding}")
+
+
+def _warn(outcome: "Outcome") -> None:
+    from lexweave.store.verdicts import Verdict, describe
+
+    manifest = outcome.release.manifest
+    for name in (name for name, pair in manifest.pairs.items() if not pair.pairs):
+        remark(f"warning: {name} is empty; lower the threshold, loosen the filters or add dictionaries")
+    for verdict in manifest.stranded[:_STRANDED_SHOWN]:
+        remark(f"warning: this verdict is kept, but a word of it is in no source: {describe(Verdict(*verdict))}")
+    if more := manifest.stranded[_STRANDED_SHOWN:]:
+        remark(f"warning: so are {len(more):,} more, which `lexweave update --json` lists")

@@ -1,0 +1,144 @@
+"""`lexweave accept`, `reject` and `withdraw`, and `lexweave verdicts` for lists and review sheets."""
+
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from lexweave.cli.options import JsonOption
+from lexweave.cli.places import ProjectOption, WorkspaceOption
+from lexweave.cli.terminal import remark, say, say_json, say_table
+from lexweave.errors import InputError, LexweaveError
+
+if TYPE_CHECKING:
+    from lexweave.store.verdicts import Verdict
+    from lexweave.workflow.context import Context
+
+RULING_HELP = {
+    "accept": "Keep a pair in the dictionary for good.",
+    "reject": "Keep a pair out of the dictionary for good.",
+    "withdraw": "Take back the verdict on a pair.",
+}
+WORDS_MAY_START_WITH_A_HYPHEN = {"ignore_unknown_options": True}
+
+PairArgument = Annotated[str, typer.Argument(metavar="PAIR", help="The languages, such as eng-fra.")]
+
+verdicts = typer.Typer(
+    help="List the verdicts, and exchange review sheets.", no_args_is_help=True, rich_markup_mode=None
+)
+
+
+def ruling_command(ruling: str) -> Callable[..., None]:
+    def command(
+        pair: PairArgument,
+        source: Annotated[str, typer.Argument(metavar="SOURCE", help="A word of the first language.")],
+        target: Annotated[str, typer.Argument(metavar="TARGET", help="A word of the second.")],
+        project: ProjectOption = None,
+        workspace: WorkspaceOption = None,
+    ) -> None:
+        from lexweave.store.verdicts import COLUMNS, verdict_in
+        from lexweave.text.languages import split_pair
+        from lexweave.workflow.context import locate
+
+        cells = (*split_pair(pair), source, target, "accept" if ruling == "accept" else "reject")
+        act = _withdraw if ruling == "withdraw" else _rule
+        act(locate(workspace, project), verdict_in(dict(zip(COLUMNS, cells, strict=True))))
+
+    command.__name__, command.__doc__ = ruling, RULING_HELP[ruling]
+    return command
+
+
+def _rule(context: "Context", verdict: "Verdict") -> None:
+    from lexweave.store.verdicts import describe, record_verdicts
+
+    record_verdicts(context.verdicts, [verdict])
+    say(f"Recorded in {context.verdicts}: {describe(verdict)}. {_when(context)}")
+    with suppress(LexweaveError, OSError):  # the verdict stands, whatever state the sources are in
+        _warn_of_unknown_words(context, verdict)
+
+
+def _warn_of_unknown_words(context: "Context", verdict: "Verdict") -> None:
+    from lexweave.workflow.run import pipeline_for
+
+    graph = pipeline_for(context.plan, context.workspace).graph
+    if graph.staleness():
+        return
+    for side in (verdict, verdict.flipped()):
+        if graph.value().find(side.source_lang, side.source) is None:
+            remark(f"warning: no source has {side.source!r} in {side.source_lang}; if it is a slip, `withdraw` it")
+
+
+def _withdraw(context: "Context", verdict: "Verdict") -> None:
+    from lexweave.store.verdicts import describe, read_verdicts, record_verdicts, subject_of
+
+    standing = [other for other in read_verdicts(context.verdicts) if subject_of(other) == subject_of(verdict)]
+    if not standing:
+        raise InputError(context.verdicts, "it has no verdict on that pair; `lexweave verdicts list` shows them all")
+    record_verdicts(context.verdicts, (), standing)
+    say(f"Withdrawn from {context.verdicts}: {describe(standing[0])}. {_when(context)}")
+
+
+def _when(context: "Context") -> str:
+    return f"The outputs follow at the next `lexweave {'update' if context.project else 'run'}`."
+
+
+@verdicts.command("list")
+def list_verdicts(
+    project: ProjectOption = None, workspace: WorkspaceOption = None, as_json: JsonOption = False
+) -> None:
+    """Check verdicts.tsv, and print the verdicts as lexweave reads them."""
+    from lexweave.store.verdicts import COLUMNS, read_verdicts, ruling_word
+    from lexweave.workflow.context import locate
+
+    found = read_verdicts(locate(workspace, project).verdicts)
+    if as_json:
+        say_json([verdict._asdict() for verdict in found])
+    else:
+        say_table(COLUMNS, [(*verdict[:4], ruling_word(verdict)) for verdict in found])
+
+
+@verdicts.command()
+def sheet(
+    pair: PairArgument,
+    file: Annotated[Path | None, typer.Argument(metavar="[FILE]", help="Default: PAIR.review.xlsx.")] = None,
+    limit: Annotated[int | None, typer.Option(metavar="N", min=1, help="Only the N least confident pairs.")] = None,
+    project: ProjectOption = None,
+    workspace: WorkspaceOption = None,
+) -> None:
+    """Write an XLSX review sheet of the pairs that have no verdict, the least confident first."""
+    from lexweave.workflow.context import locate
+    from lexweave.workflow.pairs import named_pair
+    from lexweave.workflow.plan import SHEET_SUFFIX
+    from lexweave.workflow.sheets import write_sheet
+
+    path = file or Path(named_pair(pair).name + SHEET_SUFFIX)
+    count = write_sheet(locate(workspace, project), pair, path, limit)
+    say(f"Wrote {count:,} pairs to {path}. Fill in its verdict column, then: lexweave verdicts import {path}")
+
+
+@verdicts.command("import")
+def import_sheet(
+    file: Annotated[Path, typer.Argument(metavar="FILE", help="A filled-in review sheet.")],
+    overrule: Annotated[bool, typer.Option("--overrule", help="Let the sheet reverse standing verdicts.")] = False,
+    project: ProjectOption = None,
+    workspace: WorkspaceOption = None,
+) -> None:
+    """Record the verdicts of a review sheet. Rows without one are passed over."""
+    from lexweave.store.verdicts import describe, read_verdicts, record_verdicts
+    from lexweave.workflow.context import locate
+    from lexweave.workflow.sheets import listing, read_sheet, reversals
+
+    context, found = locate(workspace, project), read_sheet(file)
+    if not found:
+        raise InputError(file, "its verdict column is empty; write accept or reject in it, and save the workbook")
+    if (against := reversals(found, read_verdicts(context.verdicts))) and not overrule:
+        raise InputError(
+            file,
+            f"nothing was imported, because it goes against these verdicts in {context.verdicts}; clear those rows, "
+            f"or let the sheet win with --overrule:{listing(list(map(describe, against)))}",
+        )
+    record_verdicts(context.verdicts, found)
+    accepted = sum(verdict.accepted for verdict in found)
+    say(f"Recorded in {context.verdicts}: {accepted:,} accepted, {len(found) - accepted:,} rejected. {_when(context)}")
