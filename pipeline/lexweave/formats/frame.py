@@ -54,6 +54,10 @@ def _table(collector: Collector, frame: "DataFrame") -> tuple[Table, Iterator[Gr
         layout = find_layout(head)
         if layout.header is not None:
             return Table(collector, head, layout), grids
+        collector.note(
+            f"its column names ({', '.join(header[:6])}) were not understood, so the columns were taken in order; "
+            "if those names are its first entry, read its file with header=None"
+        )
     head, grids = read_head(collector, _grids(frame, None))
     return Table(collector, head, find_layout(head)), grids
 

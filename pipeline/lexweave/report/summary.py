@@ -68,7 +68,7 @@ def _cell(value: object) -> str:
         case int():
             return f"{value:,}"
         case float():
-            return f"{value:g}"
+            return f"{value:.3f}" if round(value, 3) == value else f"{value:g}"
         case list() | tuple():
             return ", ".join(map(_cell, value))
         case Mapping():

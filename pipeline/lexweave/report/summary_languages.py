@@ -74,14 +74,14 @@ def language_ring(dictionaries: Sequence[Sequence[Any]], pairs: Sequence[Sequenc
     chords = [
         Chord(
             "route" if (a, b) in on_route else "other",
-            _path(nodes[a], nodes[b], 0.45),
+            _path(nodes[a], nodes[b], 0.7),
             round(max(0.8, widest * math.sqrt(size / max(largest, 1))), 1),
             f"{a}-{b}: {size:,} links",
         )
         for a, b, size in shown
     ]
     chords.sort(key=lambda chord: chord.role)
-    chords += [Chord("inferred", _path(nodes[a], nodes[b], 0.1), 3, f"{a}-{b}: inferred") for a, b in inferred]
+    chords += [Chord("inferred", _path(nodes[a], nodes[b], 1.1), 3, f"{a}-{b}: inferred") for a, b in inferred]
     faintness = round(min(0.55, 4 / math.sqrt(len(shown) + 1)), 2)
     half = RADIUS + 28 + LETTER_WIDTH * max((len(node.label) for node in nodes.values()), default=0)
     return Ring(list(nodes.values()), chords, faintness, f"{-half} {-half} {2 * half} {2 * half}")
@@ -130,6 +130,7 @@ def _node(language: str, role: str, links: Counter[str], place: int, places: int
     return Node(language, label, role, links[language], x, y, radius, label_x, label_y, turn, anchor)
 
 
-def _path(a: Node, b: Node, straightness: float) -> str:
-    """A curve that bends towards the centre; 1 would be a straight line."""
+def _path(a: Node, b: Node, bend: float) -> str:
+    """A curve that bends towards the centre, less so between neighbours."""
+    straightness = 1 - bend * math.sqrt(math.dist((a.x, a.y), (b.x, b.y)) / (2 * RADIUS))
     return f"M{a.x},{a.y} Q{(a.x + b.x) / 2 * straightness:.1f},{(a.y + b.y) / 2 * straightness:.1f} {b.x},{b.y}"
