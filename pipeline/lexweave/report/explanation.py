@@ -59,8 +59,8 @@ def explain(inference: Inference, source: str, target: str, rulings: Rulings, mo
     one, other = (graph.find(word.language, word.spelling) for word in words)
     if one is None or other is None:
         return _unknown(inference, words, accepted)
-    place = outcome.place(one, other) if outcome else None
-    told = Explanation(*words, status_of(outcome, place, are_linked(graph, one, other), accepted))
+    place, listed = outcome.place(one, other) if outcome else None, are_linked(graph, one, other)
+    told = Explanation(*words, status_of(outcome, place, listed, accepted))
     connection = connection_of(graph, one, other)
     _add_paths(told, inference, one, other, connection, most_paths)
     if outcome and place is not None and outcome.was_scored(place):
@@ -69,7 +69,7 @@ def explain(inference: Inference, source: str, target: str, rulings: Rulings, mo
         told.confidence, told.threshold = float(outcome.confidence[place]), outcome.threshold
         told.log_odds, proof = float(outcome.decided.log_odds[place]), Proof(outcome.decided.proof[place])
         told.proof, told.certificate = proof.name.lower().replace("_", " "), PROOFS[proof]
-    told.rests_on = _rests_on(connection, scored=bool(told.evidence))
+    told.rests_on = _rests_on(connection, proposed=bool(told.evidence), listed=listed)
     reasons = _fate(told, outcome), _lag(told, outcome, place), _footing(told, connection)
     told.reasons = list(filter(None, reasons))
     return told
@@ -104,29 +104,34 @@ def _add_paths(
     told.opposing_languages = [graph.languages[language] for language in connection.opposing]
 
 
-def _rests_on(connection: Connection, scored: bool) -> str | None:
+def _rests_on(connection: Connection, proposed: bool, listed: bool) -> str | None:
     if len(connection.pivots):
         return "pivot"
     if len(connection.detours):
         return "longer paths"
     if connection.distant:
         return "distant paths"
-    return "spelling" if scored or connection.by_spelling else None
+    return "spelling" if (proposed or connection.by_spelling) and not listed else None
 
 
 def _fate(told: Explanation, outcome: Outcome | None) -> str:
     rows = ", ".join(map(str, told.listed_in)) or "an input"
     if told.status in ("accepted", "rejected"):
         listed = f" It is listed in {rows}, which a verdict does not change." if told.listed_in else ""
-        return f"You {told.status} it, and that holds whatever the evidence says.{listed}"
+        filtered = outcome and told.status == "accepted" and _filters(outcome)
+        caveat = listed or (f" The output's filters still apply ({filtered})." if filtered else "")
+        return f"You {told.status} it, and that holds whatever the evidence says.{caveat}"
     if told.status == "listed":
-        return f"It is already listed in {rows}, so it is no new entry. `lexweave audit` judges entries without them."
+        return (
+            f"It is already listed in {rows}, so it is no new entry. To judge it without itself, use `lexweave audit`."
+        )
     if outcome is None:
         return "Nothing has been inferred for these two languages, so only the inputs can be shown."
     if told.confidence is None:
         return "It was never a candidate: neither word is among those that the other reaches best or looks most like."
     reaches = told.confidence >= outcome.threshold
-    measure = f"confidence of {told.confidence:.3f} {'reaches' if reaches else 'is below'} the threshold of "
+    below = "is just below" if round(told.confidence, 3) >= outcome.threshold else "is below"
+    measure = f"confidence of {told.confidence:.3f} {'reaches' if reaches else below} the threshold of "
     measure += f"{outcome.threshold:g}"
     if told.status == "filtered":
         return f"It was kept, but the filters leave it out of the output ({_filters(outcome)})."
@@ -167,10 +172,10 @@ def _footing(told: Explanation, connection: Connection) -> str:
     if told.rests_on == "distant paths":
         spelling = next((term.log_odds for term in told.evidence if term.kind == "spelling"), 0)
         distance = f"the shortest dictionary path has {len(connection.distant[0]) - 1} links."
-        if connection.by_spelling or spelling > 0:
+        if (connection.by_spelling or spelling > 0) and not told.listed_in:
             return f"It rests on spelling and on distant paths: {distance}"
         return f"The words are far apart: {distance}"
     nothing = f"dictionary path of up to {FARTHEST} links joins the words."
     if told.rests_on == "spelling":
         return f"It rests on spelling alone: no {nothing}"
-    return "" if told.rests_on else f"No {nothing}"
+    return "" if told.rests_on else f"No {'other ' if told.listed_in else ''}{nothing}"

@@ -26,12 +26,12 @@ class Connection(NamedTuple):
     opposing: list[int]  # languages in which both words have translations but share none
 
     def best(self, source: int, target: int, most: int) -> list[Path]:
-        paths = [(source, pivot, target) for pivot in self.pivots[:most].tolist()]
-        # A detour through a pivot is that pivot again, and would crowd out the independent paths.
-        fresh = self.detours[~np.isin(self.detours, self.pivots).any(1)]
-        longer: list[Path] = [(source, *inner, target) for inner in fresh[:most].tolist()]
-        longer = longer[: max(most - len(self.by_spelling), 1)]
-        return [*paths, *longer, *self.by_spelling, *self.distant][:most]
+        short = [(source, pivot, target) for pivot in self.pivots[:most].tolist()]
+        # A detour through a pivot is that pivot again, and must not crowd out the independent paths.
+        order = np.argsort(np.isin(self.detours, self.pivots).any(1), kind="stable")
+        room = max(most - len(self.by_spelling), 1)
+        longer = [(source, *inner, target) for inner in self.detours[order[:room]].tolist()]
+        return [*short, *longer, *self.by_spelling, *self.distant][:most]
 
 
 def connection_of(graph: Graph, source: int, target: int) -> Connection:

@@ -5,6 +5,7 @@ also take a token, which the page reads from the fragment of its address and no 
 """
 
 import json
+import os
 import secrets
 from http import HTTPStatus
 from http.server import BaseHTTPRequestHandler
@@ -37,6 +38,7 @@ HEADERS = {
 
 
 class ReviewServer(ThreadingTCPServer):
+    allow_reuse_address = os.name == "posix"  # elsewhere it would let another program take the port
     daemon_threads = True
     request_queue_size = 64
 

@@ -84,7 +84,7 @@ def facts_about(inference: Inference, source: int, target: int, connection: Conn
     return {
         "shared pivots": some(pivots),
         "opposing languages": some([graph.languages[language] for language in connection.opposing]),
-        "longer paths": f"{len(connection.detours):,} of three links",
+        "longer paths": f"paths of three links: {len(connection.detours):,}",
         "spelling": "spelt the same" if graph.spelling_of(source) == graph.spelling_of(target) else "",
         "part of speech": " / ".join(", ".join(pos_names(graph.words.pos[word])) or "untagged" for word in ends),
         "existing dictionary": "; ".join(filter(None, listed)) or "lists neither word",

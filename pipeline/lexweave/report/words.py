@@ -50,11 +50,18 @@ def near_spellings(graph: Graph, language: str, spelling: str) -> list[str]:
     from rapidfuzz import process
     from rapidfuzz.distance import OSA
 
-    known = spellings_of(graph, np.arange(*graph.span(graph.languages.index(language)))).to_pylist()
+    words = np.arange(*graph.span(graph.languages.index(language)))
+    known = spellings_of(graph, words).to_pylist()
     matches = process.extract(
-        spelling, known, scorer=OSA.normalized_similarity, processor=folded, limit=SUGGESTIONS + 1, score_cutoff=NEAR
+        spelling, known, scorer=OSA.normalized_similarity, processor=folded, limit=None, score_cutoff=NEAR
     )
-    return [match for match, _, _ in matches if match != spelling][:SUGGESTIONS]
+
+    def rank(match: tuple[str, float, int]) -> tuple[float, int, int]:
+        """Among equals, the right case and accents win, and then the word with more translations."""
+        text, likeness, index = match
+        return -likeness, OSA.distance(spelling, text), -len(graph.neighbours(words[index]))
+
+    return [text for text, _, _ in sorted(matches, key=rank) if text != spelling][:SUGGESTIONS]
 
 
 def absence(graph: Graph, language: str, spelling: str, other_language: str) -> str:
