@@ -40,6 +40,8 @@ def locate(workspace: Path | None = None, project: Path | None = None) -> Contex
         if project or not workspace or not _holds_other_run(context):
             return context
     space = Workspace(workspace or DEFAULT_WORKSPACE)
+    if Path(VERDICTS_FILE).exists() and not space.plan.exists():  # verdicts outlive the workspace
+        return Context(space, Path(VERDICTS_FILE))
     return Context(space, recall_plan(space).verdicts or Path(VERDICTS_FILE))
 
 

@@ -11,7 +11,7 @@ from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum
 from lexweave.errors import InputError, LexweaveError
 from lexweave.formats.grid import NOT_TEXT
 from lexweave.formats.workbook_limits import check_workbook
-from lexweave.formats.xlsx import MAX_ROWS, _add_sheet, _cell, _save, _text
+from lexweave.formats.xlsx import MAX_ROWS, _add_sheet, _cell, _rows, _save, _text
 from lexweave.store.files import replacing
 from lexweave.store.verdicts import (
     COLUMNS,
@@ -139,8 +139,8 @@ def _sheets(path: Path) -> Iterator[tuple[str, Iterator[list[Any]]]]:
     try:
         with CalamineWorkbook.from_filelike(io.BytesIO(path.read_bytes())) as workbook:
             for name in (sheet.name for sheet in workbook.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet):
-                if (sheet := workbook.get_sheet_by_name(name)).end is not None:
-                    yield name, sheet.iter_rows(preserve_errors=True)
+                if (sheet := workbook.get_sheet_by_name(name, load_merged_cells=True)).end is not None:
+                    yield name, _rows(sheet)
     except CalamineError as error:
         raise InputError(path, f"the workbook is damaged ({error}); open it and save it again as .xlsx") from None
 

@@ -1,0 +1,112 @@
+from pathlib import Path
+
+import pytest
+
+from small_projects import SIZE, edit_project, kept, pair, published, write_source, write_sources
+
+ALL = ("eng-spa", "spa-fra", "eng-ita", "ita-fra", "deu-nld")
+
+
+@pytest.mark.parametrize("place", ["lists", "lists/*.tsv"])
+def test_a_member_that_vanishes_stops_the_update_until_it_is_accepted(lexweave, place):
+    write_sources(*ALL)
+    lexweave("init", place, "--pair", "eng-fra")
+    lexweave("update")
+    before = published()
+    Path("lists/eng-ita.tsv").rename("lists/en-it.tsv")
+    Path("lists/deu-nld.tsv").unlink()
+    for _ in range(2):
+        refusal = lexweave("update", "--json", code=3)
+        assert refusal.guards == [("vanished", "lists/deu-nld.tsv")]
+        assert "--accept-changes" in refusal.err and refusal.json["status"] == "refused"
+    assert published() == before
+    assert "deu-nld" in lexweave("update", "--accept-changes", "--json").json["accepted"][0]
+    assert lexweave("update", "--json").json["status"] == "unchanged"
+
+
+def test_a_named_source_must_be_there_until_the_project_lets_it_go(lexweave):
+    write_sources(*ALL)
+    lexweave("init", *sorted(Path("lists").iterdir()), "--pair", "eng-fra")
+    lexweave("update")
+    Path("lists/deu-nld.tsv").unlink()
+    assert lexweave("update", "--json", "--accept-changes", code=3).guards == [("vanished", "lists/deu-nld.tsv")]
+    lexweave("reject", "eng-fra", *pair(1))
+    edit_project('[[source]]\npath = "lists/deu-nld.tsv"', "")
+    lexweave("update")
+    assert len(kept()) == SIZE - 1
+
+
+def test_every_unreadable_source_is_named(project, lexweave):
+    Path("lists/eng-spa.tsv").write_bytes(b"")
+    Path("lists/spa-fra.tsv").write_bytes(b"\x1f\x8b\x08 cut short")
+    guards = lexweave("update", "--json", "--accept-changes", code=3).guards
+    assert guards == [("unreadable", "lists/eng-spa.tsv"), ("unreadable", "lists/spa-fra.tsv")]
+    assert len(kept()) == SIZE
+
+
+def test_a_slow_loss_adds_up(project, lexweave):
+    for size in (55, 50):
+        write_source("eng-spa", range(size))
+        lexweave("update")
+    write_source("eng-spa", range(45))
+    assert lexweave("update", "--json", code=3).guards == [("shrunken", "lists/eng-spa.tsv")]
+    lexweave("update", "--accept-changes")
+    write_source("eng-spa", range(42))
+    lexweave("update")
+    assert len(kept()) == 42
+
+
+def test_any_scrambled_source_is_stopped(lexweave):
+    write_sources(*ALL, size=700)
+    lexweave("init", "lists", "--pair", "eng-fra")
+    lexweave("update")
+    for name in ALL:
+        write_source(name, range(700), wrong=range(300))
+        assert lexweave("update", "--json", code=3).guards == [("rewritten", f"lists/{name}.tsv")]
+        write_source(name, range(700))
+    write_source("eng-spa", range(5000)[::-1])
+    assert lexweave("update", "--json").json["status"] == "published"
+
+
+def test_a_sharp_loss_of_pairs_is_stopped_without_a_dictionary_to_hide(project, lexweave):
+    write_source("eng-spa", range(10, SIZE))
+    write_source("spa-fra", range(SIZE - 10))
+    assert lexweave("update", "--json", code=3).guards == [("pairs", "eng-fra")]
+    edit_project("# pair_loss = 0.25", "pair_loss = 0.5")
+    assert lexweave("update", "--json").json["quality"] is None
+
+
+def test_a_slow_fall_in_quality_adds_up(lexweave):
+    write_sources("eng-spa", "spa-fra", "eng-ita", "ita-spa", size=200)
+    lexweave("init", "lists", "--pair", "eng-fra")
+    first = lexweave("update", "--json").json["quality"]
+    write_source("ita-spa", range(200), wrong=range(6))
+    assert lexweave("update", "--json").json["quality"]["best_f1"] == first["f1"]
+    write_source("ita-spa", range(200), wrong=range(14))
+    assert lexweave("update", "--json", code=3).guards == [("quality", first["hidden"])]
+    accepted = lexweave("update", "--json", "--accept-changes").json["quality"]
+    assert accepted["best_f1"] == accepted["f1"] == pytest.approx(0.93, abs=0.01)
+
+
+def test_what_settings_and_verdicts_remove_is_no_loss(project, lexweave):
+    for meaning in range(SIZE // 2):
+        lexweave("reject", "eng-fra", *pair(meaning))
+    write_sources("eng-spa", "spa-fra", size=SIZE + 1)
+    lexweave("update")
+    assert len(kept()) == SIZE // 2 + 1
+    edit_project("# pos = []", 'pos = ["verb"]')
+    assert "is empty" in lexweave("update").err
+
+
+def test_verdicts_that_vanish_do_not_bring_a_pair_back(project, lexweave):
+    lexweave("reject", "eng-fra", *pair(1))
+    lexweave("update")
+    Path("verdicts.tsv").unlink()
+    assert lexweave("update", "--json", code=3).guards == [("verdicts", "verdicts.tsv")]
+    Path("verdicts.tsv").write_bytes(Path("outputs/releases/0002/verdicts.tsv").read_bytes())
+    assert lexweave("update", "--json").json["status"] == "unchanged"
+
+
+def test_json_tells_of_a_fault_in_the_project(lexweave):
+    result = lexweave("update", "--json", code=1).json
+    assert (result["status"], result["exit_code"]) == ("failed", 1) and "lexweave init" in result["error"]
