@@ -17,9 +17,10 @@ import pyarrow as pa
 from lexweave.evidence.candidates import propose
 from lexweave.evidence.case import examine
 from lexweave.evidence.features import features_of, mirrored
-from lexweave.evidence.folds import Examples, Fold, choose_folds, examples_of
+from lexweave.evidence.folds import Examples, Fold, choose_folds, course_of, examples_of
 from lexweave.evidence.network import untrained
-from lexweave.evidence.training import PRIOR, learn
+from lexweave.evidence.ties import KINDS
+from lexweave.evidence.training import PRIOR, Model, learn
 from lexweave.evidence.view import view_of
 from lexweave.formats.registry import find_sources, read_source
 from lexweave.graph.build import build_graph
@@ -39,7 +40,7 @@ def languages_of(entries: pa.Table) -> set[str]:
 def through_one_pivot(tables: list[pa.Table], triangle: tuple[str, str, str]) -> Examples:
     graph = build_graph(pa.concat_tables(table for table in tables if languages_of(table) <= set(triangle)))
     source, _, target = map(graph.languages.index, triangle)
-    return examples_of((graph, "mad"), Fold(source, target, False, HEADWORDS // 2))
+    return examples_of(course_of(graph, "mad"), Fold(source, target, False, HEADWORDS // 2, source + target))
 
 
 def examples_from(folder: Path, workers: Workers) -> tuple[Graph, list[Examples]]:
@@ -50,7 +51,9 @@ def examples_from(folder: Path, workers: Workers) -> tuple[Graph, list[Examples]
     triangles = [
         (a, *route, b) for a, b in pairs for route in routes(graph.language_pairs(), a, b, 2) if len(route) == 1
     ]
-    examples = workers.map(examples_of, (graph, "mad"), folds) + workers.map(through_one_pivot, tables, triangles)
+    examples = workers.map(examples_of, course_of(graph, "mad"), folds) + workers.map(
+        through_one_pivot, tables, triangles
+    )
     print(f"{folder}: {sum(len(part.truth) for part in examples):,} examples from {', '.join(map('-'.join, pairs))}")
     return graph, examples
 
@@ -68,10 +71,9 @@ def main() -> None:
         graph, made = examples_from(folder, Workers())
         examples += made
     names = feature_names(graph)
-    network = learn(
-        untrained(np.concatenate([part.rows for part in examples]), mirrored(names)), examples, EPOCHS, RATE
-    )
-    stored = {"features": names, "mirror": network.mirror.tolist(), "ties": [-1, 0, -1, 0]}
+    network = untrained(np.concatenate([part.rows for part in examples]), mirrored(names))
+    network, tie_weights, *_ = learn(Model(network, np.zeros(len(KINDS)), (), 0), examples, EPOCHS, RATE)
+    stored = {"features": names, "mirror": network.mirror.tolist(), "ties": tie_weights.round(3).tolist()}
     for name in ("centre", "scale", "parameters"):
         stored[name] = [float(f"{value:.4g}") for value in getattr(network, name)]
     PRIOR.write_text("{\n" + ",\n".join(f'"{name}": {json.dumps(value)}' for name, value in stored.items()) + "\n}\n")

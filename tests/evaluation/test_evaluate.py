@@ -7,6 +7,7 @@ from typer.testing import CliRunner
 
 from lexweave.cli.app import app
 from lexweave.errors import LexweaveError
+from lexweave.text.pos import word_class
 from sample_rows import sample_rows, turned, write_rows
 
 PIVOTS = ("cat-eng", "cat-spa")
@@ -58,13 +59,19 @@ def test_it_scores_what_run_writes_without_the_hidden_dictionary(rows, tmp_path,
 
 def test_the_baselines_are_pivoting_and_otic_as_published(rows):
     english, spanish, onward = defaultdict(set), defaultdict(set), defaultdict(set)
-    for pivot, _, _, word, _, _ in rows["cat-eng"]:
-        english[word].add(pivot)
-    for pivot, _, _, word, _, _ in rows["cat-spa"]:
-        spanish[word].add(pivot)
-        onward[pivot].add(word)
-    pivoted = {(a, b) for a in english for pivot in english[a] for b in onward[pivot]}
-    otic = {(a, b) for a, b in pivoted if 4 * len(english[a] & spanish[b]) >= len(english[a]) + len(spanish[b])}
+    for pivot, _, _, word, pos, _ in rows["cat-eng"]:
+        english[word].add((pivot, word_class(pos)))
+    for pivot, _, _, word, pos, _ in rows["cat-spa"]:
+        spanish[word].add((pivot, word_class(pos)))
+        onward[pivot, word_class(pos)].add(word)
+    pivoted = {(a, b) for a in english for link in english[a] for b in onward[link]}
+
+    def dice(own, other):
+        classes = {pos for _, pos in own & other}
+        shared, *sizes = (len({p for p, pos in links if pos in classes}) for links in (own & other, own, other))
+        return 2 * shared / sum(sizes)
+
+    otic = {(a, b) for a, b in pivoted if dice(english[a], spanish[b]) >= 0.5}
     result = evaluate("in hidden --pair eng-spa --threshold 0.9")
     for method, kept in (("pivot", pivoted), ("otic", otic)):
         expected, got = rescored(kept, rows), result["baselines"][method]

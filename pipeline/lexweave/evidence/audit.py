@@ -8,21 +8,20 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lexweave.arrays import find, pair_keys, ranges
+from lexweave.arrays import find, pair_keys
 from lexweave.compiled import Array
 from lexweave.evidence.candidates import propose
 from lexweave.evidence.case import pair_hashes
 from lexweave.evidence.decide import Decided, Rulings, decide
+from lexweave.evidence.likeness import MEASURES, measure_likeness
 from lexweave.evidence.network import probability
 from lexweave.evidence.score import score, weigh
 from lexweave.evidence.training import Model
-from lexweave.evidence.view import Pairs, View, view_of
-from lexweave.graph.model import Graph
+from lexweave.evidence.view import View, view_of
 from lexweave.progress import SILENT, Progress
 from lexweave.workers import SERIAL, Workers
 
 ROUNDS = 3  # most of the dictionary stays in view, to speak for and against the hidden entries
-GLOSSES = 12  # translations of a word whose spellings also stand for it
 FAINT = 0.03  # the least suspicion that is reported
 
 # The log-odds that an entry is wrong: a logistic regression, rounded, on five dictionaries with 2% of wrong targets
@@ -104,7 +103,7 @@ def _judge(
         best, best_new = np.maximum(best, strength), np.maximum(best_new, np.where(new >= 0, chance[new], 0))
     log_odds = BASE + PER_LOG_ODDS * decided.log_odds[places] + FOR_A_PATH * joined
     log_odds += FOR_A_PARTNER * best + FOR_A_NEW_PARTNER * best_new
-    log_odds += FOR_RESEMBLANCE * _resemblance(rest.graph, (decided.source[places], decided.target[places]))
+    log_odds += FOR_RESEMBLANCE * _resemblance(rest, decided.source[places], decided.target[places])
     suspicion = probability(log_odds)
     audited.confidence[entries], audited.supported[entries] = chance[places], decided.kept[places]
     audited.suspicion[entries] = np.where(~decided.kept[places] & (best > 0) & (suspicion >= FAINT), suspicion, 0)
@@ -120,23 +119,8 @@ def _likeliest(words: Array, chance: Array, eligible: Array, size: int) -> Array
     return likeliest
 
 
-def _resemblance(graph: Graph, pairs: Pairs) -> Array:
+def _resemblance(view: View, source: Array, target: Array) -> Array:
     """How much either word of each pair looks like the other, or like one of the other's translations."""
-    from rapidfuzz.distance import Indel
-    from rapidfuzz.process import cpdist
-
-    letters, start, best = graph.shapes.letters.tobytes(), graph.shapes.start, np.zeros(len(pairs[0]))
-
-    def romanised(words: Array) -> list[bytes]:
-        texts = graph.words.spelling[words]
-        return [
-            letters[first:last] for first, last in zip(start[texts].tolist(), start[texts + 1].tolist(), strict=True)
-        ]
-
-    for own, other in (pairs, pairs[::-1]):
-        first = graph.links.indptr[other]
-        pair, link = ranges(first, np.minimum(graph.links.indptr[other + 1], first + GLOSSES))
-        pair, against = np.append(pair, np.arange(len(own))), np.append(graph.links.indices[link], other)
-        alike = cpdist(romanised(own[pair]), romanised(against), scorer=Indel.normalized_similarity)
-        np.maximum.at(best, pair, alike)
+    rows = [MEASURES.index(name) for name in ("likeness", "source_like_gloss", "target_like_gloss")]
+    best: Array = measure_likeness(view, source, target)[rows].max(0)
     return best

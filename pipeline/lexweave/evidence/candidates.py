@@ -6,8 +6,9 @@ import numpy as np
 
 from lexweave.arrays import distinct, numbered
 from lexweave.compiled import Array
+from lexweave.evidence.channels import Channels, channels_of
 from lexweave.evidence.likeness import lookalikes
-from lexweave.evidence.spread import Reached, channels, spread
+from lexweave.evidence.spread import Reached, spread, system_of
 from lexweave.evidence.view import Pairs, View
 from lexweave.workers import SERIAL, Workers
 
@@ -23,19 +24,19 @@ class Candidates(NamedTuple):
 
 def propose(view: View, method: str, workers: Workers = SERIAL, also: Pairs | None = None) -> Candidates:
     """What each word reaches best or looks like, from both sides, with the pairs already listed and those in `also`."""
-    edges, back = channels(view), view.flipped()
+    system, back = system_of(view, channels_of(view), method), view.flipped()
     sources, targets = view.present(view.source), view.present(view.target)
-    forward, backward = spread(view, edges, sources, method, workers), spread(back, edges, targets, method, workers)
+    forward, backward = spread(view, system, sources, workers), spread(back, system, targets, workers)
     ahead, behind = workers.together(lambda: lookalikes(view, sources), lambda: lookalikes(back, targets))
     return _merged(forward, backward, [ahead, behind[::-1], view.listed(), *([also] if also else [])])
 
 
-def propose_around(view: View, method: str, sources: Array) -> Candidates:
+def propose_around(view: View, channels: Channels, method: str, sources: Array) -> Candidates:
     """The candidates of a few source words, with the rivals that claim the same target words."""
-    edges, back = channels(view), view.flipped()
-    forward, ahead = spread(view, edges, sources, method, SERIAL), lookalikes(view, sources)
+    system, back = system_of(view, channels, method), view.flipped()
+    forward, ahead = spread(view, system, sources, SERIAL), lookalikes(view, sources)
     targets = distinct(np.concatenate([forward.other, ahead[1]]))
-    return _merged(forward, spread(back, edges, targets, method, SERIAL), [ahead, lookalikes(back, targets)[::-1]])
+    return _merged(forward, spread(back, system, targets, SERIAL), [ahead, lookalikes(back, targets)[::-1]])
 
 
 def _merged(forward: Reached, backward: Reached, others: list[Pairs]) -> Candidates:

@@ -1,6 +1,5 @@
 """Learns how spellings change between two languages, from pairs that the graph alone makes likely."""
 
-from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
@@ -11,8 +10,6 @@ from lexweave.text.romanised import SYMBOLS
 
 LONGEST = 30  # letters aligned
 SMOOTHING = 4.0
-ENDING_SLOTS = 1 << 18
-ENDING_MIXER = 162013  # odd, and near the golden section of the slots
 
 
 class Correspondences(NamedTuple):
@@ -70,10 +67,10 @@ def _align(
 
 
 def _aligned(view: View, source: Array, target: Array, edits: Correspondences, counting: bool) -> tuple[Array, Array]:
-    shapes, spelling = view.graph.shapes, view.graph.words.spelling
+    shapes = view.graph.shapes
     score, counts = np.empty(len(source), np.float32), np.zeros((2 * counting, SYMBOLS, SYMBOLS, SYMBOLS))
     scratch = np.zeros((LONGEST + 1, LONGEST + 1), np.float32), np.zeros(LONGEST + 2, np.int64)
-    _align(shapes.start, shapes.letters, spelling[source], spelling[target], *edits, *scratch, score, counts)
+    _align(shapes.start, shapes.letters, source, target, *edits, *scratch, score, counts)
     return score, counts
 
 
@@ -107,21 +104,3 @@ def _edits(counts: Array) -> Correspondences:
 def measure_correspondence(view: View, source: Array, target: Array, edits: Correspondences) -> Array:
     """The log-odds that the target's spelling came from the source's rather than by chance."""
     return _aligned(view, source, target, edits, counting=False)[0]
-
-
-def ending_affinity(view: View, source: Array, target: Array, likely: Array) -> Iterator[Array]:
-    """The log of how much more often than chance the words' last 1, 2 and 3 letters go together in `likely` pairs."""
-    shapes, spelling = view.graph.shapes, view.graph.words.spelling
-    bounds = [(shapes.start[spelling[words]], shapes.start[spelling[words] + 1]) for words in (source, target)]
-    letters = shapes.letters if len(shapes.letters) else np.zeros(1, np.uint8)
-    endings = np.zeros((2, len(source)), np.int64)
-    for back in (1, 2, 3):
-        for ending, (first, stop) in zip(endings, bounds, strict=True):
-            ending[:] = ending * SYMBOLS + letters.take(stop - back, mode="clip") * (stop - back >= first)
-        both = (endings[0] * ENDING_MIXER + endings[1]) & (ENDING_SLOTS - 1)
-        # A likely pair does not vouch for itself.
-        together, left, right = (
-            np.bincount(key[likely], minlength=ENDING_SLOTS).astype(np.float32)[key] - likely
-            for key in (both, *endings)
-        )
-        yield np.log((together + 0.5) / (left * right / max(int(likely.sum()), 1) + 0.5))

@@ -65,7 +65,7 @@ def decide(
     scored, clamp = _clamped(view, scored, rulings)
     chance, size = probability(scored.log_odds.astype(float)), len(clamp)
     gain = scored.log_odds - (np.log(threshold / (1 - threshold)) - MARGIN)
-    ties, weight = Ties(*np.empty((2, 0), np.int32), np.empty(0, np.int8)), np.empty(0)
+    ties, weight = Ties(np.empty(0, np.int32), np.empty(0, np.int32), np.empty(0, np.int8)), np.empty(0)
     if consistency != "none":
         ties = ties_among(view, scored.source, scored.target, chance, clamp != 0)
         known = (clamp[ties.first] != 0) | (clamp[ties.second] != 0)

@@ -14,13 +14,14 @@ from lexweave.evidence.view import View
 from lexweave.formats.directions import DIRECTIONS, choose_directions
 from lexweave.formats.filters import Filters, apply_filters
 from lexweave.formats.model import entry_table
-from lexweave.graph.model import Graph
+from lexweave.graph.model import Graph, with_kinds
 from lexweave.store.verdicts import Verdict
 from lexweave.text.columns import from_numpy, single, strings, take, to_numpy
 from lexweave.text.pos import PARTS_OF_SPEECH
 
 _POS_NAMES = (*PARTS_OF_SPEECH, "")
 _BASIS_NAMES = (*BASES, "verdict")
+_VERDICT = len(BASES)
 
 
 def spellings_of(graph: Graph, words: Array) -> pa.Array:
@@ -34,10 +35,16 @@ def pos_rows(view: View, source: Array, target: Array, shared: Array) -> tuple[A
 
     Returns each row's pair, in order, and its source and target parts of speech.
     """
-    tagged = view.graph.words.pos
-    own, other = (np.where(tagged[words], tagged[words], view.pos[words]) for words in (source, target))
-    common = own & other
-    bits = np.where(shared & common, shared & common, common & -common)
+    tags = view.graph.words.pos[source], view.graph.words.pos[target]
+    borrowed = view.pos[source], view.pos[target]
+    # An untagged word has its translations' classes, and is whichever kind of those its partner is.
+    own, other = (
+        np.where(tagged, tagged, np.where(with_kinds(classes) & partner, with_kinds(classes) & partner, classes))
+        for tagged, classes, partner in zip(tags, borrowed, tags[::-1], strict=True)
+    )
+    common: Array = own & other
+    met: Array = with_kinds(shared) & common
+    bits: Array = np.where(met, met, common & -common)
     pairs, sides = [np.flatnonzero(bits == 0)], [np.stack([own, other])[:, bits == 0]]
     while len(left := np.flatnonzero(bits)):
         pairs.append(left)
@@ -65,39 +72,35 @@ def new_entries(
     added = (0, len(decided.kept) - len(scored.source))
     pair, source_pos, target_pos = pos_rows(view, source, target, np.pad(scored.shared_pos, added)[kept])
     confidence = np.where(ruled, 1, probability(decided.log_odds[kept].astype(float)))
-    basis = np.where(ruled, len(BASES), np.pad(scored.basis, added)[kept])
+    basis = np.where(ruled, _VERDICT, np.pad(scored.basis, added)[kept])
     listed = [np.isin(words, existing) for words, existing in zip((source, target), view.listed(), strict=True)]
-    words = spellings_of(view.graph, source[pair]), spellings_of(view.graph, target[pair]), source_pos, target_pos
-    values = confidence, basis, decided.proof[kept] != 0, *listed
-    table = _table(view, *words, *(column[pair] for column in values))
+    words = [spellings_of(view.graph, source[pair]), spellings_of(view.graph, target[pair]), source_pos, target_pos]
+    table = _table(
+        view, words, confidence[pair], basis[pair], decided.proof[kept][pair] != 0, np.stack(listed)[:, pair]
+    )
     if absent:
         ones, untagged = np.ones(len(absent), np.bool_), strings([""] * len(absent))
-        words = strings([verdict.source for verdict in absent]), strings([verdict.target for verdict in absent])
-        rows = _table(view, *words, untagged, untagged, ones * 1.0, ones * len(BASES), ones, ~ones, ~ones)
+        words = [strings([ruling.source for ruling in absent]), strings([ruling.target for ruling in absent])]
+        rows = _table(view, [*words, untagged, untagged], ones * 1.0, ones * _VERDICT, ones, np.stack([~ones, ~ones]))
         table = pa.concat_tables([table, rows])
+    # An accepted pair stays in through every change of settings, filters included.
+    accepted = to_numpy(table["priority"]) > 1
+    inferred = apply_filters(table.filter(from_numpy(~accepted)), filters)
+    table = pa.concat_tables([inferred, table.filter(from_numpy(accepted))])
     keys = [("source", "ascending"), ("confidence", "descending"), ("target", "ascending")]
-    return _with_directions(apply_filters(table.take(pc.sort_indices(table, keys)), filters))
+    return _with_directions(table.take(pc.sort_indices(table, keys)))
 
 
 def _table(
-    view: View,
-    source: pa.Array,
-    target: pa.Array,
-    source_pos: pa.Array,
-    target_pos: pa.Array,
-    confidence: Array,
-    basis: Array,
-    proven: Array,
-    source_listed: Array,
-    target_listed: Array,
+    view: View, words: list[pa.Array], confidence: Array, basis: Array, proven: Array, listed: Array
 ) -> pa.Table:
-    columns = {"source": source, "target": target, "source_pos": source_pos, "target_pos": target_pos}
+    columns = dict(zip(("source", "target", "source_pos", "target_pos"), words, strict=True))
     for name, side in (("source_lang", view.source), ("target_lang", view.target)):
-        columns[name] = take(strings([view.graph.languages[side.language]]), np.zeros(len(source), np.int8))
-    table = entry_table(columns | {"confidence": from_numpy(confidence.round(3))}, len(source))
+        columns[name] = take(strings([view.graph.languages[side.language]]), np.zeros(len(basis), np.int8))
+    table = entry_table(columns | {"confidence": from_numpy(confidence.round(3))}, len(basis))
     table = table.append_column("basis", take(strings(_BASIS_NAMES), basis))
-    priority = np.where(basis == len(BASES), 2.0, confidence)
-    further = {"proven": proven, "priority": priority, "source_listed": source_listed, "target_listed": target_listed}
+    priority = np.where(basis == _VERDICT, 2.0, confidence)
+    further = {"proven": proven, "priority": priority, "source_listed": listed[0], "target_listed": listed[1]}
     for name, column in further.items():
         table = table.append_column(name, from_numpy(column))
     return table

@@ -9,8 +9,9 @@ from typing import NamedTuple
 import numpy as np
 
 from lexweave.compiled import Array
+from lexweave.evidence.affixes import Affinity, affinity
 from lexweave.evidence.case import Case, Party
-from lexweave.evidence.correspondences import ending_affinity
+from lexweave.evidence.view import View
 from lexweave.graph.model import pos_bit
 from lexweave.workers import Workers
 
@@ -42,9 +43,8 @@ def _agreement(case: Case) -> Array:
 
 
 def _lengths(case: Case, party: Party) -> Array:
-    graph = case.view.graph
-    spelling = graph.words.spelling[party.words]
-    result: Array = (graph.shapes.start[spelling + 1] - graph.shapes.start[spelling]).astype(np.float32)
+    start = case.view.graph.shapes.start
+    result: Array = (start[party.words + 1] - start[party.words]).astype(np.float32)
     return result
 
 
@@ -63,7 +63,7 @@ def propagation(case: Case) -> Named:
 
 
 def shared_pivots(case: Case) -> Named:
-    for name, many in (("pivots", 30), ("pivot_languages", 12), ("pivot_degree", 200)):
+    for name, many in (("pivots", 30), ("pivot_languages", 12), ("weighed_for", 30), ("pivot_degree", 200)):
         yield name, _count(case.measured[name], many)
     for name in ("pivot_focus", "mutual_focus", "mutual_claim"):
         yield name, _count(case.measured[name] * 4, 40)
@@ -73,6 +73,7 @@ def shared_pivots(case: Case) -> Named:
 
 
 def opposing_languages(case: Case) -> Named:
+    yield "weighed_against", _count(case.measured["weighed_against"], 20)
     yield "opposing_languages", _count(case.measured["opposing_languages"], 12)
 
 
@@ -91,8 +92,21 @@ def spelling(case: Case) -> Named:
     yield "letter_odds", _letter_odds(case)
     lengths = [_count(_lengths(case, party), 40) for party in case.parties]
     yield "length_difference", 2 * np.abs(lengths[0] - lengths[1])
-    for size, affinity in enumerate(ending_affinity(case.view, case.source.words, case.target.words, case.likely), 1):
-        yield f"endings_{size}", (affinity + 5) / 10
+
+
+def word_families(case: Case) -> Named:
+    def among_sure(letters: tuple[int, int]) -> Affinity:
+        return affinity(case.view, (case.source.words, case.target.words), case.sure, case.is_sure, letters)
+
+    for size in (1, 2, 3):
+        together, own, other = among_sure((-size, -size))
+        yield f"endings_{size}", np.log((together + 0.5) / (own * other / max(len(case.sure[0]), 1) + 0.5)) / 10 + 0.5
+    # A compound's last part may be the first word of its translation.
+    parts = {"stems": (4, 4), "long_stems": (6, 6), "heads": (-5, -5), "source_head": (-4, 4), "target_head": (4, -4)}
+    for name, letters in parts.items():
+        together, own, other = among_sure(letters)
+        yield f"{name}_seen", _count(together, 50)
+        yield f"{name}_share", np.minimum(2 * together / (own + other + 1), 1) ** 0.5
 
 
 def part_of_speech(case: Case) -> Named:
@@ -108,6 +122,7 @@ def part_of_speech(case: Case) -> Named:
     for name in OPEN_CLASSES:
         yield name, ((own & pos_bit(name) != 0).astype(np.float32) + (other & pos_bit(name) != 0)) / 2
     for party, bits in zip(case.parties, (own, other), strict=True):
+        yield f"{party.name}_pos_fit", case.measured[f"{party.name}_pos_fit"]
         yield f"{party.name}_parts_of_speech", _count(np.maximum(np.bitwise_count(bits), 1), 5)
 
 
@@ -135,22 +150,30 @@ def existing_dictionary(case: Case) -> Named:
         yield f"{party.name}_listed", _count(case.measured[f"{party.name}_listed"], 5)
 
 
+def _has_one_dictionary(view: View, side: str) -> bool:
+    """Whether all that is known about a side's language comes through one other language."""
+    own, other = (view.source, view.target) if side == "source" else (view.target, view.source)
+    pairs = view.graph.dictionaries[:, :2]
+    return int(np.sum((pairs == own.language).any(1) & (pairs != other.language).all(1))) == 1
+
+
 def the_words(case: Case) -> Named:
     graph = case.view.graph
     for party in case.parties:
-        texts = graph.words.spelling[party.words]
+        yield f"{party.name}_isolated", np.full(len(party.words), _has_one_dictionary(case.view, party.name))
         yield f"{party.name}_degree", _count(case.view.degree[party.words], 100)
         yield f"{party.name}_languages", _count(case.measured[f"{party.name}_languages"], 12)
         yield f"{party.name}_usual_support", _count(case.measured[f"{party.name}_usual_support"], 12)
         yield f"{party.name}_usual_likeness", case.measured[f"{party.name}_usual_likeness"]
         yield f"{party.name}_length", _count(_lengths(case, party), 40)
-        yield f"{party.name}_capital", graph.shapes.capital[texts]
-        yield f"{party.name}_parts", _count(graph.shapes.parts[texts] - 1, 5)
+        yield f"{party.name}_capital", graph.shapes.capital[party.words]
+        yield f"{party.name}_parts", _count(graph.shapes.parts[party.words] - 1, 5)
 
 
 EVIDENCE: dict[str, Callable[[Case], Named]] = {
     "rivals": rivals,
     "spelling": spelling,
+    "word families": word_families,
     "propagation": propagation,
     "shared pivots": shared_pivots,
     "opposing languages": opposing_languages,

@@ -1,7 +1,5 @@
 """How alike words look: proposes pairs by their spelling, and measures the spelling of any pair."""
 
-from typing import NamedTuple
-
 import numpy as np
 
 from lexweave.arrays import offsets, ordering, ranges
@@ -9,7 +7,7 @@ from lexweave.compiled import Array, kernel
 from lexweave.evidence.view import Pairs, View
 from lexweave.text.romanised import SYMBOLS
 
-WINDOW = 3  # words compared on each side of a spelling's place in an alphabetical list
+WINDOW = 5  # words compared on each side of a spelling's place in an alphabetical list
 KEPT = 2  # lookalikes that one search proposes for a word
 LEAST = 0.7  # the likeness that they need
 OTHER_POS = 0.2  # and how much more, if they share no part of speech
@@ -63,13 +61,14 @@ def _likeness(masks: Array, length: int, letters: Array, start: int, stop: int) 
 def _search(
     start: Array,
     letters: Array,
-    spelling: Array,
+    bigrams: Array,
     pos: Array,
     words: Array,
     asked_ptr: Array,
     asked: Array,
     place: Array,
     listed: Array,
+    listed_bigrams: Array,
     masks: Array,
     found: Array,
     quality: Array,
@@ -77,10 +76,14 @@ def _search(
     for w in range(len(words)):
         own = pos[words[w]]
         for q in range(asked_ptr[w], asked_ptr[w + 1]):
-            length = _set_masks(letters, start[asked[q]], start[asked[q] + 1], masks)
+            length, pairs = -1, bigrams[asked[q]]
             for k in range(max(place[q] - WINDOW, 0), min(place[q] + WINDOW + 1, len(listed))):
+                if 3 * _count_bits(pairs & listed_bigrams[k]) < _count_bits(pairs | listed_bigrams[k]):
+                    continue
+                if length < 0:
+                    length = _set_masks(letters, start[asked[q]], start[asked[q] + 1], masks)
                 other = listed[k]
-                value = _likeness(masks, length, letters, start[spelling[other]], start[spelling[other] + 1])
+                value = _likeness(masks, length, letters, start[other], start[other + 1])
                 if value >= LEAST and own and pos[other] and not own & pos[other]:
                     value -= OTHER_POS
                 if value < LEAST:
@@ -96,38 +99,48 @@ def _search(
                     found[w, slot], quality[w, slot] = other, value
 
 
-class _Questions(NamedTuple):
-    pointer: Array  # word k asks for spellings[pointer[k]:pointer[k + 1]]
-    spellings: Array
+def _places(keys: Array, wanted: Array) -> Array:
+    """np.searchsorted, which is several times faster when what it looks for is sorted too."""
+    order, place = ordering(wanted >> 20), np.empty(len(wanted), np.int64)
+    place[order] = np.searchsorted(keys, wanted[order])
+    return place
 
 
 def lookalikes(view: View, words: Array) -> Pairs:
     """Target words that look like the source `words` or like their translations. A pair may be repeated."""
-    shapes, links, spelling = view.graph.shapes, view.graph.links, view.graph.words.spelling
+    shapes, links = view.graph.shapes, view.graph.links
     first = links.indptr[words]
     asker, entry = ranges(first, first + np.minimum(view.degree[words], GLOSSES))
-    own = _Questions(np.arange(len(words) + 1), spelling[words])
-    glosses = _Questions(offsets(asker, len(words)), spelling[links.indices[entry]])
-    found, targets = [], view.present(view.target)
+    own, glosses = (np.arange(len(words) + 1), words), (offsets(asker, len(words)), links.indices[entry])
+    targets = view.graph.words.alphabetical[view.target.start : view.target.stop]
+    found, targets = [], targets[view.degree[targets] > 0]
     for key, searches in ((shapes.prefix, (own, glosses)), (shapes.skeleton, (own,))):
-        listed = targets[ordering(key[spelling[targets]])]
-        keys = key[spelling[listed]]
-        for questions in searches:
+        listed = targets[ordering(key[targets])]
+        for pointer, asked in searches:
             found.append(np.full((len(words), KEPT), -1, np.int32))
             _search(
-                shapes.start, shapes.letters, spelling, view.pos, words, *questions,
-                np.searchsorted(keys, key[questions.spellings]), listed, np.zeros(SYMBOLS, np.int64), found[-1],
-                np.zeros((len(words), KEPT)),
+                shapes.start, shapes.letters, shapes.bigrams, view.pos, words, pointer, asked,
+                _places(key[listed], key[asked]), listed, shapes.bigrams[listed], np.zeros(SYMBOLS, np.int64),
+                found[-1], np.zeros((len(words), KEPT)),
             )  # fmt: skip
     others = np.hstack(found)
     return words[np.nonzero(others >= 0)[0]], others[others >= 0]
 
 
 @kernel
+def _best_likeness(
+    masks: Array, length: int, start: Array, letters: Array, words: Array, first: int, stop: int
+) -> float:
+    best = 0.0
+    for e in range(first, stop):
+        best = max(best, _likeness(masks, length, letters, start[words[e]], start[words[e] + 1]))
+    return best
+
+
+@kernel
 def _measure(
     indptr: Array,
     indices: Array,
-    spelling: Array,
     start: Array,
     letters: Array,
     bigrams: Array,
@@ -135,46 +148,47 @@ def _measure(
     target: Array,
     masks: Array,
     other_masks: Array,
+    usual: Array,
     out: Array,
 ) -> None:
+    """`usual` remembers 1 + each word's likeness to its own translations."""
+    length = 0
     for c in range(len(source)):
         a, b = source[c], target[c]
-        a0, a1, b0, b1 = start[spelling[a]], start[spelling[a] + 1], start[spelling[b]], start[spelling[b] + 1]
+        a0, a1, b0, b1 = start[a], start[a + 1], start[b], start[b + 1]
         a_stop, b_stop = min(indptr[a + 1], indptr[a] + GLOSSES), min(indptr[b + 1], indptr[b] + GLOSSES)
-        length, other_length = _set_masks(letters, a0, a1, masks), _set_masks(letters, b0, b1, other_masks)
+        if c == 0 or source[c - 1] != a:
+            length = _set_masks(letters, a0, a1, masks)
+            usual[a] = 1 + _best_likeness(masks, length, start, letters, indices, indptr[a], a_stop)
+        other_length = _set_masks(letters, b0, b1, other_masks)
+        if not usual[b]:
+            usual[b] = 1 + _best_likeness(other_masks, other_length, start, letters, indices, indptr[b], b_stop)
         shorter, prefix, suffix = min(a1 - a0, b1 - b0), 0, 0
         while prefix < shorter and letters[a0 + prefix] == letters[b0 + prefix]:
             prefix += 1
         while suffix < shorter and letters[a1 - 1 - suffix] == letters[b1 - 1 - suffix]:
             suffix += 1
-        forward = backward = alike = matching = usual = other_usual = 0.0
-        for f in range(indptr[b], b_stop):
-            q = spelling[indices[f]]
-            forward = max(forward, _likeness(masks, length, letters, start[q], start[q + 1]))
-            other_usual = max(other_usual, _likeness(other_masks, other_length, letters, start[q], start[q + 1]))
+        alike = matching = 0.0
         for e in range(indptr[a], a_stop):
-            p = spelling[indices[e]]
-            backward = max(backward, _likeness(other_masks, other_length, letters, start[p], start[p + 1]))
-            usual = max(usual, _likeness(masks, length, letters, start[p], start[p + 1]))
+            mine = bigrams[indices[e]]
             for f in range(indptr[b], b_stop):
-                theirs = bigrams[spelling[indices[f]]]
-                value = _count_bits(bigrams[p] & theirs) / max(_count_bits(bigrams[p] | theirs), 1)
+                value = _count_bits(mine & bigrams[indices[f]]) / max(_count_bits(mine | bigrams[indices[f]]), 1)
                 matching += value * value * value
-                if indices[f] != indices[e]:
-                    alike = max(alike, value)
+                alike = max(alike, value * (indices[f] != indices[e]))
         out[0, c] = _likeness(masks, length, letters, b0, b1)
         out[1, c], out[2, c] = prefix / max(shorter, 1), suffix / max(shorter, 1)
-        out[3, c], out[4, c], out[5, c] = forward, backward, alike
-        out[6, c] = matching / max(a_stop - indptr[a], b_stop - indptr[b], 1)
-        out[7, c], out[8, c] = usual, other_usual
+        out[3, c] = _best_likeness(masks, length, start, letters, indices, indptr[b], b_stop)
+        out[4, c] = _best_likeness(other_masks, other_length, start, letters, indices, indptr[a], a_stop)
+        out[5, c], out[6, c] = alike, matching / max(a_stop - indptr[a], b_stop - indptr[b], 1)
+        out[7, c], out[8, c] = usual[a] - 1, usual[b] - 1
 
 
 def measure_likeness(view: View, source: Array, target: Array) -> Array:
     """One row for each of MEASURES."""
-    graph, out = view.graph, np.empty((len(MEASURES), len(source)), np.float32)
-    shapes, masks = graph.shapes, np.zeros((2, SYMBOLS), np.int64)
+    links, shapes = view.graph.links, view.graph.shapes
+    out, masks = np.empty((len(MEASURES), len(source)), np.float32), np.zeros((2, SYMBOLS), np.int64)
     _measure(
-        graph.links.indptr, graph.links.indices, graph.words.spelling, shapes.start, shapes.letters, shapes.bigrams,
-        source, target, masks[0], masks[1], out,
+        links.indptr, links.indices, shapes.start, shapes.letters, shapes.bigrams, source, target, masks[0], masks[1],
+        np.zeros(len(view.degree), np.float32), out,
     )  # fmt: skip
     return out

@@ -15,7 +15,7 @@ from lexweave.arrays import ordering, scrambled
 from lexweave.compiled import Array
 from lexweave.workers import Workers
 
-HIDDEN = (96, 32)
+HIDDEN = (64, 24)
 CHUNK = 2048
 BATCH = 512
 DECAY = 0.05
@@ -104,7 +104,7 @@ def probability(log_odds: Array) -> Array:
     return result
 
 
-def fit(start: Network, rows: Array, truth: Array, weight: Array, hashes: Array, epochs: int, rate: float) -> Network:
+def fit(start: Network, rows: Array, truth: Array, hashes: Array, epochs: int, rate: float) -> Network:
     """Go on training by AdamW, with a rate that falls to nothing.
 
     Each example's hash decides its batches and the side that it is read from, so that one example more or less
@@ -115,7 +115,7 @@ def fit(start: Network, rows: Array, truth: Array, weight: Array, hashes: Array,
     layers, gradients = network.layers(), network.layers(gradient)
     batches = 1 << max(round(np.log2(len(rows) / BATCH)), 0)
     both_ways = np.stack([rows, rows[:, network.mirror]])
-    truth, weight = truth.astype(np.float32), (weight * (batches / weight.sum())).astype(np.float32)
+    truth, weight = truth.astype(np.float32), np.float32(batches / len(rows))
     with threadpool_limits(1, "blas"):
         for epoch in range(epochs):
             draw = (scrambled(hashes + np.uint64(epoch)) >> np.uint64(1)).astype(np.int64)
@@ -123,7 +123,7 @@ def fit(start: Network, rows: Array, truth: Array, weight: Array, hashes: Array,
             members = np.split(ordering(batch), np.cumsum(np.bincount(batch, minlength=batches))[:-1])
             for step, chosen in enumerate(members, epoch * batches + 1):
                 outputs = _forward(layers, network.standardised(both_ways[side[chosen], chosen]))
-                _backward(layers, outputs, (probability(outputs[-1]) - truth[chosen]) * weight[chosen], gradients)
+                _backward(layers, outputs, (probability(outputs[-1]) - truth[chosen]) * weight, gradients)
                 mean += 0.1 * (gradient - mean)
                 square += 0.01 * (gradient * gradient - square)
                 pace = rate * min(step / 30, 1) * (1 - step / (epochs * batches + 1))

@@ -1,5 +1,6 @@
 """Measures the words that lie between a source word and a target word."""
 
+from enum import IntEnum
 from typing import NamedTuple
 
 import numpy as np
@@ -10,27 +11,33 @@ from lexweave.evidence.view import View
 # A word with more links says little about any of them. Paths through it are not followed further.
 HUB = 512
 
-MEASURES = (
-    "pivots",  # translations that the two words share
-    "pivots_of_one_pos",
-    "pivot_languages",
-    "opposing_languages",  # both words have translations there, but share none
-    "overlap",  # Dice's coefficient of their translations, in the languages where both have some
-    "pivot_focus",  # each pivot counts 1 / the number of source-target pairs that it makes
-    "best_pivot_focus",
-    "mutual_focus",  # each pivot counts its share of each word's translations into its language
-    "mutual_claim",  # and the shares that the two words have of it
-    "pivot_degree",
-    "pivot_trust",
-    "detours",  # paths of three links
-    "detour_weight",
-    "source_support",  # triangles on the word's links to the pivots
-    "target_support",
-    "source_languages",
-    "target_languages",
-    "source_listed",  # the word's translations in an existing source-target dictionary
-    "target_listed",
-)
+
+class Measure(IntEnum):
+    PIVOTS = 0  # translations that the two words share, each counted by the trust in its weaker link
+    PIVOTS_OF_ONE_POS = 1
+    PIVOT_LANGUAGES = 2
+    OPPOSING_LANGUAGES = 3  # both words have translations there, but share none
+    OVERLAP = 4  # Dice's coefficient of their translations, in the languages where both have some
+    PIVOT_FOCUS = 5  # each pivot counts 1 / the number of source-target pairs that it makes
+    BEST_PIVOT_FOCUS = 6
+    MUTUAL_FOCUS = 7  # each pivot counts its share of each word's translations into its language
+    MUTUAL_CLAIM = 8  # and the shares that the two words have of it
+    PIVOT_DEGREE = 9
+    DETOURS = 10  # paths of three links
+    DETOUR_WEIGHT = 11
+    SOURCE_SUPPORT = 12  # triangles on the word's links to the pivots
+    TARGET_SUPPORT = 13
+    SOURCE_LANGUAGES = 14
+    TARGET_LANGUAGES = 15
+    SOURCE_LISTED = 16  # the word's translations in an existing source-target dictionary
+    TARGET_LISTED = 17
+    SOURCE_POS_FIT = 18  # the share of the word's links in which it is a part of speech that the other word can be
+    TARGET_POS_FIT = 19
+    WEIGHED_FOR = 20  # the pivot languages, each counted by its worth (see reliability.py)
+    WEIGHED_AGAINST = 21
+
+
+MEASURES = tuple(measure.name.lower() for measure in Measure)
 
 
 class Standing(NamedTuple):
@@ -127,9 +134,11 @@ def _walk(
     indices: Array,
     weights: Array,
     pos: Array,
+    word_pos: Array,
     support: Array,
     share: Array,
     claims: Array,
+    worth: Array,
     language: Array,
     source_language: int,
     target_language: int,
@@ -158,43 +167,56 @@ def _walk(
         row, comparable = out[c], 0
         f, stop = indptr[b], min(indptr[b + 1], indptr[b] + HUB)
         while f < stop:
-            tongue, first, before = language[indices[f]], f, row[0]
+            tongue, first, most_trust = language[indices[f]], f, 0.0
             while f < stop and language[indices[f]] == tongue:
                 p = indices[f]
                 i, degree = slot[p], indptr[p + 1] - indptr[p]
                 if near[i, 0]:
                     e = indptr[a] + int(near[i, 0]) - 1
                     shared_pos[c] |= pos[e] & pos[f]
-                    row[0] += 1
-                    row[1] += pos[e] & pos[f] != 0 or pos[e] == 0 or pos[f] == 0
-                    row[5] += 1 / near[i, 1]
-                    row[6] = max(row[6], 1 / near[i, 1])
-                    row[7] += share[e] * share[f]
-                    row[8] += (1 + support[e]) * (1 + support[f]) / (claims[0, p] * claims[1, p])
-                    row[9] += degree
-                    row[10] = max(row[10], min(weights[e], weights[f]))
-                    row[13] += support[e]
-                    row[14] += support[f]
-                row[11] += near[i, 2]
-                row[12] += near[i, 3] / degree
+                    trust = min(weights[e], weights[f])
+                    most_trust = max(most_trust, trust)
+                    row[Measure.PIVOTS] += trust
+                    row[Measure.PIVOTS_OF_ONE_POS] += trust * (pos[e] & pos[f] != 0 or pos[e] == 0 or pos[f] == 0)
+                    row[Measure.PIVOT_FOCUS] += trust / near[i, 1]
+                    row[Measure.BEST_PIVOT_FOCUS] = max(row[Measure.BEST_PIVOT_FOCUS], trust / near[i, 1])
+                    row[Measure.MUTUAL_FOCUS] += trust * share[e] * share[f]
+                    row[Measure.MUTUAL_CLAIM] += (
+                        trust * (1 + support[e]) * (1 + support[f]) / (claims[0, p] * claims[1, p])
+                    )
+                    row[Measure.PIVOT_DEGREE] += trust * degree
+                    row[Measure.SOURCE_SUPPORT] += support[e]
+                    row[Measure.TARGET_SUPPORT] += support[f]
+                row[Measure.TARGET_POS_FIT] += pos[f] & word_pos[a] != 0 or pos[f] == 0 or word_pos[a] == 0
+                row[Measure.DETOURS] += near[i, 2]
+                row[Measure.DETOUR_WEIGHT] += near[i, 3] / degree
                 f += 1
-            row[16] += 1
+            row[Measure.TARGET_LANGUAGES] += 1
             if tongue == source_language:
-                row[18] = f - first
+                row[Measure.TARGET_LISTED] = f - first
             if reach[tongue]:
-                row[2 if row[0] > before else 3] += 1
+                row[Measure.PIVOT_LANGUAGES] += most_trust
+                row[Measure.OPPOSING_LANGUAGES] += most_trust == 0
+                row[Measure.WEIGHED_FOR] += most_trust * worth[0, tongue]
+                row[Measure.WEIGHED_AGAINST] += (most_trust == 0) * worth[1, tongue]
                 comparable += reach[tongue] + f - first
-        row[4], row[9] = 2 * row[0] / max(comparable, 1), row[9] / max(row[0], 1)
-        row[15], row[17] = languages, reach[target_language]
+        row[Measure.OVERLAP] = 2 * row[Measure.PIVOTS] / max(comparable, 1)
+        row[Measure.PIVOT_DEGREE] /= max(row[Measure.PIVOTS], 1)
+        first, last = indptr[a], min(indptr[a + 1], indptr[a] + HUB)
+        for e in range(first, last):
+            row[Measure.SOURCE_POS_FIT] += pos[e] & word_pos[b] != 0 or pos[e] == 0 or word_pos[b] == 0
+        row[Measure.SOURCE_POS_FIT] /= max(last - first, 1)
+        row[Measure.TARGET_POS_FIT] /= max(stop - indptr[b], 1)
+        row[Measure.SOURCE_LANGUAGES], row[Measure.SOURCE_LISTED] = languages, reach[target_language]
 
 
-def measure_paths(view: View, standing: Standing, source: Array, target: Array) -> tuple[Array, Array]:
+def measure_paths(view: View, standing: Standing, worth: Array, source: Array, target: Array) -> tuple[Array, Array]:
     """One row for each of MEASURES, and the parts of speech in which both words meet at some pivot."""
     graph, size = view.graph, len(view.degree) + 1
     out, shared_pos = np.zeros((len(source), len(MEASURES)), np.float32), np.zeros(len(source), np.int64)
     scratch = np.zeros(size, np.int32), np.empty(size, np.int32), np.zeros((size, 4), np.float32)
     _walk(
-        *graph.links, *standing[:3], graph.words.language, view.source.language, view.target.language,
+        *graph.links, view.pos, *standing[:3], worth, graph.words.language, view.source.language, view.target.language,
         source, target, *scratch, np.zeros(len(graph.languages), np.int32), out, shared_pos,
     )  # fmt: skip
     return np.ascontiguousarray(out.T), shared_pos

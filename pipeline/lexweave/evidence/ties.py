@@ -63,7 +63,7 @@ def ties_among(view: View, source: Array, target: Array, chance: Array, judged: 
         first, second = sharing(shared, priority, members, MOST)
         overlap = np.empty(len(first))
         _overlap(graph.links.indptr, graph.links.indices, other[first], other[second], overlap)
-        one, two = (graph.shapes.bigrams[graph.words.spelling[other[ends]]].view(np.uint64) for ends in (first, second))
+        one, two = (graph.shapes.bigrams[other[ends]].view(np.uint64) for ends in (first, second))
         alike = np.bitwise_count(one & two) > ALIKE * np.bitwise_count(one | two)
         parts.append((first, second, ((overlap >= SHARED) + 2 * alike).astype(np.int8)))
     return Ties(*map(np.concatenate, zip(*parts, strict=True)))

@@ -9,16 +9,17 @@ from typing import NamedTuple
 import numpy as np
 
 from lexweave.compiled import Array
-from lexweave.evidence.folds import Examples, choose_folds, examples_of
-from lexweave.evidence.network import Network, fit
+from lexweave.evidence.folds import Examples, choose_folds, course_of, examples_of
+from lexweave.evidence.network import Network, fit, predict, probability
+from lexweave.evidence.ties import FAINT, Ties, fit_tie_weights, surprises
 from lexweave.graph.model import Graph
 from lexweave.progress import SILENT, Progress
 from lexweave.workers import SERIAL, Workers
 
 PRIOR = Path(__file__).with_name("prior.json")
 FEWEST_EXAMPLES = 1000  # with fewer, learning would only add noise to the prior
-EPOCHS = 4
-RATE = 0.002
+EPOCHS = 3
+RATE = 0.0005  # higher gains nothing, and lets a small edit of a source change more pairs
 
 
 class Model(NamedTuple):
@@ -37,17 +38,29 @@ def prior() -> Model:
 
 
 def train(graph: Graph, method: str, workers: Workers = SERIAL, progress: Progress = SILENT) -> Model:
-    folds = choose_folds(graph)
+    if not (folds := choose_folds(graph)):
+        return prior()
     with progress.task("Learning from hidden dictionaries", len(folds) + 1) as advance:
-        made = workers.map(examples_of, (graph, method), folds, advance)
-        examples = [part for part in made if len(part.truth)]
-        if (size := sum(len(part.truth) for part in examples)) < FEWEST_EXAMPLES:
+        examples = workers.map(examples_of, course_of(graph, method), folds, advance)
+        if sum(len(part.truth) for part in examples) < FEWEST_EXAMPLES:
             return prior()
-        network = learn(prior().network, examples, EPOCHS, RATE)
         names = {"-".join(graph.languages[side] for side in sorted(fold[:2])) for fold in folds}
-        return Model(network, prior().tie_weights, tuple(sorted(names)), size)
+        return learn(prior(), examples, EPOCHS, RATE)._replace(folds=tuple(sorted(names)))
 
 
-def learn(start: Network, examples: Sequence[Examples], epochs: int, rate: float) -> Network:
+def learn(start: Model, examples: Sequence[Examples], epochs: int, rate: float) -> Model:
+    """Train the network, then weigh the ties by what the truth about one candidate adds to the score of another."""
     rows, truth, hashes = (np.concatenate([getattr(part, name) for part in examples]) for name in Examples._fields[:3])
-    return fit(start, rows, truth, np.ones(len(truth)), hashes, epochs, rate)
+    network = fit(start.network, rows, truth, hashes, epochs, rate)
+    tied = [_tied(network, part) for part in examples]
+    surprise, log_odds, answers = (np.concatenate(column) for column in zip(*tied, strict=True))
+    return Model(network, fit_tie_weights(surprise, log_odds, answers, start.tie_weights), (), len(truth))
+
+
+def _tied(network: Network, examples: Examples) -> tuple[Array, Array, Array]:
+    log_odds = predict(network, examples.rows.T, SERIAL)
+    chance, ties = probability(log_odds), examples.ties
+    live = np.minimum(chance[ties.first], chance[ties.second]) >= FAINT
+    surprise = surprises(Ties(*(column[live] for column in ties)), examples.truth - chance)
+    tied = surprise.any(1)
+    return surprise[tied], log_odds[tied], examples.truth[tied]

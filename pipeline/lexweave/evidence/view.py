@@ -24,7 +24,7 @@ class View(NamedTuple):
     source: Side
     target: Side
     degree: Array  # int32
-    pos: Array  # int64: each word's parts of speech in its visible links
+    pos: Array  # int64: each word's word classes in its visible links
 
     def flipped(self) -> "View":
         return self._replace(source=self.target, target=self.source)
@@ -50,11 +50,15 @@ def view_of(graph: Graph, source: int, target: int, hidden: Pairs | None = None)
         _without(*graph.links, np.sort(np.concatenate([pair_keys(*hidden), pair_keys(*hidden[::-1])])), *links)
         graph = graph._replace(links=links)
     degree, pos = np.diff(graph.links.indptr).astype(np.int32), np.zeros(len(graph.words.pos), np.int64)
-    sides = Side(source, *graph.span(source)), Side(target, *graph.span(target))
-    for _, start, stop in sides:
-        words = np.flatnonzero(degree[start:stop]) + start
-        pos[words] = np.bitwise_or.reduceat(graph.links.pos[: graph.links.indptr[stop]], graph.links.indptr[words])
-    return View(graph, *sides, degree, pos)
+    _gather_pos(graph.links.indptr, graph.links.pos, pos)
+    return View(graph, Side(source, *graph.span(source)), Side(target, *graph.span(target)), degree, pos)
+
+
+@kernel
+def _gather_pos(indptr: Array, link_pos: Array, pos: Array) -> None:
+    for v in range(len(pos)):
+        for e in range(indptr[v], indptr[v + 1]):
+            pos[v] |= link_pos[e]
 
 
 @kernel

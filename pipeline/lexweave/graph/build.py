@@ -9,12 +9,16 @@ import pyarrow.compute as pc
 from lexweave.arrays import numbered, offsets, ordering, pair_keys, run_starts, split_keys
 from lexweave.compiled import Array, kernel
 from lexweave.graph.model import Graph, Links, Shapes, Spellings, Twins, Words, pos_bit
-from lexweave.graph.shapes import shapes_of
+from lexweave.graph.shapes import select_shapes, shapes_of
+from lexweave.text.columns import to_numpy
+from lexweave.text.pos import word_class
 from lexweave.text.romanised import romanise
 from lexweave.workers import SERIAL, Workers
 
 # How many twins on each side a word is tied to, so that a name shared by 500 languages adds few links.
-TWIN_REACH = 8
+TWIN_REACH = 3
+REGION_RADIUS = 3
+REGION_BITS = 28
 
 
 class _Encoded(NamedTuple):
@@ -26,17 +30,27 @@ class _Encoded(NamedTuple):
 
 def build_graph(entries: pa.Table, trust: Array | None = None, workers: Workers = SERIAL) -> Graph:
     """`trust` weighs each entry. A link that is listed many times, in either direction, still counts once."""
-    texts, (codes, tags) = workers.together(
-        lambda: _encode(entries, ""), lambda: (_encode(entries, "_lang"), _encode(entries, "_pos"))
+    labels, texts = workers.together(
+        lambda: [_encode(entries, "_lang"), _encode(entries, "_pos")], lambda: _encode(entries, "")
     )
+    codes, tags = labels
+    (keys, word), (spellings, shapes) = workers.together(
+        lambda: numbered(codes.cells.astype(np.int64) * len(texts.values) + texts.cells),
+        lambda: _describe(texts.values),
+    )
+    words = _arranged(*np.divmod(keys, len(texts.values)), word, shapes)
     trust = np.ones(len(entries), np.float32) if trust is None else trust.astype(np.float32)
-    (words, links), (spellings, shapes) = workers.together(
-        lambda: _connect(texts, codes, tags, trust), lambda: _describe(texts.values)
-    )
-    twins, dictionaries = workers.together(
-        lambda: _twins(words, shapes), lambda: _dictionaries(words, links, len(codes.values))
-    )
-    return Graph(tuple(codes.values.to_pylist()), dictionaries, words, links, twins, spellings, shapes)
+
+    def connect() -> tuple[Links, Array]:
+        links = _links(words, words.alphabetical[word], tags, trust)
+        return links, _dictionaries(words, links, len(codes.values))
+
+    def compare() -> tuple[Shapes, Twins]:
+        own = select_shapes(shapes, words.spelling)
+        return own, _twins(words, own)
+
+    (links, dictionaries), (own_shapes, twins) = workers.together(connect, compare)
+    return Graph(tuple(codes.values.to_pylist()), dictionaries, words, links, twins, spellings, own_shapes)
 
 
 def _encode(entries: pa.Table, suffix: str) -> _Encoded:
@@ -45,31 +59,49 @@ def _encode(entries: pa.Table, suffix: str) -> _Encoded:
     values = encoded[-1].dictionary
     order = pc.array_sort_indices(values)
     place = np.empty(len(values), np.int32)
-    place[np.from_dlpack(order)] = np.arange(len(values))
-    return _Encoded(values.take(order), place[np.concatenate([np.from_dlpack(chunk.indices) for chunk in encoded])])
+    place[to_numpy(order)] = np.arange(len(values))
+    return _Encoded(values.take(order), place[np.concatenate([to_numpy(chunk.indices) for chunk in encoded])])
 
 
 def _describe(texts: pa.Array) -> tuple[Spellings, Shapes]:
     _, pointer, data = texts.buffers()
     start = np.frombuffer(pointer, np.int32, len(texts) + 1).astype(np.int64)
     text = np.frombuffer(data, np.uint8, start[-1])
-    lengths = np.from_dlpack(pc.utf8_length(texts))
+    lengths = to_numpy(pc.utf8_length(texts))
     return Spellings(start, text), shapes_of(romanise(bytes(text).decode(), lengths))
 
 
-def _connect(texts: _Encoded, codes: _Encoded, tags: _Encoded, trust: Array) -> tuple[Words, Links]:
-    keys, word = numbered(codes.cells.astype(np.int64) * len(texts.values) + texts.cells)
-    language, spelling = np.divmod(keys, len(texts.values))
-    words = Words(language.astype(np.int16), spelling.astype(np.int32), np.zeros(len(keys), np.int64))
-    bits = np.array([pos_bit(name) for name in tags.values.to_pylist()], np.int64)
+def _arranged(language: Array, spelling: Array, word: Array, shapes: Shapes) -> Words:
+    """Number the words, which come in alphabetical order. A region depends only on the words nearby."""
+    region = shapes.digest[spelling]
+    for _ in range(REGION_RADIUS):
+        _lower(word, region.copy(), region)
+    order = ordering(language << REGION_BITS | region & ((1 << REGION_BITS) - 1))
+    alphabetical = np.empty(len(order), np.int32)
+    alphabetical[order] = np.arange(len(order))
+    language, spelling = language.astype(np.int16), spelling[order].astype(np.int32)
+    return Words(language, spelling, np.zeros(len(order), np.int64), region[order], alphabetical)
+
+
+@kernel
+def _lower(word: Array, before: Array, after: Array) -> None:
+    rows = len(word) // 2
+    for row in range(rows):
+        v, u = word[row], word[rows + row]
+        after[v], after[u] = min(after[v], before[u]), min(after[u], before[v])
+
+
+def _links(words: Words, word: Array, tags: _Encoded, trust: Array) -> Links:
+    """Also fills in the words' parts of speech."""
+    bits = np.array([(pos_bit(name), pos_bit(word_class(name))) for name in tags.values.to_pylist()], np.int64)
     # Cells are sorted by their partner, then counted into their own word's row, which leaves each row sorted.
     order = ordering(np.roll(word, len(trust)))
     size = len(word)
     links = Links(
-        offsets(word, len(keys)), np.empty(size, np.int32), np.zeros(size, np.float32), np.zeros(size, np.int64)
+        offsets(word, len(words.pos)), np.empty(size, np.int32), np.zeros(size, np.float32), np.zeros(size, np.int64)
     )
     size = _fill(order, word, tags.cells, bits, trust, words.language, words.pos, links.indptr[:-1].copy(), *links)
-    return words, Links(links.indptr, *(column[:size] for column in links[1:]))
+    return Links(links.indptr, *(column[:size] for column in links[1:]))
 
 
 @kernel
@@ -87,7 +119,7 @@ def _fill(
     weights: Array,
     pos: Array,
 ) -> int:
-    """Put each cell's partner in its word's row, merging repeats, then close the gaps. Returns the number of entries."""
+    """Put each cell's partner in its word's row, merging repeats, and close the gaps. Returns how many are left."""
     rows = len(trust)
     for cell in order:
         partner = cell + rows if cell < rows else cell - rows
@@ -96,10 +128,10 @@ def _fill(
             if end[v] == indptr[v] or indices[end[v] - 1] != u:
                 indices[end[v]] = u
                 end[v] += 1
-            e, own = end[v] - 1, bits[tag[cell]]
+            e, own = end[v] - 1, bits[tag[cell], 1]
             weights[e] = max(weights[e], trust[min(cell, partner)])
-            pos[e] |= own if own else bits[tag[partner]]
-            word_pos[v] |= own
+            pos[e] |= own if own else bits[tag[partner], 1]
+            word_pos[v] |= bits[tag[cell], 0]
     size = 0
     for v in range(len(end)):
         first, indptr[v] = indptr[v], size
@@ -111,9 +143,9 @@ def _fill(
 
 
 def _twins(words: Words, shapes: Shapes) -> Twins:
-    lettered = np.flatnonzero(np.diff(shapes.start)[words.spelling])
-    order = lettered[ordering(shapes.digest[words.spelling[lettered]])].astype(np.int32)
-    group, language = np.cumsum(run_starts(shapes.digest[words.spelling[order]])), words.language[order]
+    lettered = np.flatnonzero(np.diff(shapes.start))
+    order = lettered[ordering(shapes.digest[lettered])].astype(np.int32)
+    group, language = np.cumsum(run_starts(shapes.digest[order])), words.language[order]
     keys = []
     for step in range(1, TWIN_REACH + 1):
         tied = np.flatnonzero((group[step:] == group[:-step]) & (language[step:] != language[:-step]))

@@ -6,11 +6,13 @@ from typing import NamedTuple
 import numpy as np
 
 from lexweave.compiled import Array
-from lexweave.text.pos import PARTS_OF_SPEECH
+from lexweave.text.pos import PARTS_OF_SPEECH, word_class
 
 
 class Words(NamedTuple):
-    """A word is a language and a spelling, and words are numbered in that order.
+    """A word is a language and a spelling. Words are numbered by language, then by region, then by spelling.
+
+    Linked words tend to share a region, so a kernel that goes through the words finds their neighbours in the cache.
 
     Parts of speech are evidence, not identity, so a word without one meets its tagged namesakes. A set of them is
     an int64 with one bit for each of PARTS_OF_SPEECH.
@@ -19,6 +21,8 @@ class Words(NamedTuple):
     language: Array  # int16: index into Graph.languages
     spelling: Array  # int32: index into the spellings, which all languages share
     pos: Array  # int64: every part of speech with which a dictionary tags the word
+    region: Array  # int64: the lowest digest of the words nearby
+    alphabetical: Array  # int32: the words by language and spelling
 
 
 class Links(NamedTuple):
@@ -27,7 +31,7 @@ class Links(NamedTuple):
     indptr: Array  # int64
     indices: Array  # int32
     weights: Array  # float32: the greatest trust among the dictionaries that give the link
-    pos: Array  # int64: what the row's word is in this link; if it is untagged there, what the other word is
+    pos: Array  # int64: the word classes of the row's word in this link; if it is untagged there, the other's
 
 
 class Twins(NamedTuple):
@@ -48,14 +52,15 @@ class Spellings(NamedTuple):
 
 
 class Shapes(NamedTuple):
-    """Summaries of each spelling that make words quick to compare across languages."""
+    """Summaries of each word's spelling that make words quick to compare across languages."""
 
-    start: Array  # int64: spelling k is letters[start[k]:start[k + 1]], romanised
+    start: Array  # int64: word k is letters[start[k]:start[k + 1]], romanised
     letters: Array  # uint8
     capital: Array  # bool
     parts: Array  # uint8: how many blank-separated words
     bigrams: Array  # int64: a bit for each pair of adjacent letters
     prefix: Array  # int64: the first letters, so that sorting brings similar spellings together
+    suffix: Array  # int64: the last letters, backwards
     skeleton: Array  # int64: the same for the consonants' sound classes
     digest: Array  # int64: a hash of the letters, which no other word can change
 
@@ -82,8 +87,9 @@ class Graph(NamedTuple):
         if language not in self.languages:
             return None
         start, stop = self.span(self.languages.index(language))
-        word = bisect_left(range(stop), spelling, start, key=self.spelling_of)
-        return word if word < stop and self.spelling_of(word) == spelling else None
+        words = self.words.alphabetical[start:stop]
+        place = bisect_left(words, spelling, key=self.spelling_of)
+        return int(words[place]) if place < len(words) and self.spelling_of(words[place]) == spelling else None
 
     def neighbours(self, word: int) -> Array:
         result: Array = self.links.indices[self.links.indptr[word] : self.links.indptr[word + 1]]
@@ -105,6 +111,15 @@ class Graph(NamedTuple):
 
 def pos_bit(name: str) -> int:
     return 1 << PARTS_OF_SPEECH.index(name) if name else 0
+
+
+def with_kinds(classes: Array) -> Array:
+    """Sets of word classes, with the narrower parts of speech that each class includes."""
+    result = classes.copy()
+    for name in PARTS_OF_SPEECH:
+        if (broad := word_class(name)) != name:
+            result[classes & pos_bit(broad) != 0] |= pos_bit(name)
+    return result
 
 
 def pos_names(bits: int) -> list[str]:

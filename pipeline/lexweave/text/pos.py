@@ -53,6 +53,15 @@ _SPELLINGS = {
     "punctuation": "punct sent lpar rpar lquest apos guio",
     "comma": "cm",
 }
+# Formats cut these classes more or less finely, so two tags of one class do not contradict each other.
+_CLASSES = {
+    "verb": "modal",
+    "adjective": "presentParticipleAdjective pastParticipleAdjective",
+    "adposition": "preposition postposition circumposition",
+    "pronoun": " ".join(name for name in _SPELLINGS if name.endswith("Pronoun")),
+    "determiner": "article",
+    "conjunction": "coordinatingConjunction subordinatingConjunction",
+}
 # Labels that say nothing about the part of speech, and so deserve no warning.
 _UNINFORMATIVE = frozenset(
     {"", "x", "unknown", "other", "none", "na", "phrase", "phr", "expr", "expression", "proverb"}
@@ -61,6 +70,11 @@ _WORD = re.compile(r"[^\W\d_]+")
 
 PARTS_OF_SPEECH = tuple(_SPELLINGS)
 _NAMES = {spelling: name for name, others in _SPELLINGS.items() for spelling in (name.lower(), *others.split())}
+
+
+def word_class(name: str) -> str:
+    """The broadest part of speech that includes this one."""
+    return next((broad for broad, narrow in _CLASSES.items() if name in narrow.split()), name)
 
 
 def part_of_speech(text: str, pos_map: Mapping[str, str] | None = None) -> str:

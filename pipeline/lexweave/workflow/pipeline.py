@@ -6,7 +6,7 @@ ingest -> graph -> propagate -> score -> decide -> export
 
 from collections.abc import Callable, Sequence
 from dataclasses import asdict
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 from typing import Any, TypeVar
 from urllib.parse import quote
@@ -106,7 +106,8 @@ class Pipeline:
         """The graph between the pair's languages, in the order in which the stages work."""
         if self._view is None or self._view[0] != pair.languages:
             graph = self.graph.value()
-            self._view = pair.languages, view_of(graph, *map(graph.languages.index, pair.languages))
+            source, target = map(graph.languages.index, pair.languages)
+            self._view = pair.languages, view_of(graph, source, target)
         return self._view[1]
 
     @property
@@ -199,9 +200,9 @@ class Pipeline:
             return {"entries": len(dictionary.entries), "files": list(files)}
 
         settings = {"formats": sorted(set(formats))} | asdict(filters or Filters())
-        needs = {**self.graph.needs, **self._on_graph()} | {"score": self.score(pair), "decide": self.decide(pair)}
+        needs = {**self.graph.needs, **self._on_graph(), "score": self.score(pair), "decide": self.decide(pair)}
         codec: Codec[Any] = Codec(save, lambda folder: [folder / name for name in files])
-        make = lambda: self.dictionary(pair, filters)  # noqa: E731
+        make = partial(self.dictionary, pair, filters)
         step = self._step("export", pair.name, f"Writing {pair.name}", make, codec, facts, settings, needs)
         step.outside = lambda: self._verdict_digest(pair)
         return step
