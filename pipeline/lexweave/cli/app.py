@@ -1,5 +1,6 @@
 """Registers the commands. Their modules import the heavy libraries only when a command runs."""
 
+import io
 import sys
 
 import typer
@@ -50,6 +51,9 @@ app.command()(convert)
 
 
 def main() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):  # a scheduler's locale may not hold every word
+            stream.reconfigure(errors="backslashreplace")
     try:
         app()
     except LexweaveError as error:

@@ -68,6 +68,7 @@ def simulate(
     as_json: Annotated[bool, Option("--json", help="Print an object, or a list of them for several levels.")] = False,
 ) -> None:
     """Measure how many labels the SDP recovers from noisy edges."""
+    from lexweave.cli.bars import shown_progress
     from lexweave.consistency import generative, simulation
     from lexweave.workers import Workers
 
@@ -77,7 +78,10 @@ def simulate(
 
         recovery_figure.figure_format(figure)
     edges = generative.model_graph(graph, nodes, degree, seed)
-    results = simulation.simulate(edges, levels, trials, node_noise=node_noise, form=form, seed=seed, workers=Workers())
+    with shown_progress() as progress:
+        results = simulation.simulate(
+            edges, levels, trials, node_noise=node_noise, form=form, seed=seed, workers=Workers(), progress=progress
+        )
     setting = {
         "graph": graph, "nodes": nodes, "degree": degree, "node_noise": node_noise,
         "form": form, "trials": trials, "seed": seed,

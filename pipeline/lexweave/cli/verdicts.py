@@ -108,9 +108,9 @@ def sheet(
     workspace: WorkspaceOption = None,
 ) -> None:
     """Write an XLSX review sheet of the pairs that have no verdict, the least confident first."""
+    from lexweave.formats.registry import SHEET_SUFFIX
     from lexweave.workflow.context import locate
     from lexweave.workflow.pairs import named_pair
-    from lexweave.workflow.plan import SHEET_SUFFIX
     from lexweave.workflow.sheets import write_sheet
 
     path = file or Path(named_pair(pair).name + SHEET_SUFFIX)

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from lexweave.errors import LexweaveError
-from lexweave.text.pos import known_part_of_speech
+from lexweave.text.pos import PARTS_OF_SPEECH, known_part_of_speech, word_class
 
 if TYPE_CHECKING:
     import pyarrow as pa
@@ -12,7 +12,7 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True)
 class Filters:
-    pos: tuple[str, ...] = ()  # keep pairs with one of these on either side; empty keeps all
+    pos: tuple[str, ...] = ()  # keep pairs with one of these, or a kind of one, on either side; empty keeps all
     proper_names: bool = True
     multiwords: bool = True
     min_confidence: float = 0.0  # a pair without a confidence was attested, not inferred, and always passes
@@ -35,7 +35,7 @@ def apply_filters(entries: "pa.Table", filters: Filters) -> "pa.Table":
 
     kept = np.ones(len(entries), np.bool_)
     if filters.pos:
-        kept &= to_numpy(has_pos(filters.pos))
+        kept &= to_numpy(has_pos(tuple(name for name in PARTS_OF_SPEECH if {name, word_class(name)} & {*filters.pos})))
     if not filters.proper_names:
         kept &= ~to_numpy(has_pos(("properNoun",)))
     if not filters.multiwords:

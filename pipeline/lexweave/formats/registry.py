@@ -42,9 +42,10 @@ READABLE = tuple(name for name, format in FORMATS.items() if format.reads)
 WRITABLE = tuple(name for name, format in FORMATS.items() if format.writes)
 
 WORKSPACE_MARKER = ".lexweave"
-_NOT_A_DICTIONARY = re.compile(
+SHEET_SUFFIX = ".review.xlsx"  # a review sheet holds guesses, which must not come back as a source
+NOT_A_DICTIONARY = re.compile(
     r"(readme|licen[cs]e|copying|authors|notice|changelog|credits|sources|requirements)([._-].*)?\.txt"
-    r"|verdicts\.tsv|[.~].*",
+    rf"|verdicts\.tsv|.*{re.escape(SHEET_SUFFIX)}|[.~].*",
     re.IGNORECASE,
 )
 _OTHER_WORKBOOKS = (".xls", ".xlsb", ".ods", ".numbers")
@@ -87,7 +88,7 @@ def find_sources(paths: Iterable[Path]) -> list[Path]:
     for path in paths:
         if not path.exists():
             raise InputError(path, "there is no such file or folder")
-        inside = _dictionaries_under(path) if path.is_dir() else [path]
+        inside = dictionaries_under(path) if path.is_dir() else [path]
         if not inside:
             raise InputError(path, f"the folder holds no dictionary; lexweave reads {', '.join(READABLE)}")
         found += inside
@@ -97,11 +98,11 @@ def find_sources(paths: Iterable[Path]) -> list[Path]:
 
 def passed_over(paths: Iterable[Path]) -> list[Path]:
     """The files under the named folders that are in no readable format."""
-    return sorted({file for path in paths if path.is_dir() for file in _walk(path) if not _may_be_source(file)})
+    return sorted({file for path in paths if path.is_dir() for file in _walk(path) if not may_be_source(file)})
 
 
-def _dictionaries_under(folder: Path) -> list[Path]:
-    found = sorted(filter(_may_be_source, _walk(folder)), key=lambda path: path.suffix != ".json")
+def dictionaries_under(folder: Path) -> list[Path]:
+    found = sorted(filter(may_be_source, _walk(folder)), key=lambda path: path.suffix != ".json")
     parts: set[Path] = set()
     for path in found:  # CLDF metadata comes first, so that it stands for its tables and not they for it
         if path.resolve() not in parts:
@@ -109,7 +110,7 @@ def _dictionaries_under(folder: Path) -> list[Path]:
     return [path for path in found if path.resolve() not in parts]
 
 
-def _may_be_source(path: Path) -> bool:
+def may_be_source(path: Path) -> bool:
     try:
         return detect_format(path) is not None
     except InputError:  # damaged, which reading it will report
@@ -129,7 +130,7 @@ def _walk(folder: Path) -> Iterator[Path]:
             name for real, name in inner.items() if real not in seen and not (real / WORKSPACE_MARKER).exists()
         ]
         seen.update(inner)
-        yield from (Path(parent, name) for name in names if not _NOT_A_DICTIONARY.fullmatch(name))
+        yield from (Path(parent, name) for name in names if not NOT_A_DICTIONARY.fullmatch(name))
 
 
 def _companions_if_readable(path: Path) -> list[Path]:

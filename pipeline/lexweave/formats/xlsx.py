@@ -94,7 +94,7 @@ def _sheets_to_read(
         yield headless
 
 
-def _rows(sheet: CalamineSheet) -> Iterator[list[Any]]:
+def sheet_rows(sheet: CalamineSheet) -> Iterator[list[Any]]:
     """A cell that is merged down a column, as a headword is beside its translations, belongs to each of its rows."""
     merges: dict[int, dict[int, int]] = {}  # first row -> column -> last row
     for (top, left), (bottom, right) in sheet.merged_cell_ranges or ():
@@ -113,16 +113,16 @@ def _rows(sheet: CalamineSheet) -> Iterator[list[Any]]:
 
 
 def _grids(sheet: CalamineSheet) -> Iterator[Grid]:
-    rows, line = _rows(sheet), 1
+    rows, line = sheet_rows(sheet), 1
     margin = [""] * (sheet.start or (0, 0))[1]  # calamine starts at the first row, but not at the first column
     while batch := list(islice(rows, 1 + _CELLS_PER_GRID // (len(margin) + sheet.width))):
         if set(map(type, chain.from_iterable(batch))) != {str}:
-            batch = [[cell if isinstance(cell, str) else _text(cell) for cell in row] for row in batch]
+            batch = [[cell if isinstance(cell, str) else cell_text(cell) for cell in row] for row in batch]
         yield grid_of_rows(range(line, line + len(batch)), [margin + row for row in batch] if margin else batch)
         line += len(batch)
 
 
-def _text(cell: object) -> str:
+def cell_text(cell: object) -> str:
     if isinstance(cell, bool):  # the word that was typed depends on the language of the user's Excel
         return f"{NOT_TEXT}the truth value {str(cell).upper()}"
     if isinstance(cell, int | float):
@@ -137,17 +137,17 @@ def write(dictionary: Dictionary, path: Path) -> None:
     if len(entries) >= MAX_ROWS:
         raise InputError(path, f"a sheet holds {MAX_ROWS - 1:,} pairs, not {len(entries):,}; filter them or write TSV")
     workbook = Workbook(write_only=True)
-    sheet = _add_sheet(workbook, "Dictionary", entries.column_names, widths=(30, 30))
+    sheet = add_sheet(workbook, "Dictionary", entries.column_names, widths=(30, 30))
     for batch in entries.to_batches(max_chunksize=10_000):
         for row in zip(*(column.to_pylist() for column in batch.columns), strict=True):
-            sheet.append([_cell(sheet, value) for value in row])
-    sheet = _add_sheet(workbook, CREDITS_SHEET, CREDITS_HEADER, widths=(60, 60))
+            sheet.append([text_safe_cell(sheet, value) for value in row])
+    sheet = add_sheet(workbook, CREDITS_SHEET, CREDITS_HEADER, widths=(60, 60))
     for credit in dictionary.credits:
-        sheet.append([_cell(sheet, credit.title), _cell(sheet, credit.licence or "not stated")])
-    _save(workbook, path)
+        sheet.append([text_safe_cell(sheet, credit.title), text_safe_cell(sheet, credit.licence or "not stated")])
+    save_workbook(workbook, path)
 
 
-def _add_sheet(workbook: Any, name: str, header: list[str], widths: tuple[int, int]) -> Any:
+def add_sheet(workbook: Any, name: str, header: list[str], widths: tuple[int, int]) -> Any:
     sheet = workbook.create_sheet(name)
     sheet.freeze_panes = "A2"
     sheet.sheet_format.defaultColWidth = 14
@@ -157,7 +157,7 @@ def _add_sheet(workbook: Any, name: str, header: list[str], widths: tuple[int, i
     return sheet
 
 
-def _cell(sheet: Any, value: object) -> object:
+def text_safe_cell(sheet: Any, value: object) -> object:
     """Text stays text, even after the user edits the cell."""
     if not isinstance(value, str) or not value:
         return None if value == "" else value
@@ -172,7 +172,7 @@ def _cell(sheet: Any, value: object) -> object:
     return cell
 
 
-def _save(workbook: Any, path: Path) -> None:
+def save_workbook(workbook: Any, path: Path) -> None:
     """Without the time of writing, so that the same entries give the same bytes."""
     from openpyxl.writer.excel import ExcelWriter
 

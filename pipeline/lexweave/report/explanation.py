@@ -118,9 +118,7 @@ def _fate(told: Explanation, outcome: Outcome | None) -> str:
     rows = ", ".join(map(str, told.listed_in)) or "an input"
     if told.status in ("accepted", "rejected"):
         listed = f" It is listed in {rows}, which a verdict does not change." if told.listed_in else ""
-        filtered = outcome and told.status == "accepted" and _filters(outcome)
-        caveat = listed or (f" The output's filters still apply ({filtered})." if filtered else "")
-        return f"You {told.status} it, and that holds whatever the evidence says.{caveat}"
+        return f"You {told.status} it, and that holds whatever the evidence says.{listed}"
     if told.status == "listed":
         return (
             f"It is already listed in {rows}, so it is no new entry. To judge it without itself, use `lexweave audit`."

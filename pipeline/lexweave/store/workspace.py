@@ -9,7 +9,7 @@ from lexweave.errors import LexweaveError
 from lexweave.store.files import taking_turns
 
 DEFAULT_WORKSPACE = Path("outputs")
-READER_PATIENCE = 10  # seconds that an update waits for a command such as `explain`
+READER_PATIENCE = 10  # seconds that a run or an update waits for a command such as `explain`
 
 
 class BusyError(LexweaveError):

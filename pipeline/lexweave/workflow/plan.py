@@ -14,8 +14,6 @@ from lexweave.store.files import replacing
 from lexweave.store.workspace import Workspace
 from lexweave.workflow.settings import Settings
 
-SHEET_SUFFIX = ".review.xlsx"  # a review sheet holds guesses, which must not come back as a source
-
 
 @dataclass(frozen=True)
 class Source:
@@ -39,9 +37,7 @@ class Plan:
 
 
 def sources_under(paths: Iterable[Path], options: SourceOptions | None = None) -> tuple[Source, ...]:
-    named = list(paths)
-    found = (path for path in find_sources(named) if path in named or not path.name.endswith(SHEET_SUFFIX))
-    return tuple(Source(path, str(path), options or SourceOptions()) for path in found)
+    return tuple(Source(path, str(path), options or SourceOptions()) for path in find_sources(paths))
 
 
 def remember_plan(plan: Plan, workspace: Workspace) -> None:

@@ -11,7 +11,7 @@ from lexweave.progress import SILENT, Progress
 from lexweave.store.files import file_digest, has_digest
 from lexweave.store.outputs import copy_output
 from lexweave.store.verdicts import read_verdicts
-from lexweave.store.workspace import Workspace
+from lexweave.store.workspace import READER_PATIENCE, Workspace
 from lexweave.workers import Workers
 from lexweave.workflow.ingest import file_input
 from lexweave.workflow.pairs import Pair, named_pair
@@ -92,7 +92,7 @@ def run(
 ) -> Result:
     """Redo what is stale, and put the exported files in the workspace."""
     require_sources_apart(plan, workspace)
-    with workspace.locked():
+    with workspace.locked(READER_PATIENCE):
         pipeline = pipeline_for(plan, workspace, workers, progress)
         result = build(pipeline, plan, until)
         keep_plan(pipeline, plan, workspace)

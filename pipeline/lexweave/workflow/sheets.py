@@ -11,7 +11,7 @@ from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum
 from lexweave.errors import InputError, LexweaveError
 from lexweave.formats.grid import NOT_TEXT
 from lexweave.formats.workbook_limits import check_workbook
-from lexweave.formats.xlsx import MAX_ROWS, _add_sheet, _cell, _rows, _save, _text
+from lexweave.formats.xlsx import MAX_ROWS, add_sheet, cell_text, save_workbook, sheet_rows, text_safe_cell
 from lexweave.store.files import replacing
 from lexweave.store.verdicts import (
     COLUMNS,
@@ -55,14 +55,14 @@ def write_sheet(context: Context, pair_name: str, path: Path, limit: int | None 
     if len(rows) >= MAX_ROWS:
         raise LexweaveError(f"a sheet holds {MAX_ROWS - 1:,} pairs, not {len(rows):,}; give a --limit")
     workbook = Workbook(write_only=True)
-    sheet = _add_sheet(workbook, "Review", HEADER, widths=(30, 30))
+    sheet = add_sheet(workbook, "Review", HEADER, widths=(30, 30))
     choices = DataValidation(type="list", formula1='"accept,reject"', allow_blank=True, sqref=f"C2:C{MAX_ROWS}")
     sheet.data_validations.append(choices)
     sheet.auto_filter.ref = f"A1:I{len(rows) + 1}"
     for row in rows:
-        sheet.append([_cell(sheet, row.get(name, "")) for name in HEADER])
+        sheet.append([text_safe_cell(sheet, row.get(name, "")) for name in HEADER])
     with replacing(path) as draft:
-        _save(workbook, draft)
+        save_workbook(workbook, draft)
     return len(rows)
 
 
@@ -122,7 +122,7 @@ def _filled_rows(path: Path) -> Iterator[tuple[str, dict[str, str]]]:
     for sheet, rows in _sheets(path):
         names: tuple[str, ...] = ()
         for number, row in enumerate(rows, 1):
-            cells = [cell if isinstance(cell, str) else _text(cell) for cell in row]
+            cells = [cell if isinstance(cell, str) else cell_text(cell) for cell in row]
             if names and cells[names.index("verdict")].strip():
                 yield f"sheet {sheet!r}, row {number}", {name: cells[names.index(name)] for name in COLUMNS}
             elif not names and "verdict" in map(column_name, cells):
@@ -140,7 +140,7 @@ def _sheets(path: Path) -> Iterator[tuple[str, Iterator[list[Any]]]]:
         with CalamineWorkbook.from_filelike(io.BytesIO(path.read_bytes())) as workbook:
             for name in (sheet.name for sheet in workbook.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet):
                 if (sheet := workbook.get_sheet_by_name(name, load_merged_cells=True)).end is not None:
-                    yield name, _rows(sheet)
+                    yield name, sheet_rows(sheet)
     except CalamineError as error:
         raise InputError(path, f"the workbook is damaged ({error}); open it and save it again as .xlsx") from None
 

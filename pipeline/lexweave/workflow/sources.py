@@ -7,14 +7,11 @@ from pathlib import Path
 from typing import NamedTuple
 
 from lexweave.errors import InputError
-from lexweave.formats.registry import _NOT_A_DICTIONARY as NOT_A_DICTIONARY
-from lexweave.formats.registry import _dictionaries_under as dictionaries_under
-from lexweave.formats.registry import _may_be_source as may_be_source
-from lexweave.formats.registry import find_sources
+from lexweave.formats.registry import NOT_A_DICTIONARY, dictionaries_under, find_sources, may_be_source
 from lexweave.progress import SILENT, Progress
 from lexweave.store.downloads import DownloadLimits, copy_path, download, is_url, public_url
 from lexweave.store.workspace import Workspace
-from lexweave.workflow.plan import SHEET_SUFFIX, Plan, Source
+from lexweave.workflow.plan import Plan, Source
 from lexweave.workflow.project import Project, SourceEntry
 
 
@@ -92,11 +89,7 @@ def _members(project: Project, workspace: Workspace, place: str) -> list[Path]:
     if pattern.name.endswith("*"):  # says no more about its files than a folder does
         files = [path for path in files if may_be_source(path)]
     inside = [file for folder in matches if folder.is_dir() for file in dictionaries_under(folder)]
-    return [
-        path
-        for path in find_sources([*files, *inside])
-        if not path.resolve().is_relative_to(outputs) and not path.name.endswith(SHEET_SUFFIX)
-    ]
+    return [path for path in find_sources([*files, *inside]) if not path.resolve().is_relative_to(outputs)]
 
 
 def _member_name(project: Project, member: Path) -> str:

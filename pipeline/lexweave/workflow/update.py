@@ -218,8 +218,8 @@ def _assess_pair(job: _Update, done: PairResult) -> PairRecord:
 def _note_unwritten(job: _Update, rulings: Mapping[tuple[str, str], Verdict], kept: Kept) -> None:
     if left_out := [verdict for words, verdict in rulings.items() if verdict.accepted and words not in kept]:
         job.pipeline.progress.note(
-            f"{len(left_out):,} accepted pairs are not written, because a source lists them or a filter leaves them "
-            f"out; the first is {describe(left_out[0])}"
+            f"{len(left_out):,} accepted pairs are not written, because a source already lists them; "
+            f"the first is {describe(left_out[0])}"
         )
 
 
