@@ -104,3 +104,9 @@ def test_words_stay_text_through_a_sheet(project, lexweave, text):
     fill_in(**{f"C{row}": "reject"})
     lexweave("verdicts", "import", SHEET)
     assert [verdict.source for verdict in read_verdicts(Path("verdicts.tsv"))] == [text]
+
+
+def test_no_filter_removes_an_accepted_pair(lexweave, project):
+    lexweave("accept", "eng-fra", *pair(1))
+    lexweave("run", "--pos", "noun")
+    assert kept("outputs/trial/eng-fra.tsv") == {pair(1)}

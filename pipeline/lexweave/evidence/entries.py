@@ -30,18 +30,20 @@ def spellings_of(graph: Graph, words: Array) -> pa.Array:
     return take(texts, graph.words.spelling[words]).cast(pa.string())
 
 
+def _borrowed(classes: Array, partner: Array) -> Array:
+    """An untagged word is what its partner is, unless the classes of its other translations rule that out."""
+    fitting = np.where(classes, with_kinds(classes) & partner, partner)
+    return np.where(fitting, fitting, classes)
+
+
 def pos_rows(view: View, source: Array, target: Array, shared: Array) -> tuple[Array, pa.Array, pa.Array]:
     """One row for each part of speech in which a pair's words meet at a pivot, or else one with their likeliest.
 
     Returns each row's pair, in order, and its source and target parts of speech.
     """
     tags = view.graph.words.pos[source], view.graph.words.pos[target]
-    borrowed = view.pos[source], view.pos[target]
-    # An untagged word has its translations' classes, and is whichever kind of those its partner is.
-    own, other = (
-        np.where(tagged, tagged, np.where(with_kinds(classes) & partner, with_kinds(classes) & partner, classes))
-        for tagged, classes, partner in zip(tags, borrowed, tags[::-1], strict=True)
-    )
+    own = np.where(tags[0], tags[0], _borrowed(view.pos[source], tags[1]))
+    other = np.where(tags[1], tags[1], _borrowed(view.pos[target], tags[0]))
     common: Array = own & other
     met: Array = with_kinds(shared) & common
     bits: Array = np.where(met, met, common & -common)
