@@ -1,6 +1,8 @@
 """Registers the commands. Their modules import the heavy libraries only when a command runs."""
 
+import gc
 import io
+import os
 import sys
 
 import typer
@@ -48,6 +50,20 @@ app.command()(evaluate)
 app.command()(simulate)
 app.command()(check)
 app.command()(convert)
+
+
+def launch() -> None:
+    """`main`, as a process of its own."""
+    # The stages bring their own threads, and BLAS's would only spin beside them.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # Memory that reading has freed then serves the arrays of the later stages.
+    os.environ.setdefault("ARROW_DEFAULT_MEMORY_POOL", "system")
+    # The libraries make many objects that live to the end, so searching for garbage often, or at exit, is wasted.
+    gc.set_threshold(200_000)
+    try:
+        main()
+    finally:
+        gc.freeze()
 
 
 def main() -> None:

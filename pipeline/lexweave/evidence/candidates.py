@@ -24,18 +24,25 @@ class Candidates(NamedTuple):
 
 def propose(view: View, method: str, workers: Workers = SERIAL, also: Pairs | None = None) -> Candidates:
     """What each word reaches best or looks like, from both sides, with the pairs already listed and those in `also`."""
-    system, back = system_of(view, channels_of(view), method), view.flipped()
-    sources, targets = view.present(view.source), view.present(view.target)
-    forward, backward = spread(view, system, sources, workers), spread(back, system, targets, workers)
-    ahead, behind = workers.together(lambda: lookalikes(view, sources), lambda: lookalikes(back, targets))
+    back, sources, targets = view.flipped(), view.present(view.source), view.present(view.target)
+
+    def by_links() -> tuple[Reached, Reached]:
+        system = system_of(view, channels_of(view), method)
+        return spread(view, system, sources, workers), spread(back, system, targets, workers)
+
+    # The lookalikes keep the other core busy while the system is set up.
+    (forward, backward), (ahead, behind) = workers.together(
+        by_links, lambda: (lookalikes(view, sources), lookalikes(back, targets))
+    )
     return _merged(forward, backward, [ahead, behind[::-1], view.listed(), *([also] if also else [])])
 
 
-def propose_around(view: View, channels: Channels, method: str, sources: Array) -> Candidates:
-    """The candidates of a few source words, with the rivals that claim the same target words."""
+def propose_around(view: View, channels: Channels, method: str, sources: Array, contested: Array) -> Candidates:
+    """The candidates of a few source words, with the rivals for those target words that `contested` marks."""
     system, back = system_of(view, channels, method), view.flipped()
     forward, ahead = spread(view, system, sources, SERIAL), lookalikes(view, sources)
     targets = distinct(np.concatenate([forward.other, ahead[1]]))
+    targets = targets[contested[targets]]
     return _merged(forward, spread(back, system, targets, SERIAL), [ahead, lookalikes(back, targets)[::-1]])
 
 

@@ -69,6 +69,7 @@ def shared_pivots(case: Case) -> Named:
         yield name, _count(case.measured[name] * 4, 40)
     yield from ((name, case.measured[name]) for name in ("overlap", "best_pivot_focus"))
     for party in case.parties:
+        yield f"{party.name}_focus", _count(case.measured[f"{party.name}_focus"] * 4, 40)
         yield f"{party.name}_support", _count(case.measured[f"{party.name}_support"], 100)
 
 
@@ -86,6 +87,7 @@ def spelling(case: Case) -> Named:
     names = "likeness", "common_prefix", "common_suffix", "glosses_alike", "glosses_matching"
     yield from ((name, case.measured[name]) for name in (*names, "source_like_gloss", "target_like_gloss"))
     texts = case.view.graph.words.spelling
+    yield from ((f"{party.name}_like_pivot", case.measured[f"{party.name}_like_pivot"]) for party in case.parties)
     yield "identical", texts[case.source.words] == texts[case.target.words]
     yield "same_letters", case.measured["likeness"] == 1
     yield "correspondence", (case.measured["correspondence"] + 20) / 50
@@ -118,7 +120,7 @@ def part_of_speech(case: Case) -> Named:
         "pos_overlap",
         np.where(unknown, 1, np.bitwise_count(own & other) / np.maximum(np.bitwise_count(own | other), 1)),
     )
-    yield "pivots_of_one_pos", _count(case.measured["pivots_of_one_pos"], 30)
+    yield "clashing_pivots", _count(case.measured["clashing_pivots"], 8)
     for name in OPEN_CLASSES:
         yield name, ((own & pos_bit(name) != 0).astype(np.float32) + (other & pos_bit(name) != 0)) / 2
     for party, bits in zip(case.parties, (own, other), strict=True):
@@ -142,7 +144,7 @@ def rivals(case: Case) -> Named:
         }
         yield f"{party.name}_standing", contests["standing"]
         yield from ((f"{party.name}_rival_{name}", party.best_rival(values)) for name, values in contests.items())
-        yield f"{party.name}_rivals", _count(party.total(measured["pivots"] > 0), 50)
+        yield f"{party.name}_rivals", _count(party.total(np.minimum(measured["pivots"], 1)), 50)
 
 
 def existing_dictionary(case: Case) -> Named:

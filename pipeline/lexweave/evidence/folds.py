@@ -78,10 +78,10 @@ def examples_of(course: Course, fold: Fold) -> Examples:
     headwords = headwords[
         fraction(scrambled(graph.words.region[headwords] + fold.salt)) * len(headwords) < fold.headwords
     ]
-    candidates = propose_around(view, course.channels.without(hidden), course.method, headwords)
-    source, target = candidates.source, candidates.target
     covered = np.zeros(len(view.degree), np.bool_)
     covered[headwords] = covered[right] = True
+    candidates = propose_around(view, course.channels.without(hidden), course.method, headwords, covered)
+    source, target = candidates.source, candidates.target
     judged = np.flatnonzero(covered[source] & covered[target] & ~view.lists(source, target))
     rows = features_of(examine(view, candidates, SERIAL), SERIAL).values[:, judged].T
     source, target = source[judged], target[judged]

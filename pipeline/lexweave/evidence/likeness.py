@@ -12,6 +12,7 @@ KEPT = 2  # lookalikes that one search proposes for a word
 LEAST = 0.7  # the likeness that they need
 OTHER_POS = 0.2  # and how much more, if they share no part of speech
 GLOSSES = 12  # translations of a word whose spellings also stand for it
+FEW = 3  # a word with more translations has paths enough, so their lookalikes are not sought
 LONGEST = 62  # letters compared: one a bit
 
 MEASURES = (
@@ -24,6 +25,8 @@ MEASURES = (
     "glosses_matching",
     "source_usual_likeness",  # the word against its own translations
     "target_usual_likeness",
+    "source_like_pivot",  # the word against the translations that it shares with the other
+    "target_like_pivot",
 )
 
 
@@ -39,11 +42,12 @@ def _set_masks(letters: Array, start: int, stop: int, masks: Array) -> int:
 
 @kernel
 def _count_bits(bits: int) -> int:
-    count = 0
-    while bits:
-        bits &= bits - 1
-        count += 1
-    return count
+    """The compiler knows this form, and uses the processor's own instruction."""
+    x = np.uint64(bits)
+    x -= x >> np.uint64(1) & np.uint64(0x5555555555555555)
+    x = (x & np.uint64(0x3333333333333333)) + (x >> np.uint64(2) & np.uint64(0x3333333333333333))
+    x = (x + (x >> np.uint64(4))) & np.uint64(0x0F0F0F0F0F0F0F0F)
+    return int(np.int64(x * np.uint64(0x0101010101010101) >> np.uint64(56)))
 
 
 @kernel
@@ -110,7 +114,7 @@ def lookalikes(view: View, words: Array) -> Pairs:
     """Target words that look like the source `words` or like their translations. A pair may be repeated."""
     shapes, links = view.graph.shapes, view.graph.links
     first = links.indptr[words]
-    asker, entry = ranges(first, first + np.minimum(view.degree[words], GLOSSES))
+    asker, entry = ranges(first, first + view.degree[words] * (view.degree[words] <= FEW))
     own, glosses = (np.arange(len(words) + 1), words), (offsets(asker, len(words)), links.indices[entry])
     targets = view.graph.words.alphabetical[view.target.start : view.target.stop]
     found, targets = [], targets[view.degree[targets] > 0]
@@ -128,13 +132,20 @@ def lookalikes(view: View, words: Array) -> Pairs:
 
 
 @kernel
-def _best_likeness(
-    masks: Array, length: int, start: Array, letters: Array, words: Array, first: int, stop: int
-) -> float:
-    best = 0.0
+def _shared_pairs(one: int, other: int) -> float:
+    return _count_bits(one & other) / max(_count_bits(one | other), 1)
+
+
+@kernel
+def _nearest(pairs: int, bigrams: Array, words: Array, first: int, stop: int) -> int:
+    """Which of words[first:stop] has the greatest share of these letter pairs; -1 if there is none."""
+    if first == stop:
+        return -1
+    best = 0
     for e in range(first, stop):
-        best = max(best, _likeness(masks, length, letters, start[words[e]], start[words[e] + 1]))
-    return best
+        best = max(best, int(_shared_pairs(pairs, bigrams[words[e]]) * 4096) << 8 | e - first)
+    nearest: int = words[first + (best & 255)]
+    return nearest
 
 
 @kernel
@@ -159,28 +170,36 @@ def _measure(
         a_stop, b_stop = min(indptr[a + 1], indptr[a] + GLOSSES), min(indptr[b + 1], indptr[b] + GLOSSES)
         if c == 0 or source[c - 1] != a:
             length = _set_masks(letters, a0, a1, masks)
-            usual[a] = 1 + _best_likeness(masks, length, start, letters, indices, indptr[a], a_stop)
+            gloss = _nearest(bigrams[a], bigrams, indices, indptr[a], a_stop)
+            usual[a] = 1 + _likeness(masks, length, letters, start[max(gloss, 0)], start[gloss + 1])
         other_length = _set_masks(letters, b0, b1, other_masks)
         if not usual[b]:
-            usual[b] = 1 + _best_likeness(other_masks, other_length, start, letters, indices, indptr[b], b_stop)
+            gloss = _nearest(bigrams[b], bigrams, indices, indptr[b], b_stop)
+            usual[b] = 1 + _likeness(other_masks, other_length, letters, start[max(gloss, 0)], start[gloss + 1])
         shorter, prefix, suffix = min(a1 - a0, b1 - b0), 0, 0
         while prefix < shorter and letters[a0 + prefix] == letters[b0 + prefix]:
             prefix += 1
         while suffix < shorter and letters[a1 - 1 - suffix] == letters[b1 - 1 - suffix]:
             suffix += 1
-        alike = matching = 0.0
+        alike = matching = like_pivot = pivot_like = 0.0
         for e in range(indptr[a], a_stop):
-            mine = bigrams[indices[e]]
+            mine, is_pivot = bigrams[indices[e]], False
             for f in range(indptr[b], b_stop):
-                value = _count_bits(mine & bigrams[indices[f]]) / max(_count_bits(mine | bigrams[indices[f]]), 1)
+                value = _shared_pairs(mine, bigrams[indices[f]])
                 matching += value * value * value
                 alike = max(alike, value * (indices[f] != indices[e]))
+                is_pivot |= indices[f] == indices[e]
+            like_pivot = max(like_pivot, is_pivot * _shared_pairs(mine, bigrams[a]))
+            pivot_like = max(pivot_like, is_pivot * _shared_pairs(mine, bigrams[b]))
         out[0, c] = _likeness(masks, length, letters, b0, b1)
         out[1, c], out[2, c] = prefix / max(shorter, 1), suffix / max(shorter, 1)
-        out[3, c] = _best_likeness(masks, length, start, letters, indices, indptr[b], b_stop)
-        out[4, c] = _best_likeness(other_masks, other_length, start, letters, indices, indptr[a], a_stop)
+        gloss = _nearest(bigrams[a], bigrams, indices, indptr[b], b_stop)
+        out[3, c] = _likeness(masks, length, letters, start[max(gloss, 0)], start[gloss + 1])
+        gloss = _nearest(bigrams[b], bigrams, indices, indptr[a], a_stop)
+        out[4, c] = _likeness(other_masks, other_length, letters, start[max(gloss, 0)], start[gloss + 1])
         out[5, c], out[6, c] = alike, matching / max(a_stop - indptr[a], b_stop - indptr[b], 1)
         out[7, c], out[8, c] = usual[a] - 1, usual[b] - 1
+        out[9, c], out[10, c] = like_pivot, pivot_like
 
 
 def measure_likeness(view: View, source: Array, target: Array) -> Array:

@@ -10,11 +10,12 @@ from lexweave.evidence.view import View
 
 # A word with more links says little about any of them. Paths through it are not followed further.
 HUB = 512
+CLASH = 0.1  # what is left of the trust in a clashing pivot, which is most often a homograph
 
 
 class Measure(IntEnum):
     PIVOTS = 0  # translations that the two words share, each counted by the trust in its weaker link
-    PIVOTS_OF_ONE_POS = 1
+    CLASHING_PIVOTS = 1  # those that are one part of speech beside the source word, and another beside the target
     PIVOT_LANGUAGES = 2
     OPPOSING_LANGUAGES = 3  # both words have translations there, but share none
     OVERLAP = 4  # Dice's coefficient of their translations, in the languages where both have some
@@ -35,6 +36,8 @@ class Measure(IntEnum):
     TARGET_POS_FIT = 19
     WEIGHED_FOR = 20  # the pivot languages, each counted by its worth (see reliability.py)
     WEIGHED_AGAINST = 21
+    SOURCE_FOCUS = 22  # each pivot counts 1 / the number of its source words
+    TARGET_FOCUS = 23
 
 
 MEASURES = tuple(measure.name.lower() for measure in Measure)
@@ -103,8 +106,8 @@ def _surround(
 ) -> int:
     """Number the words within two links of `a` in `slot`, from 1, and return how many there are.
 
-    near[slot[v]] is: 1 + the place of v among a's links, or 0; how many source-target pairs v makes; the two-link
-    paths from a to v; and their weight.
+    near[slot[v]] is: 1 + the place of v among a's links, or 0; v's source words; the two-link paths from a
+    to v; their weight; and v's target words.
     """
     count = 0
     for e in range(indptr[a], indptr[a + 1]):
@@ -124,7 +127,7 @@ def _surround(
         if slot[p] == 0:
             count += 1
             slot[p], touched[count] = count, p
-        near[slot[p], 0], near[slot[p], 1] = 1 + e - indptr[a], sources * targets
+        near[slot[p], 0], near[slot[p], 1], near[slot[p], 4] = 1 + e - indptr[a], sources, targets
     return count
 
 
@@ -174,12 +177,16 @@ def _walk(
                 if near[i, 0]:
                     e = indptr[a] + int(near[i, 0]) - 1
                     shared_pos[c] |= pos[e] & pos[f]
-                    trust = min(weights[e], weights[f])
+                    clashes = pos[e] != 0 and pos[f] != 0 and pos[e] & pos[f] == 0
+                    trust = min(weights[e], weights[f]) * (CLASH if clashes else 1)
+                    focus = trust / (near[i, 1] * near[i, 4])
                     most_trust = max(most_trust, trust)
                     row[Measure.PIVOTS] += trust
-                    row[Measure.PIVOTS_OF_ONE_POS] += trust * (pos[e] & pos[f] != 0 or pos[e] == 0 or pos[f] == 0)
-                    row[Measure.PIVOT_FOCUS] += trust / near[i, 1]
-                    row[Measure.BEST_PIVOT_FOCUS] = max(row[Measure.BEST_PIVOT_FOCUS], trust / near[i, 1])
+                    row[Measure.CLASHING_PIVOTS] += clashes
+                    row[Measure.SOURCE_FOCUS] += trust / near[i, 1]
+                    row[Measure.TARGET_FOCUS] += trust / near[i, 4]
+                    row[Measure.PIVOT_FOCUS] += focus
+                    row[Measure.BEST_PIVOT_FOCUS] = max(row[Measure.BEST_PIVOT_FOCUS], focus)
                     row[Measure.MUTUAL_FOCUS] += trust * share[e] * share[f]
                     row[Measure.MUTUAL_CLAIM] += (
                         trust * (1 + support[e]) * (1 + support[f]) / (claims[0, p] * claims[1, p])
@@ -214,7 +221,7 @@ def measure_paths(view: View, standing: Standing, worth: Array, source: Array, t
     """One row for each of MEASURES, and the parts of speech in which both words meet at some pivot."""
     graph, size = view.graph, len(view.degree) + 1
     out, shared_pos = np.zeros((len(source), len(MEASURES)), np.float32), np.zeros(len(source), np.int64)
-    scratch = np.zeros(size, np.int32), np.empty(size, np.int32), np.zeros((size, 4), np.float32)
+    scratch = np.zeros(size, np.int32), np.empty(size, np.int32), np.zeros((size, 5), np.float32)
     _walk(
         *graph.links, view.pos, *standing[:3], worth, graph.words.language, view.source.language, view.target.language,
         source, target, *scratch, np.zeros(len(graph.languages), np.int32), out, shared_pos,

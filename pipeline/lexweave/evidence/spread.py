@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from lexweave.arrays import run_starts
 from lexweave.compiled import Array
 from lexweave.evidence.channels import Channels
 from lexweave.evidence.view import View
@@ -14,6 +15,7 @@ from lexweave.workers import Workers
 MU = (1.0, 0.1, 0.03)
 TOLERANCE = 0.005  # of a label's first score
 TOP = 10
+WEAKEST = 0.08  # of a label's best score in the other language
 
 
 class Reached(NamedTuple):
@@ -40,4 +42,6 @@ def spread(view: View, system: System, words: Array, workers: Workers) -> Reache
     wanted[view.present(view.target)] = True
     seeds = Seeds(np.arange(len(words) + 1), words, system.diagonal[words] / system.injection[words])
     pushed = push(system, seeds, TOLERANCE, wanted, TOP, workers)
-    return Reached(words[pushed.label], pushed.node, pushed.score)
+    best = run_starts(pushed.label)
+    strong = pushed.score >= WEAKEST * pushed.score[best][np.cumsum(best) - 1]
+    return Reached(words[pushed.label[strong]], pushed.node[strong], pushed.score[strong])

@@ -1,7 +1,7 @@
 """The scorer's model: a built-in prior, adapted to the user's own dictionaries where some can be hidden."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import cache
 from pathlib import Path
 from typing import NamedTuple
@@ -37,7 +37,14 @@ def prior() -> Model:
     return Model(Network(centre, scale, np.array(stored["mirror"]), parameters), np.array(stored["ties"]), (), 0)
 
 
-def train(graph: Graph, method: str, workers: Workers = SERIAL, progress: Progress = SILENT) -> Model:
+def train(
+    graph: Graph,
+    method: str,
+    workers: Workers = SERIAL,
+    progress: Progress = SILENT,
+    meanwhile: Callable[[], object] = lambda: None,
+) -> Model:
+    """Fitting the network has work for one core only, so `meanwhile` is called beside it, if there is any fitting."""
     if not (folds := choose_folds(graph)):
         return prior()
     with progress.task("Learning from hidden dictionaries", len(folds) + 1) as advance:
@@ -45,7 +52,8 @@ def train(graph: Graph, method: str, workers: Workers = SERIAL, progress: Progre
         if sum(len(part.truth) for part in examples) < FEWEST_EXAMPLES:
             return prior()
         names = {"-".join(graph.languages[side] for side in sorted(fold[:2])) for fold in folds}
-        return learn(prior(), examples, EPOCHS, RATE)._replace(folds=tuple(sorted(names)))
+        model, _ = workers.together(lambda: learn(prior(), examples, EPOCHS, RATE), meanwhile)
+        return model._replace(folds=tuple(sorted(names)))
 
 
 def learn(start: Model, examples: Sequence[Examples], epochs: int, rate: float) -> Model:

@@ -58,8 +58,9 @@ def _push(
 ) -> tuple[int, int]:
     """Push labels until the output is full. Return how many labels were done and how many scores written.
 
-    Touched nodes are numbered from 1 in `slot`, so that their state (score, residual, limit) lies close together.
-    A node is in the queue exactly when its residual exceeds its limit.
+    Touched nodes are numbered from 1 in `slot`, so that their state (score, residual) lies close together.
+    A node is in the queue exactly when its residual exceeds its limit. The loop over edges has no branch, so that
+    the processor can wait for several neighbours' memory at once.
     """
     written, ring = 0, len(queue)
     for label in range(len(counts)):
@@ -72,10 +73,8 @@ def _push(
             v = seed_nodes[s]
             touched += 1
             slot[v], nodes[touched] = touched, v
-            state[touched, 0] = 0.0
             state[touched, 1] = injection[v] * seed_values[s]
-            state[touched, 2] = floor * diagonal[v]
-            if state[touched, 1] > state[touched, 2]:
+            if state[touched, 1] > floor * diagonal[v]:
                 queue[tail] = touched
                 tail += 1
         while head != tail:
@@ -86,21 +85,19 @@ def _push(
             state[i, 0] += step
             state[i, 1] = 0.0
             for e in range(indptr[v], indptr[v + 1]):
-                u = indices[e]
-                j = slot[u]
-                if j == 0:
-                    touched += 1
-                    j = touched
-                    slot[u], nodes[j] = j, u
-                    state[j, 0], state[j, 1], state[j, 2] = 0.0, 0.0, floor * diagonal[u]
-                before = state[j, 1]
-                state[j, 1] = before + coupling[e] * step
-                if before <= state[j, 2] < state[j, 1]:
-                    queue[tail] = j
-                    tail = tail + 1 if tail + 1 < ring else 0
-        for i in range(1, touched + 1):
-            slot[nodes[i]] = 0
+                u = np.uint32(indices[np.uint64(e)])  # an unsigned index needs no test for counting from the end
+                is_new = slot[u] == 0
+                touched += is_new
+                j = np.uint32(slot[u] + is_new * touched)
+                slot[u], nodes[j] = j, u
+                before, limit = state[j, 1], floor * diagonal[u]
+                state[j, 1] = after = before + coupling[np.uint64(e)] * step
+                queue[np.uint64(tail)] = j
+                tail += (before <= limit) & (limit < after)
+                tail *= tail < ring
         if written + (min(top, touched) if top else touched) > len(out_node):
+            for i in range(1, touched + 1):
+                slot[nodes[i]] = state[i, 0] = state[i, 1] = 0
             return label, written
         kept, largest = 0, 0.0
         for i in range(1, touched + 1):
@@ -108,6 +105,7 @@ def _push(
             pending = state[i, 1] / diagonal[v]
             largest = max(largest, pending)
             score = state[i, 0] + pending
+            slot[v] = state[i, 0] = state[i, 1] = 0
             if not wanted[v] or score <= 0:
                 continue
             place = written + kept
@@ -129,7 +127,7 @@ def _push(
 def _push_block(job: _Job, span: tuple[int, int]) -> Pushed:
     start, stop = span
     system, seeds, size = job.system, job.seeds, len(job.wanted) + 1
-    scratch = np.zeros(size, np.int32), np.empty(size, np.int32), np.empty(size, np.int32), np.empty((size, 3))
+    scratch = np.zeros(size, np.int32), np.empty(size, np.int32), np.empty(size, np.int32), np.zeros((size, 2))
     counts, left = np.zeros(stop - start, np.int64), np.zeros(stop - start)
     capacity = (stop - start) * min(job.top, size) if job.top else max(size, 1 << 20)
     nodes, scores, done = [np.empty(0, np.int32)], [np.empty(0)], 0

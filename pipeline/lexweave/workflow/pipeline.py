@@ -5,6 +5,7 @@ ingest -> graph -> propagate -> score -> decide -> export
 """
 
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import asdict
 from functools import cached_property, partial
 from pathlib import Path
@@ -61,18 +62,14 @@ class Pipeline:
         self.workers, self.progress = workers or Workers(), progress
         self._steps: dict[tuple[str, str], Step[Any]] = {}
         self._view: tuple[tuple[str, str], View] | None = None
+        self._meanwhile: Callable[[], object] = lambda: None
 
     def ingest(self) -> list[dict[str, Any]]:
         """Read the sources that have changed, and return every source's summary."""
-        workers = self.workers.local()
-
-        def read() -> list[dict[str, Any]]:
-            with self.progress.task("Reading dictionaries", len(self.inputs)) as advance:
-                return workers.map(lambda _, source: source.step.summary(), None, self.inputs, advance)
-
         if self.cache and not any(source.step.staleness() for source in self.inputs):
             return [source.step.summary() for source in self.inputs]
-        return workers.together(read, start_compiler)[0]
+        with self.progress.task("Reading dictionaries", len(self.inputs)) as advance:
+            return self.workers.local().map(lambda _, source: source.step.summary(), None, self.inputs, advance)
 
     def entries(self) -> pa.Table:
         """All the inputs' entries, in the order of the inputs."""
@@ -83,7 +80,8 @@ class Pipeline:
     def graph(self) -> Step[Graph]:
         def make() -> Graph:
             entries, sizes = self.entries(), [source.step.summary()["entries"] for source in self.inputs]
-            graph = build_graph(entries, np.repeat([source.weight for source in self.inputs], sizes), self.workers)
+            trust = np.repeat([source.weight for source in self.inputs], sizes)
+            graph, _ = self.workers.together(lambda: build_graph(entries, trust, self.workers), start_compiler)
             for source in self.inputs if self.cache else ():
                 source.step.forget()
             return graph
@@ -120,7 +118,7 @@ class Pipeline:
         method = self.settings.method
 
         def make() -> Model:
-            return train(self.graph.value(), method, self.workers, self.progress)
+            return train(self.graph.value(), method, self.workers, self.progress, self._meanwhile)
 
         def facts(model: Model) -> dict[str, Any]:
             return {"folds": model.folds, "examples": model.examples}
@@ -208,10 +206,15 @@ class Pipeline:
         return step
 
     def prepare(self, pair: Pair) -> None:
-        """Train the model while the pair propagates: the last part of training has work for one core only."""
-        if self.learns and (not self.cache or self.model.staleness()):
-            self.view(pair)  # both threads need the graph, and only one may load it
-            self.workers.together(self.model.summary, self.propagate(pair).summary)
+        """Train the model if it is stale, and let the pair propagate beside the last part of that."""
+
+        def propagate() -> None:
+            with suppress(NoCandidatesError):  # it is raised again, once the model is safe
+                self.propagate(pair).summary()
+
+        if self.learns:
+            self._meanwhile = propagate
+            self.model.summary()
 
     def forget(self, pair: Pair) -> None:
         """Free the memory of a pair that is done."""
