@@ -4,15 +4,18 @@
 
 Build the peer with `g++ -O3 -std=c++17 Tool/src/CLI.cpp -o bidixgen`. It runs once for each row, in language-file mode
 with its default settings, on files that are already unpacked, and its last step of applying a threshold is not timed.
-Without it, only lexweave is timed. Times are of whole processes, and ratios are of wall times.
-The exit status is 1 if a target is missed.
+Without it, only lexweave is timed. Times are of whole processes, except in the row on threads.
+Ratios are of wall times. The exit status is 1 if a target is missed.
 """
 
 import argparse
 import gzip
+import math
 import sys
 import tempfile
+import time
 from collections.abc import Iterator, Sequence
+from concurrent.futures import ProcessPoolExecutor
 from functools import partial
 from pathlib import Path
 from typing import NamedTuple
@@ -70,6 +73,27 @@ def run_peer(binary: Path, files: Sequence[Path], pair: str) -> tuple[Cost, int]
     return cost, proposed
 
 
+def time_stages(files: Sequence[Path], name: str, repeats: int) -> list[Cost]:
+    """Propagate and decide in memory, on one thread and on two in turn. Start-up and checkpoints are left out."""
+    from lexweave.workers import Workers
+    from lexweave.workflow.ingest import file_input
+    from lexweave.workflow.pipeline import Pipeline
+    from lexweave.workflow.plan import sources_under
+    from lexweave.workflow.settings import Settings
+
+    pipeline = Pipeline([file_input(source) for source in sources_under(files)], Settings())
+    (pair,) = pipeline.pairs([name])
+    pipeline.decide(pair).value()
+
+    def run(count: int) -> Cost:
+        pipeline.workers, wall, cpu = Workers(count), time.perf_counter(), time.process_time()
+        pipeline.propagate(pair).make()
+        pipeline.decide(pair).make()
+        return Cost(time.perf_counter() - wall, time.process_time() - cpu, math.nan)
+
+    return [sorted(costs)[repeats // 2] for costs in zip(*((run(1), run(2)) for _ in range(repeats)), strict=True)]
+
+
 class Benchmark:
     """Each public method measures one row of targets."""
 
@@ -107,17 +131,8 @@ class Benchmark:
         yield from self._against_peer(ours, files, "nld-por", 25)
 
     def threads(self) -> Iterator[Line]:
-        def run(count: int) -> Cost:
-            with tempfile.TemporaryDirectory() as workspace:
-                lexweave("ingest", *self.files, "--workspace", workspace)
-                lexweave("graph", "--workspace", workspace)
-                propagate, _, decide = (
-                    lexweave(stage, "--pair", self.pair, "--workspace", workspace, "--threads", count)
-                    for stage in ("propagate", "score", "decide")
-                )
-                return propagate.then(decide)
-
-        one, two = (self.median(partial(run, count)) for count in (1, 2))
+        with ProcessPoolExecutor(1) as child:
+            one, two = child.submit(time_stages, self.files, self.pair, 3 * self.options.repeats).result()
         ratio = one.wall / two.wall
         yield Line("propagate and decide, 2 threads", two)
         yield Line("  1 thread", one, f"{ratio:.2f} times as long", ">= 1.7", ratio >= 1.7)

@@ -29,7 +29,7 @@ from lexweave.graph.model import Graph
 from lexweave.workers import SERIAL, Workers
 
 HEADWORDS = 6000
-EPOCHS = 10
+EPOCHS = 20
 RATE = 0.005
 
 
@@ -72,7 +72,7 @@ def main() -> None:
         examples += made
     names = feature_names(graph)
     network = untrained(np.concatenate([part.rows for part in examples]), mirrored(names))
-    network, tie_weights, *_ = learn(Model(network, np.zeros(len(KINDS)), (), 0), examples, EPOCHS, RATE)
+    network, tie_weights, *_ = learn(Model(network, np.zeros(len(KINDS)), (), 0), examples, EPOCHS, RATE, 1)
     stored = {"features": names, "mirror": network.mirror.tolist(), "ties": tie_weights.round(3).tolist()}
     for name in ("centre", "scale", "parameters"):
         stored[name] = [float(f"{value:.4g}") for value in getattr(network, name)]

@@ -22,7 +22,7 @@ class Cost(NamedTuple):
     megabytes: float
 
     def cells(self) -> list[str]:
-        return [f"{self.wall:.2f}", f"{self.cpu:.2f}", f"{self.megabytes:.0f}"]
+        return [f"{self.wall:.2f}", f"{self.cpu:.2f}", f"{self.megabytes:.0f}".replace("nan", "")]
 
     def then(self, other: "Cost") -> "Cost":
         return Cost(self.wall + other.wall, self.cpu + other.cpu, max(self.megabytes, other.megabytes))

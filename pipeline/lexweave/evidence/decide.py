@@ -67,7 +67,7 @@ def decide(
     gain = scored.log_odds - (np.log(threshold / (1 - threshold)) - MARGIN)
     ties, weight = Ties(np.empty(0, np.int32), np.empty(0, np.int32), np.empty(0, np.int8)), np.empty(0)
     if consistency != "none":
-        ties = ties_among(view, scored.source, scored.target, chance, clamp != 0)
+        ties = ties_among(view, scored.source, scored.target, chance, clamp != 0, workers)
         known = (clamp[ties.first] != 0) | (clamp[ties.second] != 0)
         weight = tie_weights[ties.kind] * np.where(known, 1, BETWEEN_GUESSES)
     coupling = _symmetric(ties.first, ties.second, weight, size)

@@ -18,7 +18,7 @@ from lexweave.workers import Workers
 HIDDEN = (64, 24)
 CHUNK = 2048
 BATCH = 512
-DECAY = 0.05
+DECAY = 0.2
 
 
 class Network(NamedTuple):

@@ -9,6 +9,7 @@ from lexweave.compiled import Array, kernel
 from lexweave.evidence.network import probability
 from lexweave.evidence.paths import HUB
 from lexweave.evidence.view import View
+from lexweave.workers import SERIAL, Workers
 
 # By how the two other words are related: 1 if they share translations, plus 2 if they are spelt nearly alike.
 KINDS = ("unrelated", "synonym", "lookalike", "variant")
@@ -54,19 +55,23 @@ def sharing(words: Array, chance: Array, members: Array, most: int) -> tuple[Arr
     return np.concatenate(first), np.concatenate(second)
 
 
-def ties_among(view: View, source: Array, target: Array, chance: Array, judged: Array | None = None) -> Ties:
+def ties_among(
+    view: View, source: Array, target: Array, chance: Array, judged: Array | None = None, workers: Workers = SERIAL
+) -> Ties:
     """`judged` marks candidates whose answer is known, which are tied however unlikely they seemed."""
-    graph, parts = view.graph, []
-    priority = chance if judged is None else np.where(judged, 1, chance)
+    graph, priority = view.graph, chance if judged is None else np.where(judged, 1, chance)
     members = np.flatnonzero(priority >= FAINT).astype(np.int32)
-    for shared, other in ((source, target), (target, source)):
+
+    def through(shared: Array, other: Array) -> Ties:
         first, second = sharing(shared, priority, members, MOST)
         overlap = np.empty(len(first))
         _overlap(graph.links.indptr, graph.links.indices, other[first], other[second], overlap)
         one, two = (graph.shapes.bigrams[other[ends]].view(np.uint64) for ends in (first, second))
         alike = np.bitwise_count(one & two) > ALIKE * np.bitwise_count(one | two)
-        parts.append((first, second, ((overlap >= SHARED) + 2 * alike).astype(np.int8)))
-    return Ties(*map(np.concatenate, zip(*parts, strict=True)))
+        return Ties(first, second, ((overlap >= SHARED) + 2 * alike).astype(np.int8))
+
+    sides = workers.together(lambda: through(source, target), lambda: through(target, source))
+    return Ties(*map(np.concatenate, zip(*sides, strict=True)))
 
 
 def surprises(ties: Ties, surprise: Array) -> Array:

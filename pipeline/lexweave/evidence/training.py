@@ -19,7 +19,8 @@ from lexweave.workers import SERIAL, Workers
 PRIOR = Path(__file__).with_name("prior.json")
 FEWEST_EXAMPLES = 1000  # with fewer, learning would only add noise to the prior
 EPOCHS = 3
-RATE = 0.0005  # higher gains nothing, and lets a small edit of a source change more pairs
+RATE = 0.002  # higher gains little, and lets a small edit of a source change more pairs
+STRIDE = 0.6  # of the way from the prior to the trained network, which has also learnt the quirks of its few folds
 
 
 class Model(NamedTuple):
@@ -52,14 +53,15 @@ def train(
         if sum(len(part.truth) for part in examples) < FEWEST_EXAMPLES:
             return prior()
         names = {"-".join(graph.languages[side] for side in sorted(fold[:2])) for fold in folds}
-        model, _ = workers.together(lambda: learn(prior(), examples, EPOCHS, RATE), meanwhile)
+        model, _ = workers.together(lambda: learn(prior(), examples, EPOCHS, RATE, STRIDE), meanwhile)
         return model._replace(folds=tuple(sorted(names)))
 
 
-def learn(start: Model, examples: Sequence[Examples], epochs: int, rate: float) -> Model:
+def learn(start: Model, examples: Sequence[Examples], epochs: int, rate: float, stride: float) -> Model:
     """Train the network, then weigh the ties by what the truth about one candidate adds to the score of another."""
     rows, truth, hashes = (np.concatenate([getattr(part, name) for part in examples]) for name in Examples._fields[:3])
     network = fit(start.network, rows, truth, hashes, epochs, rate)
+    network.parameters[:] = stride * network.parameters + (1 - stride) * start.network.parameters
     tied = [_tied(network, part) for part in examples]
     surprise, log_odds, answers = (np.concatenate(column) for column in zip(*tied, strict=True))
     return Model(network, fit_tie_weights(surprise, log_odds, answers, start.tie_weights), (), len(truth))
