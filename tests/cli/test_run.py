@@ -219,3 +219,17 @@ def test_a_malformed_row_is_reported_with_its_line_on_every_run(lexweave):
         file.write("alone\n")
     for _ in range(2):
         assert "eng-spa.tsv: 1 skipped, first at line 62" in lexweave("run", "lists", "--pair", "eng-fra").err
+
+
+def test_languages_for_a_whole_folder_cannot_relabel_its_files(lexweave):
+    write_sources("eng-spa", "spa-fra")
+    for command in (["check"], ["run", "--pair", "eng-fra"], ["init", "--pair", "eng-fra"]):
+        assert "its name says" in lexweave(*command, "lists", "--languages", "eng,fra", code=1).err
+
+
+def test_the_monolingual_files_of_an_apertium_pair_are_passed_over(lexweave):
+    write_sources("eng-spa", "spa-fra")
+    for name in ("apertium-en-es.es.dix", "apertium-en-es.post-es.dix"):
+        Path("lists", name).write_text("<dictionary/>")
+    assert "2 sources" in lexweave("run", "lists", "--pair", "eng-fra").out
+    assert "apertium-en-es.es.dix" in lexweave("check", "lists").out

@@ -92,7 +92,7 @@ def test_filters_narrow_the_list_and_more_rows_come_on_demand(tab):
     expect(rows).to_have_count(review.PAGE)
     rows.last.click()
     expect(rows).to_have_count(2 * review.PAGE)
-    tab.select_option("#basis", "spelling")
+    tab.select_option("#basis", "spelling or distant paths")
     search(tab, "zorblatt")
     expect(tab.locator("#reasons")).to_contain_text("spelling alone")
     expect(tab.locator("h2")).to_contain_text("zorblatt")

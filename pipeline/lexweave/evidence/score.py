@@ -13,7 +13,7 @@ from lexweave.evidence.training import Model
 from lexweave.evidence.view import View
 from lexweave.workers import SERIAL, Workers
 
-BASES = ("spelling", "longer paths", "pivot")
+BASES = ("spelling or distant paths", "longer paths", "pivot")
 
 
 class Scored(NamedTuple):

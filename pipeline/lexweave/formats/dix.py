@@ -21,6 +21,7 @@ from lexweave.formats.dix_paradigms import (
 from lexweave.formats.dix_writer import ALTERNATIVE, AUTHOR, LITERAL, write
 from lexweave.formats.language_tags import no_languages, side_languages
 from lexweave.formats.model import Reading, SourceOptions
+from lexweave.formats.selection import MONOLINGUAL_NAME
 from lexweave.formats.symbols import without_numbering
 from lexweave.formats.values import confidence_in
 from lexweave.formats.xml_reading import PAIR_COST, Document, Element
@@ -29,7 +30,6 @@ __all__ = ["read", "write"]
 
 _DIRECTIONS = ("neither", "LR", "RL", "both")  # by the bits of an expansion
 _SYMBOL = re.compile(f"{SYMBOL}([^{SYMBOL_END}]*){SYMBOL_END}")
-_MONOLINGUAL_NAME = re.compile(r"apertium-(\w+)(?:-(\w+))?\.(?:post-\w+|\1|\2)\.(?:meta)?dix.*")
 _MONOLINGUAL = "it is a monolingual dictionary, with no translations; give the pair's bilingual one, and leave this out"
 _ENOUGH_TO_JUDGE = 200
 _VERB, _ADJECTIVE = ("vblex",), ("adj",)
@@ -42,7 +42,7 @@ Pairs = dict[tuple[str, str, Tags, Tags], tuple[Tags, Tags, int]]
 def read(path: Path, options: SourceOptions) -> Reading:
     document = Document(path, options.encoding, roots=("dictionary",))
     header = document.stated
-    if not options.languages and "Languages" not in header and _MONOLINGUAL_NAME.fullmatch(path.name):
+    if not options.languages and "Languages" not in header and MONOLINGUAL_NAME.fullmatch(path.name):
         raise InputError(path, _MONOLINGUAL)
     stated = header.get("Languages", "").split(" > ")
     languages = stated if len(stated) == 2 and len(options.languages) != 2 else side_languages(path, options)

@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from importlib import import_module
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -11,7 +11,9 @@ from typing import NamedTuple
 
 from lexweave.errors import InputError, LexweaveError
 from lexweave.formats.model import Dictionary, Reading, SourceOptions
+from lexweave.formats.selection import MONOLINGUAL_NAME, languages_in_name
 from lexweave.formats.streams import open_binary, plain_name
+from lexweave.text.languages import language_code
 
 
 class Format(NamedTuple):
@@ -82,8 +84,8 @@ def detect_format(path: Path) -> str | None:
     return next((format for format in READABLE if name.endswith(FORMATS[format].suffixes)), None)
 
 
-def find_sources(paths: Iterable[Path]) -> list[Path]:
-    """The named files and the dictionaries under the named folders, sorted, each once."""
+def find_sources(paths: Iterable[Path], languages: Sequence[str] = ()) -> list[Path]:
+    """The named files and the dictionaries under the named folders, sorted, each once. `languages` is for them all."""
     found: list[Path] = []
     for path in paths:
         if not path.exists():
@@ -93,11 +95,25 @@ def find_sources(paths: Iterable[Path]) -> list[Path]:
             raise InputError(path, f"the folder holds no dictionary; lexweave reads {', '.join(READABLE)}")
         found += inside
     distinct = {path.resolve(): path for path in sorted(found, reverse=True)}
+    if len(distinct) > 1 and len(languages) == 2:
+        _refuse_relabelling(distinct.values(), languages)
     return [distinct[real] for real in sorted(distinct)]
 
 
+def _refuse_relabelling(paths: Iterable[Path], languages: Sequence[str]) -> None:
+    """Two languages overrule a file's name, which for one file among many is a slip."""
+    for path in paths:
+        named = languages_in_name(path)
+        if named and named != tuple(map(language_code, languages)) and detect_format(path) != "wiktextract":
+            raise InputError(
+                path,
+                f"its name says {'-'.join(named)}, but the languages given for all the files are {','.join(languages)}"
+                "; give each source its own in a project file (`lexweave init`), or rename the files that need them",
+            )
+
+
 def passed_over(paths: Iterable[Path]) -> list[Path]:
-    """The files under the named folders that are in no readable format."""
+    """The files under the named folders that are no bilingual dictionary in a readable format."""
     return sorted({file for path in paths if path.is_dir() for file in _walk(path) if not may_be_source(file)})
 
 
@@ -112,7 +128,7 @@ def dictionaries_under(folder: Path) -> list[Path]:
 
 def may_be_source(path: Path) -> bool:
     try:
-        return detect_format(path) is not None
+        return detect_format(path) is not None and not MONOLINGUAL_NAME.fullmatch(path.name)
     except InputError:  # damaged, which reading it will report
         return True
 

@@ -7,6 +7,7 @@ from pathlib import Path
 from lexweave.formats.streams import plain_name
 from lexweave.text.languages import is_major, language_code, language_named, language_tagged
 
+MONOLINGUAL_NAME = re.compile(r"apertium-(\w+)(?:-(\w+))?\.(?:post-\w+|\1|\2)\.(?:meta)?dix.*")
 _NOT_LANGUAGES = frozenset({"old", "new", "all", "the", "and", "raw", "cut", "dev", "tmp", "out", "set", "dic", "tab"})
 
 

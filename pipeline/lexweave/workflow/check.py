@@ -63,7 +63,7 @@ def check(paths: Sequence[Path], options: SourceOptions, progress: Progress = SI
             present += find_sources([path])
         except InputError as error:
             missing.append(SourceReport(path, str(error)))
-    files = find_sources(present)
+    files = find_sources(present, options.languages)
     with progress.task("Reading", len(files)) as advance:
         sources = Workers().map(_check_source, options, files, advance)
     sizes: Counter[str] = Counter()

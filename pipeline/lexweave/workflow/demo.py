@@ -17,7 +17,7 @@ from lexweave.workflow.settings import Settings
 
 INFERRED = "eng-fra"
 HELD_OUT = "eng-spa"
-SHOWN = {"pivot": 8, "longer paths": 2, "spelling": 2}  # pairs of each basis
+SHOWN = {"pivot": 8, "longer paths": 2, "spelling or distant paths": 2}  # pairs of each basis
 UNLIKE = 0.4  # the most that the spellings of a shown pair with a pivot may have in common
 
 

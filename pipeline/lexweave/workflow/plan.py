@@ -37,7 +37,8 @@ class Plan:
 
 
 def sources_under(paths: Iterable[Path], options: SourceOptions | None = None) -> tuple[Source, ...]:
-    return tuple(Source(path, str(path), options or SourceOptions()) for path in find_sources(paths))
+    options = options or SourceOptions()
+    return tuple(Source(path, str(path), options) for path in find_sources(paths, options.languages))
 
 
 def remember_plan(plan: Plan, workspace: Workspace) -> None:

@@ -35,7 +35,7 @@ def find_project_sources(project: Project, workspace: Workspace, downloads: Path
             path = project.folder / Path(entry.place).expanduser()
         if path.is_file():
             named.append((Source(path, name, options), name))
-        elif members := _members(project, workspace, entry.place):
+        elif members := _members(project, workspace, entry.place, options.languages):
             for member in members:
                 gathered[member.resolve()] = Source(member, _member_name(project, member), options), name
         else:
@@ -75,7 +75,7 @@ def _named_entries(project: Project) -> list[tuple[SourceEntry, str]]:
     return named
 
 
-def _members(project: Project, workspace: Workspace, place: str) -> list[Path]:
+def _members(project: Project, workspace: Workspace, place: str, languages: tuple[str, ...]) -> list[Path]:
     """A folder's or a glob's dictionaries, without what lexweave itself writes."""
     pattern = Path(place).expanduser()
     if (project.folder / pattern).is_dir():
@@ -89,7 +89,7 @@ def _members(project: Project, workspace: Workspace, place: str) -> list[Path]:
     if pattern.name.endswith("*"):  # says no more about its files than a folder does
         files = [path for path in files if may_be_source(path)]
     inside = [file for folder in matches if folder.is_dir() for file in dictionaries_under(folder)]
-    return [path for path in find_sources([*files, *inside]) if not path.resolve().is_relative_to(outputs)]
+    return [path for path in find_sources([*files, *inside], languages) if not path.resolve().is_relative_to(outputs)]
 
 
 def _member_name(project: Project, member: Path) -> str:
