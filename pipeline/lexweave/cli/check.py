@@ -36,9 +36,7 @@ def check(
         for source in report.sources:
             _show_source(source)
         if report.passed_over:
-            say(
-                f"Passed over, as no bilingual dictionary in a readable format: {_some([str(path) for path in report.passed_over])}"
-            )
+            say(f"Not bilingual, or in no readable format: {_some([str(path) for path in report.passed_over])}")
         _show_connections(report)
     for source in report.sources:
         if source.error:
