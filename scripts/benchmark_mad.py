@@ -14,6 +14,7 @@ from pathlib import Path
 
 from measuring import COST_HEADER, measure, median_run, verdict
 
+from lexweave.cli.process import tune_process
 from lexweave.cli.terminal import say_table
 
 TOP, STEPS = 20, 10
@@ -70,6 +71,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     parser.add_argument("--solve", type=Path, metavar="FOLDER", help="do the timed job on edges.tsv and seeds.tsv")
     options = parser.parse_args(argv)
     if options.solve:
+        tune_process()
         solve(options.solve)
         return 0
     with tempfile.TemporaryDirectory() as name:

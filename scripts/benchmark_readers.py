@@ -17,6 +17,8 @@ import time
 from collections.abc import Iterator
 from pathlib import Path
 
+from lexweave.cli.process import tune_process
+
 TABLE_TARGET, XML_TARGET, MEMORY_TARGET = 100_000, 20_000, 1000
 SYLLABLES = [consonant + vowel for consonant in "bcdfgjklmnñprstvz" for vowel in "aeiouaeioué"]
 LANGUAGES = ["fr", "de", "es", "it", "pt", "nl", "sv", "fi", "pl", "ru", "tr", "ja"]
@@ -120,6 +122,7 @@ def main() -> None:
     parser.add_argument("--read", type=Path, help=argparse.SUPPRESS)
     settings = parser.parse_args()
     if settings.read:
+        tune_process()
         read_and_report(settings.read)
         return
     print(f"{'format':18}{'file MB':>8}{'entries':>12}{'CPU s':>8}{'entries/s':>12}{'peak MB':>9}")

@@ -1,8 +1,6 @@
 """Registers the commands. Their modules import the heavy libraries only when a command runs."""
 
-import gc
 import io
-import os
 import sys
 
 import typer
@@ -13,6 +11,7 @@ from lexweave.cli.convert import convert
 from lexweave.cli.demo import demo
 from lexweave.cli.evaluate import evaluate
 from lexweave.cli.explain import explain, lookup
+from lexweave.cli.process import tune_process
 from lexweave.cli.project import init, update
 from lexweave.cli.releases import releases
 from lexweave.cli.review import review
@@ -54,16 +53,8 @@ app.command()(convert)
 
 def launch() -> None:
     """`main`, as a process of its own."""
-    # The stages bring their own threads, and BLAS's would only spin beside them.
-    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    # Memory that reading has freed then serves the arrays of the later stages.
-    os.environ.setdefault("ARROW_DEFAULT_MEMORY_POOL", "system")
-    # The libraries make many objects that live to the end, so searching for garbage often, or at exit, is wasted.
-    gc.set_threshold(200_000)
-    try:
-        main()
-    finally:
-        gc.freeze()
+    tune_process()
+    main()
 
 
 def main() -> None:
