@@ -44,6 +44,12 @@ SETS = {
         "afr-deu afr-eng deu-kur deu-nld deu-tur eng-afr eng-lat eng-nld kur-deu kur-eng kur-tur lat-deu lat-eng "
         "nld-deu nld-eng tur-deu tur-eng",
     ),
+    # For checking only: neither the prior nor any setting may be fitted to these.
+    "unseen": _named(
+        "dict-freedict-",
+        "eng-gle eng-pol fin-ind fra-bul fra-fin fra-nld gle-eng gle-pol ita-bul ita-fin ita-ind nld-bul "
+        "nld-fin nld-ind nld-ita pol-bul pol-eng pol-fin pol-gle pol-ind",
+    ),
 }
 
 # LexInfo's names for Apertium's first tags and FreeDict's abbreviations.

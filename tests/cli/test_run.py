@@ -9,6 +9,7 @@ from clusters import cluster  # noqa: F401
 from lexweave.store.sample import sample_folder
 from sample_rows import sample_rows, turned, write_rows
 from small_projects import kept, pair, write_source, write_sources
+from xml_formats.dictionaries import dix
 
 TRIANGLE = ("cat-eng", "cat-spa", "eng-spa", "fra-spa")  # large enough for the scorer to learn from
 
@@ -233,3 +234,42 @@ def test_the_monolingual_files_of_an_apertium_pair_are_passed_over(lexweave):
         Path("lists", name).write_text("<dictionary/>")
     assert "2 sources" in lexweave("run", "lists", "--pair", "eng-fra").out
     assert "apertium-en-es.es.dix" in lexweave("check", "lists").out
+
+
+@pytest.mark.parametrize("command", [["run", "lists", "--pair", "eng-fra"], ["update"]])
+def test_a_format_that_is_no_longer_asked_for_does_not_stay_behind_out_of_date(lexweave, command):
+    write_sources("eng-spa", "spa-fra")
+    lexweave("init", "lists", "--pair", "eng-fra")
+    lexweave("run", "--format", "dix")
+    lexweave("run", "--format", "tei")
+    Path("outputs/eng-fra.notes").write_text("mine")
+    assert Path("outputs/eng-fra.dix").exists()
+    lexweave("reject", "eng-fra", *pair(0))
+    assert "eng-fra.dix is out of date" in lexweave(*command).err
+    assert sorted(path.name for path in Path("outputs").glob("eng-fra.*")) == ["eng-fra.notes", "eng-fra.tsv"]
+
+
+@pytest.mark.parametrize(("restricted", "default"), [("case", "maison"), ("maison", "case")])
+def test_the_default_follows_the_restrictions_of_the_inputs(lexweave, restricted, default):
+    write_pairs("eng-spa", "house=casa")
+    one_way = f'<e r="LR"><p><l>{restricted}</l><r>casa</r></p></e><e><p><l>{default}</l><r>casa</r></p></e>'
+    Path("lists/fra-spa.dix").write_text(dix(one_way))
+    lexweave("run", "lists", "--pair", "eng-fra")
+    assert {row["target"]: row["direction"] for row in entries()} == {default: "both", restricted: "RL"}
+
+
+def test_a_verdict_that_cannot_do_what_was_meant_gets_a_warning(lexweave):
+    write_pairs("eng-spa", "dog=perro")
+    write_pairs("spa-fra", "perro=chien")
+    lexweave("run", "lists", "--pair", "eng-fra")
+    assert "Are the words swapped?" in lexweave("accept", "eng-fra", "chien", "dog").err
+    assert "correct the source" in lexweave("reject", "eng-spa", "dog", "perro").err
+    assert lexweave("reject", "eng-fra", "dog", "chien").err == ""
+
+
+def test_an_empty_output_has_the_usual_columns(lexweave):
+    write_sources("eng-spa", "spa-fra")
+    lexweave("run", "lists", "--pair", "eng-fra")
+    header = Path("outputs/eng-fra.tsv").read_text().splitlines()[0]
+    assert "is empty" in lexweave("run", "--pos", "verb").err
+    assert Path("outputs/eng-fra.tsv").read_text() == f"{header}\n"

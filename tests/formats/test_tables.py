@@ -256,3 +256,22 @@ registry.write_dictionary(model.Dictionary(entries, ()), pathlib.Path("b.tsv"))
 print([name for name in ("pandas", "language_data.names", "lxml", "openpyxl") if name in sys.modules])
 """
     assert subprocess.check_output([sys.executable, "-c", script], cwd=tmp_path, text=True) == "[]\n"
+
+
+@pytest.mark.parametrize("placeholder", ["?", "??", " - ", "—", "...", "n/a", "N/A", "#N/A"])
+def test_a_placeholder_is_no_word(tmp_path, placeholder):
+    reading = read(tmp_path, "a.csv", f"English,Spanish\nhouse,casa\nsun,{placeholder}\nNA,-ismo\n")
+    assert rows(reading) == [("house", "casa"), ("NA", "-ismo")] and skips(reading) == [(3, "empty-word")]
+
+
+@pytest.mark.parametrize("heading", ["Pl", "Sg", "Lit", "Syn", "Ant", "Var", "Reg", "Sem", "Art", "Cat."])
+def test_an_abbreviation_beside_named_languages_is_no_language(tmp_path, heading):
+    reading = read(tmp_path, "a.csv", f"English,Spanish,{heading}\nhouse,casa,casas\ndog,perro,perros\n")
+    assert languages(reading) == {("eng", "spa")} and f"not read: {heading!r}" in reading.notes[0]
+    tagged = read(tmp_path, "b.csv", f"English,Spanish,{heading}\nhouse,casa,n\nrun,correr,v\n")
+    assert rows(tagged, "target", "target_pos") == [("casa", "noun"), ("correr", "verb")]
+
+
+@pytest.mark.parametrize("cell", ["coche, carro", "niño/niña", "luna (f)"])
+def test_a_cell_that_may_hold_more_than_a_word_is_reported(tmp_path, cell):
+    assert repr(cell) in read(tmp_path, "a.tsv", f"English\tSpanish\nhouse\tcasa\nthing\t{cell}\n").notes[0]

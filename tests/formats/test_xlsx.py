@@ -69,7 +69,7 @@ def test_which_sheets_are_read(tmp_path):
 
 
 def test_words_stay_text_and_sources_are_credited(tmp_path):
-    words = ["=1+1", "-ism", "+1", "@home", "007", "1/2", "TRUE", "#N/A", "null"]
+    words = ["=1+1", "-ism", "+1", "@home", "007", "1/2", "TRUE", "#NULL!", "null"]
     entries = read(tmp_path, "eng-fra.tsv", "".join(f"{word}\tx\n" for word in words)).entries
     write_dictionary(Dictionary(entries, (Credit("=Words", "GPL"),)), tmp_path / "a.xlsx")
     book = openpyxl.load_workbook(tmp_path / "a.xlsx")

@@ -95,3 +95,14 @@ ROWS = st.builds(
 def test_the_order_of_inputs_does_not_matter(rows, random):
     pairs = table(*(pair(word, partner, languages=("spa", "cat")) for word in "ab" for partner in "xz"))
     assert carry_details(pairs, table(*rows)) == carry_details(pairs, table(*random.sample(rows, len(rows))))
+
+
+def test_a_close_relative_has_genders_though_few_are_stated():
+    def occitan(word, tags, partner_tags):
+        return pair(word, word, languages=("oci", "spa"), source_tags=tags, target_tags=partner_tags)
+
+    words = [f"w{number}" for number in range(30)]
+    inputs = [*(occitan(word, "n", "n") for word in words), occitan("lach", "n.m", "n.f")]
+    inputs += [spanish(word, "n.f") for word in words]
+    pairs = [pair("a", word, languages=("eng", "oci")) for word in (*words, "lach")]
+    assert carried("target_tags", pairs, inputs) == ["n.f"] * 30 + ["n.m"]

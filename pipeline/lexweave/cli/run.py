@@ -141,9 +141,9 @@ def show_pair(done: "PairResult") -> None:
         line += f"; {share}% of the decisions proven optimal, with {gap} {decided['gap']:.3g}"
     say(line)
     if done.files:
-        entries = done.summaries["export"]["entries"]
-        say(f"{done.pair.name}: {entries:,} new entries in {', '.join(map(str, done.files))}")
-        if not entries:
+        pairs = done.summaries["export"]["pairs"]
+        say(f"{done.pair.name}: {pairs:,} new pair{'s' * (pairs != 1)} in {', '.join(map(str, done.files))}")
+        if not pairs:
             remark(
                 f"warning: {done.pair.name} is empty. Every candidate is already listed, filtered out or below the "
                 "threshold; lower --threshold, or add dictionaries"

@@ -56,18 +56,26 @@ def _rule(context: "Context", verdict: "Verdict") -> None:
     record_verdicts(context.verdicts, [verdict])
     say(f"Recorded in {context.verdicts}: {describe(verdict)}. {_when(context)}")
     with suppress(LexweaveError, OSError):  # the verdict stands, whatever state the sources are in
-        _warn_of_unknown_words(context, verdict)
+        _warn_of_slips(context, verdict)
 
 
-def _warn_of_unknown_words(context: "Context", verdict: "Verdict") -> None:
+def _warn_of_slips(context: "Context", verdict: "Verdict") -> None:
     from lexweave.workflow.run import pipeline_for
 
-    graph = pipeline_for(context.plan, context.workspace).graph
-    if graph.staleness():
+    step = pipeline_for(context.plan, context.workspace).graph
+    if step.staleness():
         return
-    for side in (verdict, verdict.flipped()):
-        if graph.value().find(side.source_lang, side.source) is None:
-            remark(f"warning: no source has {side.source!r} in {side.source_lang}; if it is a slip, `withdraw` it")
+    graph, sides = step.value(), (verdict, verdict.flipped())
+    source, target = words = [graph.find(side.source_lang, side.source) for side in sides]
+    for side in (side for side, word in zip(sides, words, strict=True) if word is None):
+        swapped = graph.find(side.target_lang, side.source) is not None
+        hint = f", but one has it in {side.target_lang}. Are the words swapped?" if swapped else "."
+        remark(f"warning: no source has {side.source!r} in {side.source_lang}{hint} If it is a slip, `withdraw` it")
+    if not verdict.accepted and source is not None and target in graph.neighbours(source).tolist():
+        remark(
+            "warning: a source lists this pair, and goes on serving as evidence for other pairs. To stop that, "
+            "correct the source; `lexweave explain` gives the file and line"
+        )
 
 
 def _withdraw(context: "Context", verdict: "Verdict") -> None:

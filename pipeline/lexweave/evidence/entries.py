@@ -14,10 +14,13 @@ from lexweave.evidence.view import View
 from lexweave.formats.directions import DIRECTIONS, choose_directions
 from lexweave.formats.filters import Filters, apply_filters
 from lexweave.formats.model import entry_table
+from lexweave.formats.restrictions import against_the_inputs
 from lexweave.graph.model import Graph, with_kinds
 from lexweave.store.verdicts import Verdict
 from lexweave.text.columns import from_numpy, single, strings, take, to_numpy
 from lexweave.text.pos import PARTS_OF_SPEECH
+
+HANDICAP = 0.25  # of confidence, for a default that would go against the inputs' one-way entries
 
 _POS_NAMES = (*PARTS_OF_SPEECH, "")
 _BASIS_NAMES = (*BASES, "verdict")
@@ -59,11 +62,18 @@ def pos_rows(view: View, source: Array, target: Array, shared: Array) -> tuple[A
 
 
 def new_entries(
-    view: View, scored: Scored, decided: Decided, flipped: bool, absent: Sequence[Verdict], filters: Filters
+    view: View,
+    scored: Scored,
+    decided: Decided,
+    flipped: bool,
+    absent: Sequence[Verdict],
+    filters: Filters,
+    inputs: pa.Table | None = None,
 ) -> pa.Table:
     """The kept pairs that no input lists, by source word and falling confidence.
 
     `flipped` writes them from the view's target side. `absent` are accepted pairs with a word that no input has.
+    The one-way entries among `inputs` help to choose each word's default.
     """
     kept = np.flatnonzero(decided.kept)
     kept = kept[~view.lists(decided.source[kept], decided.target[kept])]
@@ -90,7 +100,7 @@ def new_entries(
     inferred = apply_filters(table.filter(from_numpy(~accepted)), filters)
     table = pa.concat_tables([inferred, table.filter(from_numpy(accepted))])
     keys = [("source", "ascending"), ("confidence", "descending"), ("target", "ascending")]
-    return _with_directions(table.take(pc.sort_indices(table, keys)))
+    return _with_directions(table.take(pc.sort_indices(table, keys)), inputs)
 
 
 def _table(
@@ -108,13 +118,16 @@ def _table(
     return table
 
 
-def _with_directions(table: pa.Table) -> pa.Table:
+def _with_directions(table: pa.Table, inputs: pa.Table | None) -> pa.Table:
     """Make each word's best pair its default, unless the dictionary that is being extended already translates it."""
     words = []
     for side in ("source", "target"):
         spelling, pos = (to_numpy(single(table[name]).dictionary_encode().indices) for name in (side, f"{side}_pos"))
         words.append(spelling.astype(np.int64) * len(_POS_NAMES) + pos)
     hints = ["priority", "source_listed", "target_listed"]
-    codes = choose_directions(words[0], words[1], *(to_numpy(table[name]) for name in hints))
+    priority, source_listed, target_listed = (to_numpy(table[name]) for name in hints)
+    forward, backward = (False, False) if inputs is None else against_the_inputs(table, inputs)
+    handicaps = HANDICAP * forward, HANDICAP * backward
+    codes = choose_directions(words[0], words[1], priority, source_listed, target_listed, handicaps)
     place = table.schema.get_field_index("direction")
     return table.drop_columns(hints).set_column(place, "direction", take(strings(DIRECTIONS), codes))

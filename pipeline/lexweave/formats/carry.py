@@ -67,15 +67,18 @@ class _Translations:
 def _tags(inputs: pa.Table, words: list[Word], partners: _Translations) -> list[str | None]:
     seen: dict[Word, Sightings[str]] = defaultdict(lambda: defaultdict(list))
     unstated: list[tuple[Word, Spelling]] = []
+    bare_beside_gender = Counter[str]()
     for side, other in _SIDES:
         for word, partner, (tags, partner_tags) in _rows(inputs, words, side, other, (f"{side}_tags", f"{other}_tags")):
             if tags == partner_tags == "n":
                 unstated.append((word, partner))
             elif tags:
                 seen[word][own_tags(tags)].append(partner)
-    genderless = _genderless_languages(seen, [word for word, _ in unstated])
+                bare_beside_gender[word[0]] += tags == "n" and bool(gender_in_tags(partner_tags))
     # Apertium leaves out a gender that both sides share, so the partner's, from any dictionary, is the word's too.
-    genders = _sole_genders(inputs, {(*partner, "noun") for word, partner in unstated if word[0] not in genderless})
+    genders = _sole_genders(inputs, {(*partner, "noun") for _, partner in unstated})
+    left_out = Counter(word[0] for word, partner in unstated if partner in genders)
+    genderless = _genderless_languages(seen, [word for word, _ in unstated], set(left_out - bare_beside_gender))
     for word, partner in unstated:
         shared = partner in genders and word[0] not in genderless
         seen[word][f"n.{genders[partner]}" if shared else "n"].append(partner)
@@ -101,14 +104,19 @@ def _with_kind(word: Word, tags: str | None, partner_tags: str | None) -> str | 
     return tags
 
 
-def _genderless_languages(seen: dict[Word, Sightings[str]], unstated: list[Word]) -> set[str]:
-    """One dictionary may mark an English noun's natural gender, which the analyser of another pair never gives."""
+def _genderless_languages(seen: dict[Word, Sightings[str]], unstated: list[Word], sharing: set[str]) -> set[str]:
+    """One dictionary may mark an English noun's natural gender, which the analyser of another pair never gives.
+
+    Beside a language without genders, the partner's is written. `sharing` are the languages beside which it is mostly
+    left out: they state few genders only because few differ.
+    """
     nouns, gendered = Counter[str](), Counter[str]()
     for word in {*seen, *unstated}:
         if word[2] in ("noun", ""):
             nouns[word[0]] += 1
             gendered[word[0]] += any(map(gender_in_tags, seen.get(word, ())))
-    return {language for language in nouns if gendered[language] < GENDERED_SHARE * nouns[language]}
+    least = {language: 1 if language in sharing else GENDERED_SHARE * count for language, count in nouns.items()}
+    return {language for language in nouns if gendered[language] < least[language]}
 
 
 def _tag_choices(word: Word, seen: dict[Word, Sightings[str]], genderless: bool) -> Sightings[str]:

@@ -10,12 +10,14 @@ from lexweave.formats.headings import UNUSED, Heading, read_heading
 from lexweave.formats.model import SourceOptions
 from lexweave.formats.selection import languages_in_name
 from lexweave.text.languages import is_major, language_code, language_named, language_tagged
+from lexweave.text.pos import recognise
 from lexweave.text.spelling import normalise
 
 Row = list[str]
 
 HEADER_SEARCH = 30
 _WIDE_TITLE_ROWS = 5
+_ABBREVIATIONS = frozenset({"pl", "sg", "cat", "lit", "gl", "tr"})  # that are also codes of major languages
 
 
 class Head:
@@ -63,9 +65,17 @@ def read_header(head: Head, header: int) -> list[Heading]:
             numbered = mostly([re.search(r"\d", value) for value in head.values(index, header)])
             if numbered or (named > 1 and cells[index] in ("id", "no")):  # Indonesian and Norwegian, elsewhere
                 headings[index] = UNUSED
+            elif named > 1 and heading.language not in head.expected_languages():
+                doubtful = cells[index].rstrip(".") in _ABBREVIATIONS or not is_major(heading.language)
+                headings[index] = _by_values(head, header, index) if doubtful else heading
         elif cells[index] == "source" and "target" not in cells and named > 2:  # where the word was found
             headings[index] = UNUSED
     return headings
+
+
+def _by_values(head: Head, header: int, index: int) -> Heading:
+    is_pos = mostly([recognise(value, head.options.pos_map) for value in head.values(index, header)])
+    return Heading("pos" if is_pos else "")
 
 
 def find_header(head: Head) -> int | None:

@@ -24,6 +24,8 @@ from lexweave.text.languages import language_code
 from lexweave.text.spelling import normalise, normalise_column
 
 _ENTITY = re.compile(r"&#?\w+$")
+_PLACEHOLDER = r"(?i)^[\s\x{A0}]*([-–—?._…]+|#?n/a)[\s\x{A0}]*$"  # would join every word that lacks a translation
+_ALTERNATIVES = re.compile(r", |\w ?/ ?\w|\w \(.*\)$")
 
 
 def read_head(collector: Collector, grids: Iterable[Grid]) -> tuple[Head, Iterator[Grid]]:
@@ -121,6 +123,8 @@ class Table:
 
     def _add(self, grid: Grid) -> None:
         cells = [grid.column(column.index) for column in self.layout.words]
+        if not self.layout.names_languages_by_row:
+            cells = [pc.if_else(pc.match_substring_regex(column, _PLACEHOLDER), string(""), column) for column in cells]
         blank = np.all([to_numpy(pc.binary_length(column)) == 0 for column in cells], axis=0)
         if blank.any():
             for index in np.flatnonzero(blank & (grid.filled() > 0)):
@@ -218,8 +222,11 @@ class Table:
             if self.split_lines:
                 note(f"cells were split at ';', first on line {self.split_lines[0]}; --split-on '' keeps them whole")
             cells = [cell for column in layout.words for cell in self.head.values(column.index, layout.header)]
-            if sum(", " in cell for cell in cells) * 10 > max(len(cells), 20):
-                note("many cells hold commas and were kept whole; if those separate translations, use --split-on ';,'")
+            if whole := next(filter(_ALTERNATIVES.search, cells), ""):
+                note(
+                    f"a cell such as {whole[:60]!r} is one word; if commas or slashes separate translations, use "
+                    "--split-on ';,/', and move remarks in brackets to a column of their own"
+                )
 
 
 def split_cell(cell: str, separators: str) -> list[str]:

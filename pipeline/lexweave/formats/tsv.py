@@ -42,9 +42,10 @@ def _dialect(path: Path, options: SourceOptions, start: str) -> Dialect:
 
 
 def table_columns(entries: pa.Table) -> list[str]:
-    """What a written table holds: the leading columns, then each other one that has a value."""
+    """What a written table holds: the leading columns, the details that have a value, and an inference's own."""
     further = [name for name in entries.column_names if name not in ENTRY_SCHEMA.names]
-    return [*LEADING_COLUMNS, *(n for n in (*DETAIL_COLUMNS, *further) if entries[n].null_count < len(entries))]
+    filled = [name for name in DETAIL_COLUMNS if entries[name].null_count < len(entries)]
+    return [*LEADING_COLUMNS, *(filled or ["direction"] * bool(further)), *further]
 
 
 def write(dictionary: Dictionary, path: Path) -> None:

@@ -1,8 +1,10 @@
 """Tells lexweave's own files in a workspace from the user's, which it never overwrites."""
 
+import glob
 import json
 import os
 import shutil
+from collections.abc import Container, Mapping
 from itertools import count
 from pathlib import Path
 
@@ -23,16 +25,36 @@ def is_among(path: Path, digests: set[str]) -> bool:
     return path.is_file() and not path.is_symlink() and file_digest(path) in digests
 
 
+def _move_aside(path: Path, workspace: Workspace) -> Path:
+    workspace.set_aside.mkdir(exist_ok=True)
+    places = (workspace.set_aside / f"{number}-{path.name}" for number in count(1))
+    return path.rename(next(place for place in places if not os.path.lexists(place)))
+
+
 def set_aside(path: Path, workspace: Workspace, progress: Progress) -> None:
     if not os.path.lexists(path):
         return
-    workspace.set_aside.mkdir(exist_ok=True)
-    places = (workspace.set_aside / f"{number}-{path.name}" for number in count(1))
-    place = path.rename(next(place for place in places if not os.path.lexists(place)))
+    place = _move_aside(path, workspace)
     progress.note(
         f"warning: {path} was not as lexweave wrote it, and is now {place}. "
         "Corrections last only as verdicts: see `lexweave accept` and `lexweave reject`"
     )
+
+
+def retire_outdated(
+    coming: Mapping[Path, Path], workspace: Workspace, progress: Progress, spared: Container[Path] = ()
+) -> None:
+    """Before a pair's TSV changes, set aside what runs wrote of it in formats that are no longer asked for.
+
+    `coming` gives each output's place and its new content.
+    """
+    written = written_by_runs(workspace)
+    for table, new in coming.items():
+        if table.suffix == ".tsv" and table.is_file() and not has_digest(table, file_digest(new)):
+            for path in sorted(table.parent.glob(f"{glob.escape(table.stem)}.*")):
+                if path not in coming and path not in spared and is_among(path, written):
+                    place = _move_aside(path, workspace)
+                    progress.note(f"warning: {path} is out of date, and is now {place}. Ask for its format to renew it")
 
 
 def copy_output(source: Path, destination: Path, workspace: Workspace, progress: Progress) -> Path:

@@ -16,7 +16,7 @@ from pathlib import Path
 from lexweave.progress import Progress
 from lexweave.store.files import draft_of, has_digest, remove_drafts, replacing, sync_file, sync_folder
 from lexweave.store.manifest import DamagedReleaseError
-from lexweave.store.outputs import is_among, set_aside, written_by_runs
+from lexweave.store.outputs import is_among, retire_outdated, set_aside, written_by_runs
 from lexweave.store.releases import NUMBER, Release, current_release, discard_unpublished, readable_releases
 from lexweave.store.workspace import Workspace
 
@@ -45,6 +45,8 @@ def switch(workspace: Workspace, old: Release | None, new: Release, progress: Pr
     places = (_places(workspace, old) if old else {}) | _places(workspace, new)
     for path in places.keys() - {workspace.pointer}:
         _protect(path, workspace, progress)
+    coming = {workspace.root / name: new.folder / name for name in new.manifest.outputs}
+    retire_outdated(coming, workspace, progress, spared=places)  # the old release stays whole until the switch
     if _turn_switch(workspace, old):
         for path, name in places.items():
             _link(path, _through_switch(workspace, path, name))

@@ -224,6 +224,8 @@ def _require_route(pipeline: Pipeline, pair: Pair, held: HeldOut) -> None:
         require_route(pair, LanguageGraph(pipeline.graph.value().language_pairs() if held.inputs else ()))
     except LexweaveError as error:
         problem = str(error) if held.inputs else "no entry is left; add dictionaries that join the two languages"
+        if held.kind == "pair":
+            problem = f"{problem.partition('. ')[0]}. Add a dictionary, or evaluate another pair by --gold FILE"
         raise NothingToJudgeError(f"with {held.description} hidden, {problem}") from None
 
 

@@ -63,7 +63,9 @@ def _facts(reading: Reading) -> dict[str, Any]:
         "first_skipped": reading.skipped[0] if reading.skipped else None,
         "credit": reading.credit,
         "notes": reading.notes,
-        "has_details": any(reading.entries[name].null_count < len(reading.entries) for name in _CARRIED),
+        "has_details": any(
+            reading.entries[name].null_count < len(reading.entries) for name in (*_CARRIED, "direction")
+        ),
     }
 
 

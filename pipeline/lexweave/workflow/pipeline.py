@@ -176,12 +176,13 @@ class Pipeline:
         """The inferred entries, from the side that the user named first."""
         absent = [verdict for verdict in self._rulings(pair)[1] if verdict.accepted]
         decided, scored = self.decide(pair).value(), self.score(pair).value()
-        entries = new_entries(self.view(pair), scored, decided, pair.flipped, absent, filters or Filters())
         summaries = [source.step.summary() for source in self.inputs]
-        if any(summary["has_details"] for summary in summaries):
+        inputs = self.entries() if any(summary["has_details"] for summary in summaries) else None
+        entries = new_entries(self.view(pair), scored, decided, pair.flipped, absent, filters or Filters(), inputs)
+        if inputs is not None:
             from lexweave.formats.carry import carry_details
 
-            entries = carry_details(entries, self.entries())
+            entries = carry_details(entries, inputs)
         return Dictionary(
             entries, tuple(sorted({Credit(*summary["credit"]) for summary in summaries})), pair.language_names
         )
@@ -195,7 +196,8 @@ class Pipeline:
                 write_dictionary(dictionary, folder / name, format)
 
         def facts(dictionary: Dictionary) -> dict[str, Any]:
-            return {"entries": len(dictionary.entries), "files": list(files)}
+            pairs = set(zip(*(dictionary.entries[side].to_pylist() for side in ("source", "target")), strict=True))
+            return {"entries": len(dictionary.entries), "pairs": len(pairs), "files": list(files)}
 
         settings = {"formats": sorted(set(formats))} | asdict(filters or Filters())
         needs = {**self.graph.needs, **self._on_graph(), "score": self.score(pair), "decide": self.decide(pair)}

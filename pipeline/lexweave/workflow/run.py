@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 from lexweave.errors import LexweaveError
 from lexweave.progress import SILENT, Progress
 from lexweave.store.files import file_digest, has_digest
-from lexweave.store.outputs import copy_output
+from lexweave.store.outputs import copy_output, retire_outdated
 from lexweave.store.verdicts import read_verdicts
 from lexweave.store.workspace import READER_PATIENCE, Workspace
 from lexweave.workers import Workers
@@ -98,6 +98,7 @@ def run(
         keep_plan(pipeline, plan, workspace)
         folder = workspace.run_outputs
         for done in result.pairs:
+            retire_outdated({folder / path.name: path for path in done.files}, workspace, progress)
             done.files[:] = [copy_output(path, folder / path.name, workspace, progress) for path in done.files]
         if folder != workspace.root and until == "export":
             progress.note(f"{workspace.root} holds releases, which only `lexweave update` replaces; this is a trial")
