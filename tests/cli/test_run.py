@@ -44,7 +44,7 @@ def test_the_sample_gives_a_real_dictionary(lexweave):
     assert list(rows[0])[:5] == ["source", "target", "source_pos", "target_pos", "confidence"]
     assert {("butterfly", "papillon")} == {(a, b) for a, b in kept("outputs/en-fr.tsv") if a == "butterfly"}
     assert len(rows) > 4000 and all(0.4 <= float(row["confidence"]) <= 1 for row in rows)
-    assert "proven optimal" in said
+    assert "proven optimal" in said and f"{len(kept('outputs/en-fr.tsv')):,} new pairs" in said
 
 
 def test_threads_names_order_direction_and_packing_change_no_byte(lexweave):

@@ -20,7 +20,7 @@ def demo() -> None:
 
     with shown_progress() as progress:
         shown = run_demo(progress)
-    say(f"\n{shown.dictionaries} small dictionaries, none of them {INFERRED}, give {shown.entries:,} new entries.")
+    say(f"\n{shown.dictionaries} small dictionaries, none of them {INFERRED}, give {shown.pairs:,} new pairs.")
     say("Here are the surest of those that look unalike, and of those that no single pivot joins:\n")
     rows = [
         (

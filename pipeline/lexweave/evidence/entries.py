@@ -103,6 +103,12 @@ def new_entries(
     return _with_directions(table.take(pc.sort_indices(table, keys)), inputs)
 
 
+def count_pairs(entries: pa.Table) -> int:
+    """In a table from `new_entries`, the rows of one pair lie together."""
+    repeats = pc.and_(*(pc.equal(entries[side][1:], entries[side][:-1]) for side in ("source", "target")))
+    return len(entries) - int(pc.sum(repeats).as_py() or 0)
+
+
 def _table(
     view: View, words: list[pa.Array], confidence: Array, basis: Array, proven: Array, listed: Array
 ) -> pa.Table:

@@ -6,6 +6,7 @@ from itertools import islice
 from typing import Any, NamedTuple
 
 from lexweave.evaluation.model import Evaluation
+from lexweave.evidence.entries import count_pairs
 from lexweave.graph.model import Graph
 from lexweave.progress import SILENT, Progress
 from lexweave.store.sample import sample_folder
@@ -32,7 +33,7 @@ class Example(NamedTuple):
 
 class Demo(NamedTuple):
     dictionaries: int
-    entries: int
+    pairs: int
     examples: list[Example]
     evaluation: Evaluation
 
@@ -43,11 +44,12 @@ def demo(progress: Progress = SILENT) -> Demo:
     pipeline.ingest()
     (pair,) = pipeline.pairs([INFERRED])
     pipeline.prepare(pair)
-    rows = pipeline.dictionary(pair).entries.to_pylist()
+    entries = pipeline.dictionary(pair).entries
+    rows = entries.to_pylist()
     rows.sort(key=lambda row: (-row["confidence"], row["source"], row["target"]))
     graph = pipeline.graph.value()
     examples = [_example(row, graph) for basis, most in SHOWN.items() for row in islice(_telling(rows, basis), most)]
-    return Demo(len(inputs), len(rows), examples, evaluate(inputs, HELD_OUT, Settings(), progress=progress))
+    return Demo(len(inputs), count_pairs(entries), examples, evaluate(inputs, HELD_OUT, Settings(), progress=progress))
 
 
 def _telling(rows: list[dict[str, Any]], basis: str) -> Iterator[dict[str, Any]]:

@@ -20,7 +20,7 @@ from lexweave.errors import LexweaveError
 from lexweave.evidence.baselines import pivot_pairs, score_baseline
 from lexweave.evidence.candidates import Candidates, propose
 from lexweave.evidence.decide import Decided, Rulings, decide
-from lexweave.evidence.entries import new_entries
+from lexweave.evidence.entries import count_pairs, new_entries
 from lexweave.evidence.score import Scored, score, weigh
 from lexweave.evidence.training import Model, prior, train
 from lexweave.evidence.view import View, view_of
@@ -196,8 +196,7 @@ class Pipeline:
                 write_dictionary(dictionary, folder / name, format)
 
         def facts(dictionary: Dictionary) -> dict[str, Any]:
-            pairs = set(zip(*(dictionary.entries[side].to_pylist() for side in ("source", "target")), strict=True))
-            return {"entries": len(dictionary.entries), "pairs": len(pairs), "files": list(files)}
+            return {"entries": len(dictionary.entries), "pairs": count_pairs(dictionary.entries), "files": list(files)}
 
         settings = {"formats": sorted(set(formats))} | asdict(filters or Filters())
         needs = {**self.graph.needs, **self._on_graph(), "score": self.score(pair), "decide": self.decide(pair)}
