@@ -24,15 +24,9 @@ from lexweave.workers import SERIAL, Workers
 ROUNDS = 3  # most of the dictionary stays in view, to speak for and against the hidden entries
 FAINT = 0.03  # the least suspicion that is reported
 
-# The log-odds that an entry is wrong: a logistic regression, rounded, on five dictionaries with 2% of wrong targets
-# planted (Apertium cat-ita, eng-cat, eus-spa and fra-spa; WikDict ita-spa). The scorer says how unlikely a dictionary
-# is to list a pair, which is as true of a loose synonym as of a mistake. Paths and resemblance tell the two apart.
-BASE = -2.4
-PER_LOG_ODDS = -0.55
-FOR_A_PATH = -3.3
-FOR_RESEMBLANCE = -9.0
-FOR_A_PARTNER = 1.5
-FOR_A_NEW_PARTNER = 0.5
+# What each sign adds to the log-odds that an entry is wrong, from scripts/fit_audit.py. The scorer says how unlikely a
+# dictionary is to list a pair, which is as true of a loose synonym as of a mistake. The other signs tell them apart.
+WEIGHTS = {"base": -6.1, "log-odds": -1.1, "path": -5.3, "resemblance": -6.1, "partner": 1.4, "new partner": 0.3}
 
 
 class Partners(NamedTuple):
@@ -52,6 +46,7 @@ class Audited(NamedTuple):
     suspicion: Array  # from 0 to 1; 0 unless it is contradicted
     better_target: Partners
     better_source: Partners
+    signs: Array  # (entries, WEIGHTS)
 
 
 def audit(
@@ -68,7 +63,9 @@ def audit(
     turn = pair_hashes(view.graph, source, target) % np.uint64(ROUNDS)
     numbers, flags = np.zeros((4, len(source))), np.zeros(len(source), np.bool_)
     better = [Partners(np.empty(len(source), np.int32), confidence) for confidence in numbers[2:]]
-    audited = Audited(source, target, numbers[0], flags, numbers[1], *better)
+    audited = Audited(
+        source, target, numbers[0], flags, numbers[1], better[0], better[1], np.zeros((len(source), len(WEIGHTS)))
+    )
     with progress.task("Inferring each entry without itself", ROUNDS) as advance:
         for entries in (np.flatnonzero(turn == number) for number in range(ROUNDS)):
             if len(entries):
@@ -101,10 +98,10 @@ def _judge(
         partners.word[entries], partners.confidence[entries] = np.where(strength, other[rival], -1), strength
         new = _likeliest(own, chance, upheld & is_new, len(rest.degree))[own[places]]
         best, best_new = np.maximum(best, strength), np.maximum(best_new, np.where(new >= 0, chance[new], 0))
-    log_odds = BASE + PER_LOG_ODDS * decided.log_odds[places] + FOR_A_PATH * joined
-    log_odds += FOR_A_PARTNER * best + FOR_A_NEW_PARTNER * best_new
-    log_odds += FOR_RESEMBLANCE * _resemblance(rest, decided.source[places], decided.target[places])
-    suspicion = probability(log_odds)
+    resemblance = _resemblance(rest, decided.source[places], decided.target[places])
+    signs = np.column_stack([np.ones(len(entries)), decided.log_odds[places], joined, resemblance, best, best_new])
+    suspicion = probability(np.sum(signs * list(WEIGHTS.values()), 1))
+    audited.signs[entries] = signs
     audited.confidence[entries], audited.supported[entries] = chance[places], decided.kept[places]
     audited.suspicion[entries] = np.where(~decided.kept[places] & (best > 0) & (suspicion >= FAINT), suspicion, 0)
 

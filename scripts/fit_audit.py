@@ -1,0 +1,60 @@
+"""Prints the WEIGHTS of evidence/audit.py: a logistic regression on dictionaries in which wrong targets are planted.
+
+    python scripts/fit_audit.py training
+
+The folder holds the sets `apertium` and `wikdict` of scripts/debian_dictionaries.py, which no benchmark scores.
+"""
+
+import argparse
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+from benchmark_accuracy import NO_RULINGS
+from benchmark_audit import damaged, pairs_in
+from scipy.optimize import minimize
+
+from lexweave.compiled import Array
+from lexweave.evidence.audit import WEIGHTS, audit
+from lexweave.evidence.network import probability
+from lexweave.evidence.training import train
+from lexweave.evidence.view import view_of
+from lexweave.formats.registry import find_sources, read_source
+from lexweave.workers import Workers
+from lexweave.workflow.ingest import given_input
+from lexweave.workflow.pipeline import Pipeline
+from lexweave.workflow.settings import Settings
+
+DAMAGED = {"apertium": ("dan-swe", "nno-swe", "eng-mkd"), "wikdict": ("swe-bul", "ell-nor", "fin-lat")}
+
+
+def examples(folder: Path, name: str) -> tuple[Array, Array]:
+    """The signs of each entry that can be reported, and whether it was planted."""
+    readings = {path.name.partition(".")[0]: read_source(path) for path in find_sources([folder])}
+    clean, settings, workers = readings[name], Settings(), Workers()
+    readings[name] = replace(clean, entries=damaged(clean.entries, seed=0))
+    mistakes = pairs_in(readings[name].entries) - pairs_in(clean.entries)
+    graph = Pipeline([given_input(*source) for source in readings.items()], settings).graph.value()
+    view = view_of(graph, *map(graph.languages.index, name.split("-")))
+    found = audit(view, train(graph, settings.method, workers), settings.method, settings.cut, NO_RULINGS, workers)
+    wrong = np.array([tuple(map(graph.spelling_of, words)) in mistakes for words in zip(*found[:2], strict=True)])
+    doubted = ~found.supported & (found.signs[:, list(WEIGHTS).index("partner")] > 0)
+    return found.signs[doubted], wrong[doubted]
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("folder", type=Path)
+    folder = parser.parse_args().folder
+    parts = [examples(folder / corpus, name) for corpus, names in DAMAGED.items() for name in names]
+    signs, wrong = map(np.concatenate, zip(*parts, strict=True))
+
+    def loss(weights: Array) -> tuple[float, Array]:
+        odds = signs @ weights
+        return np.sum(np.logaddexp(0, odds) - wrong * odds), (probability(odds) - wrong) @ signs
+
+    print(dict(zip(WEIGHTS, minimize(loss, np.zeros(len(WEIGHTS)), jac=True).x.round(1).tolist(), strict=True)))
+
+
+if __name__ == "__main__":
+    main()
