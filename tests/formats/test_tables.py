@@ -82,6 +82,28 @@ def test_a_code_page_that_the_languages_contradict_is_refused(tmp_path, monkeypa
     assert rows(read(tmp_path, "eng-pol.tsv", "boat\tłódź\n".encode("cp1250"))) == [("boat", "łódź")]
 
 
+@pytest.mark.parametrize(
+    ("data", "other", "utf8"),
+    [
+        (TABLE.encode() + "coffee\tcafé\n".encode("cp1252"), 7, 2),
+        (TABLE.encode("cp1252") + "coffee\tcafé\n".encode(), 2, 7),
+        (TABLE.encode("cp1252") + "school\técole\n".encode(), 2, 7),
+        ("en\tru\ncat\tкот\ndog\tсобака\n".encode() + "house\tдом\n".encode("cp1251"), 4, 2),
+        (b"en\tfr\n" + b"cat\tchat\n" * 100 + BODY.encode() + "coffee\tcafé\n".encode("cp1252"), 107, 102),
+    ],
+)
+def test_mixed_encodings_are_refused_with_a_line_of_each(tmp_path, monkeypatch, data, other, utf8):
+    monkeypatch.setattr(streams, "BLOCK", 400)
+    with pytest.raises(InputError, match=f"line {other}: the file mixes encodings: line {utf8} is UTF-8"):
+        read(tmp_path, "a.tsv", data)
+
+
+def test_a_line_that_is_valid_utf8_by_chance_is_no_mixture(tmp_path, monkeypatch):
+    monkeypatch.setattr("chardet.detect", lambda data, **settings: {"encoding": "Windows-1250"})
+    reading = read(tmp_path, "eng-pol.tsv", "NORTH\tPÓŁNOC\nboat\tłódź\nturtle\tżółw\n".encode("cp1250"))
+    assert rows(reading, "target") == [("PÓŁNOC",), ("łódź",), ("żółw",)]
+
+
 def test_a_guessed_encoding_is_named_and_can_be_overruled(tmp_path):
     reading = read(tmp_path, "a.csv", "en;es\nyear;año\nsong;canción\nchild;niño\ntree;árbol\n".encode("cp1252"))
     assert rows(reading, "target") == [("año",), ("canción",), ("niño",), ("árbol",)]

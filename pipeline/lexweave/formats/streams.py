@@ -5,6 +5,7 @@ import codecs
 import gzip
 import io
 import lzma
+import re
 import zipfile
 import zlib
 from collections.abc import Callable, Iterator
@@ -16,6 +17,7 @@ from lexweave.formats.limits import MAX_EXPANSION_RATIO, MAX_TABLE_LINE, MEGABYT
 
 COMPRESSION_SUFFIXES = (".gz", ".bz2", ".xz", ".zip")
 BLOCK = 4 * MEGABYTE
+_UTF8_ACCENT = re.compile(rb"[a-z][\xc3-\xc5]|[\xc3-\xc5].[a-z]{2}")  # as in "cafÃ©", which no one types
 
 # zipfile raises the last three for an encrypted member, an unknown method and a damaged name or offset.
 UNPACKING_ERRORS = (
@@ -134,15 +136,33 @@ def _decoded(path: Path, encoding: str | None, guessed: Callable[[str], None]) -
     import chardet
 
     decoder = _decoder(path, encoding or "ascii")
+    line = 1
     with open_binary(path) as stream:
         while data := stream.read(BLOCK):
             if encoding in (None, "ascii"):  # a long file's first accent may lie in any block
                 encoding = chardet.detect(data, max_bytes=BLOCK, prefer_superset=False)["encoding"]
                 decoder = _decoder(path, encoding)
                 if not str(encoding).lower().startswith(("utf", "ascii")):
+                    _refuse_mixed(path, data, line)
                     guessed(str(encoding))
+                line += data.count(b"\n")
             yield decoder.decode(data)
     yield decoder.decode(b"", final=True)
+
+
+def _refuse_mixed(path: Path, data: bytes, first: int) -> None:
+    """Lists joined from two programs have no one encoding, and any choice would garble some of their words."""
+    accented = {line: text for line, text in enumerate(data.splitlines(), first) if not text.isascii()}
+    utf8 = [line for line, text in accented.items() if text.decode(errors="ignore").encode() == text]
+    other = accented.keys() - utf8
+    # A code page's short lines can be valid UTF-8 by chance, but not most of them.
+    if other and (len(utf8) >= len(other) or any(_UTF8_ACCENT.search(accented[line]) for line in utf8)):
+        raise InputError(
+            path,
+            f"the file mixes encodings: line {utf8[0]} is UTF-8 but this one is not; "
+            "save all its lines as UTF-8, or if it has just one encoding, name that with --encoding",
+            min(other),
+        )
 
 
 def _decoder(path: Path, encoding: str | None) -> codecs.IncrementalDecoder:
