@@ -14,6 +14,7 @@ import openpyxl
 import pytest
 
 from lexweave.errors import InputError
+from lexweave.formats import workbook_limits
 from table_reading import read
 
 TABLE = "English\tFrench\n" + "".join(f"word{n}\tmot{n}\n" for n in range(50))
@@ -101,6 +102,18 @@ for name in sys.argv[1:]:
     messages = subprocess.check_output([sys.executable, "-c", script, *causes], cwd=tmp_path, text=True).splitlines()
     for (name, cause), message in zip(causes.items(), messages, strict=True):
         assert re.search(f"^{name}.*({cause})", message), message
+
+
+def test_short_shared_strings_add_up_over_a_whole_sheet(tmp_path, monkeypatch):
+    monkeypatch.setattr(workbook_limits, "BLOCK", 2000)
+    monkeypatch.setattr(workbook_limits, "MAX_SHEET_TEXT", 400_000)
+    path, shared = tmp_path / "a.xlsx", f'<sst xmlns="{MAIN}"><si><t>{"a" * 160}</t></si></sst>'
+    rows = [f'<row r="{n}"><c r="A{n}" t="s"><v>0</v></c></row>' for n in range(1, 3001)]
+    path.write_bytes(workbook("".join(rows[:2000]), shared))
+    workbook_limits.check_workbook(path)
+    path.write_bytes(workbook("".join(rows), shared))
+    with pytest.raises(InputError, match="over the limit"):
+        workbook_limits.check_workbook(path)
 
 
 SEEDS = {

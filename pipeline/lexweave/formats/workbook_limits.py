@@ -38,7 +38,7 @@ def check_workbook(path: Path) -> None:
             shared = [part for part in parts if "sharedstrings" in part.filename.lower()]
             lengths = _shared_lengths(path, _pieces(path, archive, shared[0])) if shared else np.zeros(1, np.int64)
             for part in parts:
-                if part not in shared and _check_text(path, _pieces(path, archive, part), lengths):
+                if part not in shared and _check_text(path, _pieces(path, archive, part), part.file_size, lengths):
                     _check_area(path, _pieces(path, archive, part))
     except UNPACKING_ERRORS as error:
         problem = f"is truncated, protected by a password or not a workbook ({error}); save it again as .xlsx"
@@ -71,12 +71,14 @@ def _shared_lengths(path: Path, pieces: Iterator[bytes]) -> NDArray[np.int64]:
     return np.array([*lengths, 0], np.int64)
 
 
-def _check_text(path: Path, pieces: Iterator[bytes], shared_lengths: NDArray[np.int64]) -> bool:
+def _check_text(path: Path, pieces: Iterator[bytes], size: int, shared_lengths: NDArray[np.int64]) -> bool:
     """Also says whether any cell may lie far out, which spares most sheets the much slower `_check_area`."""
     text, far_out = 0, False
+    # One shared string can fill many cells, each of which takes at least 20 bytes.
+    may_overflow = int(shared_lengths.max()) * (size // 20) + size // 4 > MAX_SHEET_TEXT
     for piece in pieces:
         far_out = far_out or bool(_NOT_PLAINLY_NEAR.search(piece) or _PREFIXED_CELL.search(piece))
-        if shared_lengths.max() * (len(piece) // 20) > MAX_SHEET_TEXT // 10:  # one long string can fill many cells
+        if may_overflow:
             used = np.array(list(map(int, _SHARED_CELL.findall(piece))), np.int64)
             text += int(shared_lengths[np.minimum(used, len(shared_lengths) - 1)].sum())
         text += len(piece) // 4
