@@ -7,6 +7,7 @@ With x = 1 for a kept candidate and 0 for a dropped one, and p for its probabili
 A tie counts only as far as a decision departs from what the scorer expected, since the scorer has seen the rivals too.
 """
 
+from collections.abc import Iterable
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -17,6 +18,8 @@ from lexweave.evidence.network import probability
 from lexweave.evidence.score import Scored
 from lexweave.evidence.ties import Ties, sharing, ties_among
 from lexweave.evidence.view import View
+from lexweave.graph.model import Graph
+from lexweave.store.verdicts import Verdict, rulings_on
 from lexweave.workers import SERIAL, Workers
 
 # A decision is a guess, where a verdict is knowledge. Between two guesses a tie has this share of its weight.
@@ -48,6 +51,19 @@ class Rulings(NamedTuple):
     source: Array
     target: Array
     accepted: Array
+
+
+def rulings_in(graph: Graph, languages: tuple[str, str], verdicts: Iterable[Verdict]) -> tuple[Rulings, list[Verdict]]:
+    """The verdicts on a language pair whose words the graph has, and the others."""
+    found, absent = [], []
+    for verdict in sorted(rulings_on(languages, verdicts).values()):
+        words = graph.find(verdict.source_lang, verdict.source), graph.find(verdict.target_lang, verdict.target)
+        if None in words:
+            absent.append(verdict)
+        else:
+            found.append((*words, verdict.accepted))
+    source, target, accepted = np.array(found, np.int32).reshape(-1, 3).T
+    return Rulings(source, target, accepted > 0), absent
 
 
 def decide(

@@ -18,7 +18,7 @@ from lexweave.formats.filters import Filters, apply_filters
 from lexweave.formats.model import entry_table
 from lexweave.graph.model import Graph
 from lexweave.report.citations import Citations
-from lexweave.store.verdicts import Verdict
+from lexweave.store.verdicts import Verdict, rulings_on
 from lexweave.text.columns import from_numpy, to_numpy
 
 Rulings = Mapping[tuple[str, str], bool]  # (source spelling, target spelling) -> accepted
@@ -86,9 +86,8 @@ class Inference(NamedTuple):
     outcome: Outcome | None  # None if this pair was not inferred from this graph
 
     def rulings(self, verdicts: Iterable[Verdict]) -> Rulings:
-        both_ways = (side for verdict in verdicts for side in (verdict, verdict.flipped()))
-        languages = self.source_lang, self.target_lang
-        return {(side.source, side.target): side.accepted for side in both_ways if side[:2] == languages}
+        ruled = rulings_on((self.source_lang, self.target_lang), verdicts)
+        return {words: verdict.accepted for words, verdict in ruled.items()}
 
 
 def view_between(graph: Graph, source_lang: str, target_lang: str) -> View:

@@ -65,6 +65,12 @@ def subject_of(verdict: Verdict) -> Subject:
     return min(verdict[:4], verdict.flipped()[:4])
 
 
+def rulings_on(languages: tuple[str, str], verdicts: Iterable[Verdict]) -> dict[tuple[str, str], Verdict]:
+    """The verdicts on a language pair, by their words in that pair's direction."""
+    both_ways = (side for verdict in verdicts for side in (verdict, verdict.flipped()))
+    return {(side.source, side.target): side for side in both_ways if side[:2] == languages}
+
+
 def ruling_word(verdict: Verdict) -> str:
     return "accept" if verdict.accepted else "reject"
 

@@ -2,14 +2,11 @@
 
 from collections.abc import Sequence
 
-import numpy as np
-
 from lexweave.errors import LexweaveError
 from lexweave.evidence.audit import audit
-from lexweave.evidence.decide import Rulings
+from lexweave.evidence.decide import rulings_in
 from lexweave.evidence.training import train
 from lexweave.graph.languages import LanguageGraph
-from lexweave.graph.model import Graph
 from lexweave.progress import SILENT, Progress
 from lexweave.report.citations import Citations
 from lexweave.report.inference import Inference, view_between
@@ -46,15 +43,5 @@ def audit_dictionary(
         raise LexweaveError(f"no input is a dictionary of {pair.name}, so there is nothing to audit; there are {given}")
     model = built.model if built.model and built.method == DEFAULTS.method else None
     model = model or train(graph, DEFAULTS.method, workers, progress)
-    view, rulings = view_between(graph, *pair.languages), _rulings(graph, pair, verdicts)
+    view, rulings = view_between(graph, *pair.languages), rulings_in(graph, pair.languages, verdicts)[0]
     return findings_of(built.inference, audit(view, model, DEFAULTS.method, DEFAULTS.cut, rulings, workers, progress))
-
-
-def _rulings(graph: Graph, pair: Pair, verdicts: Sequence[Verdict]) -> Rulings:
-    first, second = pair.languages
-    found = [
-        (graph.find(first, verdict.source), graph.find(second, verdict.target), verdict.accepted)
-        for verdict in Pipeline((), DEFAULTS, verdicts=verdicts).verdicts_on(pair)
-    ]
-    source, target, accepted = np.array([row for row in found if None not in row], np.int32).reshape(-1, 3).T
-    return Rulings(source, target, accepted > 0)

@@ -1,6 +1,6 @@
 """The pairs that one release adds to another, removes and rescores."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -8,7 +8,6 @@ from lexweave.errors import InputError
 from lexweave.store.files import has_digest
 from lexweave.store.manifest import Manifest
 from lexweave.store.releases import Release
-from lexweave.store.verdicts import Verdict
 
 KINDS = ("added", "removed", "rescored")
 RESCORED_BY = 0.05  # a smaller move of the confidence is no news
@@ -67,12 +66,6 @@ def change_lines(changes: Iterable[Change]) -> Iterator[str]:
     yield "\t".join(Change._fields)
     for change in changes:
         yield "\t".join("" if value is None else str(value) for value in change)
-
-
-def rulings_on(languages: tuple[str, str], verdicts: Iterable[Verdict]) -> Mapping[tuple[str, str], Verdict]:
-    """The verdicts on a language pair, by their words in that pair's direction."""
-    both_ways = (side for verdict in verdicts for side in (verdict, verdict.flipped()))
-    return {(side.source, side.target): side for side in both_ways if side[:2] == languages}
 
 
 def input_changes(old: Manifest, new: Manifest) -> Iterator[str]:

@@ -19,7 +19,7 @@ from lexweave.compiled import start_compiler
 from lexweave.errors import LexweaveError
 from lexweave.evidence.baselines import pivot_pairs, score_baseline
 from lexweave.evidence.candidates import Candidates, propose
-from lexweave.evidence.decide import Decided, Rulings, decide
+from lexweave.evidence.decide import Decided, Rulings, decide, rulings_in
 from lexweave.evidence.entries import count_pairs, new_entries
 from lexweave.evidence.score import Scored, score, weigh
 from lexweave.evidence.training import Model, prior, train
@@ -31,7 +31,7 @@ from lexweave.graph.build import build_graph
 from lexweave.graph.model import Graph
 from lexweave.progress import SILENT, Progress
 from lexweave.store.checkpoints import json_digest
-from lexweave.store.verdicts import Verdict
+from lexweave.store.verdicts import Verdict, rulings_on
 from lexweave.workers import Workers
 from lexweave.workflow.ingest import Input
 from lexweave.workflow.pairs import Pair, resolve_pairs
@@ -223,25 +223,11 @@ class Pipeline:
             if subject in (pair.name, "-".join(pair.languages)):
                 step.forget()
 
-    def verdicts_on(self, pair: Pair) -> list[Verdict]:
-        """Sorted, and in the order in which the stages work."""
-        both_ways = (side for verdict in self.verdicts for side in (verdict, verdict.flipped()))
-        return sorted({verdict for verdict in both_ways if verdict[:2] == pair.languages})
-
     def _rulings(self, pair: Pair) -> tuple[Rulings, list[Verdict]]:
-        """The verdicts on words of the graph, and the others."""
-        graph, found, absent = self.graph.value(), [], []
-        for verdict in self.verdicts_on(pair):
-            words = graph.find(verdict.source_lang, verdict.source), graph.find(verdict.target_lang, verdict.target)
-            if None in words:
-                absent.append(verdict)
-            else:
-                found.append((*words, verdict.accepted))
-        source, target, accepted = np.array(found, np.int32).reshape(-1, 3).T
-        return Rulings(source, target, accepted > 0), absent
+        return rulings_in(self.graph.value(), pair.languages, self.verdicts)
 
     def _verdict_digest(self, pair: Pair) -> dict[str, str]:
-        return {"the list of verdicts": json_digest(self.verdicts_on(pair))}
+        return {"the list of verdicts": json_digest(sorted(rulings_on(pair.languages, self.verdicts).values()))}
 
     def _on_graph(self) -> dict[str, Step[Any]]:
         return {"the graph": self.graph}

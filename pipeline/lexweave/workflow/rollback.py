@@ -16,9 +16,9 @@ from lexweave.store.releases import (
     readable_releases,
     release_numbers,
 )
-from lexweave.store.verdicts import VERDICTS_FILE, Verdict, describe, read_verdicts
+from lexweave.store.verdicts import VERDICTS_FILE, Verdict, describe, read_verdicts, rulings_on
 from lexweave.store.workspace import Workspace
-from lexweave.workflow.changes import kept_in, rulings_on
+from lexweave.workflow.changes import kept_in
 from lexweave.workflow.guards import Finding, GuardError
 
 _LISTED = 20

@@ -21,11 +21,11 @@ from lexweave.store.verdicts import (
     describe,
     read_verdicts,
     require_columns,
+    rulings_on,
     subject_of,
     verdict_in,
 )
 from lexweave.text.languages import parse_pair
-from lexweave.workflow.changes import rulings_on
 from lexweave.workflow.context import Context
 
 HEADER = [

@@ -12,11 +12,11 @@ from lexweave.store.files import has_digest
 from lexweave.store.manifest import Manifest, PairRecord, Quality, SourceRecord
 from lexweave.store.publishing import publishing, switch
 from lexweave.store.releases import Release, current_release, next_number, readable_releases
-from lexweave.store.verdicts import VERDICTS_FILE, Verdict, describe
+from lexweave.store.verdicts import VERDICTS_FILE, Verdict, describe, rulings_on
 from lexweave.version import __version__
 from lexweave.workers import Workers
 from lexweave.workflow import guards
-from lexweave.workflow.changes import Change, Kept, changes_between, kept_in, read_kept, rulings_on, tally
+from lexweave.workflow.changes import Change, Kept, changes_between, kept_in, read_kept, tally
 from lexweave.workflow.context import Context
 from lexweave.workflow.guards import Finding, GuardError
 from lexweave.workflow.pipeline import Pipeline
