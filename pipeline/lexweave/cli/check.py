@@ -1,7 +1,6 @@
 """`lexweave check`."""
 
 from collections import defaultdict
-from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -9,6 +8,7 @@ import typer
 
 from lexweave.cli.source_options import expands, source_options
 from lexweave.cli.terminal import complain, say, say_json, say_table
+from lexweave.text.lists import some
 
 if TYPE_CHECKING:
     from lexweave.formats.model import SourceOptions
@@ -36,7 +36,7 @@ def check(
         for source in report.sources:
             _show_source(source)
         if report.passed_over:
-            say(f"Not bilingual, or in no readable format: {_some([str(path) for path in report.passed_over])}")
+            say(f"Not bilingual, or in no readable format: {some(list(map(str, report.passed_over)), _LISTED)}")
         _show_connections(report)
     for source in report.sources:
         if source.error:
@@ -45,16 +45,11 @@ def check(
         raise typer.Exit(1)
 
 
-def _some(items: Sequence[str], separator: str = ", ") -> str:
-    more = f" and {len(items) - _LISTED:,} more" if len(items) > _LISTED else ""
-    return separator.join(items[:_LISTED]) + more
-
-
 def _show_source(source: "SourceReport") -> None:
     if source.error:
         say(f"{source.path}: cannot be read")
         return
-    say(f"{source.path}: {source.format}, {_some(['-'.join(pair) for pair in source.language_pairs])}")
+    say(f"{source.path}: {source.format}, {some(['-'.join(pair) for pair in source.language_pairs], _LISTED)}")
     say(f"  {source.read:,} read, {source.merged:,} merged, {len(source.skipped):,} skipped, {source.kept:,} kept")
     by_code = defaultdict(list)
     for skip in source.skipped:
@@ -62,7 +57,7 @@ def _show_source(source: "SourceReport") -> None:
     for code, skips in sorted(by_code.items()):
         lines = [str(line) for line in dict.fromkeys(skip.line for skip in skips)]
         example = f" ({skips[0].detail})" if skips[0].detail else ""
-        say(f"  {len(skips):,} {code}: line{'s' * (len(lines) > 1)} {_some(lines)}{example}")
+        say(f"  {len(skips):,} {code}: line{'s' * (len(lines) > 1)} {some(lines, _LISTED)}{example}")
     for note in source.notes:
         say(f"  note: {note.removeprefix(str(source.path)).lstrip(':, ')}")
 
@@ -72,7 +67,8 @@ def _show_connections(report: "CheckReport") -> None:
         return
     say()
     if len(report.groups) > 1:
-        say(f"No dictionary connects these groups: {_some([_some(group) for group in report.groups], ' | ')}")
+        groups = [some(group, _LISTED) for group in report.groups]
+        say(f"No dictionary connects these groups: {some(groups, _LISTED, ' | ')}")
     if not report.connections:
         say("No pair can be inferred yet: that takes two language pairs with a language in common.")
         return

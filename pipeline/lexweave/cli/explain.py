@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from lexweave.cli.options import JsonOption
+from lexweave.cli.options import JsonOption, PairArgument
 from lexweave.cli.places import ProjectOption, WorkspaceOption
 from lexweave.cli.terminal import remark, say, say_json, say_table
 
@@ -16,8 +16,6 @@ if TYPE_CHECKING:
     from lexweave.report.lookup import Lookup
     from lexweave.workflow.built import Built
     from lexweave.workflow.context import Context
-
-PairArgument = Annotated[str, typer.Argument(metavar="PAIR", help="The two languages, such as eng-fra.")]
 
 
 def explain(

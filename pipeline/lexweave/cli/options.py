@@ -15,6 +15,7 @@ if TYPE_CHECKING:
 
 WorkspaceOption = Annotated[Path, typer.Option("--workspace", metavar="DIR", help="Where outputs and checkpoints go.")]
 JsonOption = Annotated[bool, typer.Option("--json", help="Print the result as JSON.")]
+PairArgument = Annotated[str, typer.Argument(metavar="PAIR", help="The two languages, such as eng-fra.")]
 PathsArgument = Annotated[list[Path], typer.Argument(metavar="PATH...", help="Dictionaries, or folders of them.")]
 
 

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from lexweave.cli.options import JsonOption
+from lexweave.cli.options import JsonOption, PairArgument
 from lexweave.cli.places import ProjectOption, WorkspaceOption
 from lexweave.cli.terminal import remark, say, say_json, say_table
 from lexweave.errors import InputError, LexweaveError
@@ -23,7 +23,6 @@ RULING_HELP = {
 }
 WORDS_MAY_START_WITH_A_HYPHEN = {"ignore_unknown_options": True}
 
-PairArgument = Annotated[str, typer.Argument(metavar="PAIR", help="The languages, such as eng-fra.")]
 
 verdicts = typer.Typer(
     help="List the verdicts, and exchange review sheets.", no_args_is_help=True, rich_markup_mode=None

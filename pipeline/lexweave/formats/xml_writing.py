@@ -14,6 +14,11 @@ def escape(text: str) -> str:
     return _SPECIAL.sub(lambda match: _ESCAPES.get(match[0], "\ufffd"), text)
 
 
+def writable(text: str) -> str:
+    """With U+FFFD for each character that XML cannot hold, for text that needs no other escaping."""
+    return re.sub(f"[{_FORBIDDEN}]", "\ufffd", text)
+
+
 def attributes(values: dict[str, str | None]) -> str:
     """Those that have a value, each after a space."""
     return "".join(f' {name}="{escape(value)}"' for name, value in values.items() if value)
@@ -22,7 +27,7 @@ def attributes(values: dict[str, str | None]) -> str:
 def comment(lines: Iterable[str]) -> str:
     """A comment that no text can end early."""
     text = "".join(f"  {' '.join(line.split())}\n" for line in lines)
-    return "<!--\n" + re.sub(f"[{_FORBIDDEN}]", "\ufffd", re.sub("-(?=-)", "- ", text)) + "-->"
+    return "<!--\n" + writable(re.sub("-(?=-)", "- ", text)) + "-->"
 
 
 def write_xml(path: Path, lines: Iterable[str]) -> None:

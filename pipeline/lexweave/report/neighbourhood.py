@@ -1,9 +1,9 @@
 """A word's neighbourhood as GraphML, for Gephi, Cytoscape or yEd."""
 
-import re
 from pathlib import Path
 from typing import Any
 
+from lexweave.formats.xml_writing import writable
 from lexweave.graph.model import Graph, pos_names
 from lexweave.report.inference import Inference
 from lexweave.report.lookup import Lookup
@@ -11,7 +11,6 @@ from lexweave.report.words import Word, word_at
 from lexweave.store.files import replacing
 
 MOST_WORDS = 2000  # more than anyone can read in a drawing
-_NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 
 
 def neighbourhood(inference: Inference, lookup: Lookup, radius: int) -> Any:
@@ -25,7 +24,7 @@ def neighbourhood(inference: Inference, lookup: Lookup, radius: int) -> Any:
 
     def node(word: Word, **more: object) -> str:
         name = names.setdefault(word, f"n{len(names)}")
-        drawn.add_node(name, label=_xml(word.spelling), language=_xml(word.language), **more)
+        drawn.add_node(name, label=writable(word.spelling), language=writable(word.language), **more)
         return name
 
     ids = {
@@ -36,7 +35,7 @@ def neighbourhood(inference: Inference, lookup: Lookup, radius: int) -> Any:
         (word, other) for word in ids for other in graph.neighbours(word).tolist() if word < other and other in ids
     ]
     for (word, other), rows in inference.citations.of(graph, links).items():
-        drawn.add_edge(ids[word], ids[other], status="listed", rows=_xml("; ".join(map(str, rows))))
+        drawn.add_edge(ids[word], ids[other], status="listed", rows=writable("; ".join(map(str, rows))))
     for pair in lookup.translations:
         confidence = {} if pair.confidence is None else {"confidence": round(pair.confidence, 3)}
         target = node(Word(inference.target_lang, pair.target))
@@ -59,7 +58,3 @@ def _distances(graph: Graph, centre: int, radius: int) -> dict[int, int]:
                 distances[other] = distances[word] + 1
                 queue.append(other)
     return distances
-
-
-def _xml(text: str) -> str:
-    return _NOT_XML.sub("\ufffd", text)

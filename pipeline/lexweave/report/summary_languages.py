@@ -6,9 +6,11 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from lexweave.graph.languages import LanguageGraph
+from lexweave.text.lists import some
 
 MOST_DRAWN = 40  # more labels do not fit round the ring; the table beside it has every language
 MOST_PAIRS = 12  # highlighting more would highlight everything
+MOST_PARTNERS = 20
 LABEL_LENGTH = 12
 LETTER_WIDTH = 11
 RADIUS = 185
@@ -48,7 +50,7 @@ def language_rows(dictionaries: Sequence[Sequence[Any]]) -> list[dict[str, Any]]
         partners[a].append(b)
         partners[b].append(a)
     return [
-        {"language": language, "links": links[language], "paired with": _some(sorted(partners[language]))}
+        {"language": language, "links": links[language], "paired with": some(sorted(partners[language]), MOST_PARTNERS)}
         for language in sorted(links, key=lambda language: (-links[language], language))
     ]
 
@@ -92,10 +94,6 @@ def _links(dictionaries: Sequence[Sequence[Any]]) -> Counter[str]:
     for a, b, size in dictionaries:
         links.update({a: size, b: size})
     return links
-
-
-def _some(languages: list[str], most: int = 20) -> str:
-    return ", ".join(languages[:most]) + (f" and {len(languages) - most} more" if languages[most:] else "")
 
 
 def _sorted(a: str, b: str) -> tuple[str, str]:

@@ -12,6 +12,7 @@ from lexweave.graph.model import Graph, pos_names
 from lexweave.report.inference import Inference, Outcome, Rulings, status_of
 from lexweave.report.paths import Connection
 from lexweave.report.words import language_of, translations_into, word_at
+from lexweave.text.lists import some
 
 START = "a typical candidate"
 TIES = "decisions on its ties"
@@ -82,8 +83,8 @@ def facts_about(inference: Inference, source: int, target: int, connection: Conn
     listed = [_listed(graph, word, other) for word, other in (ends, ends[::-1])]
     degrees = [len(graph.neighbours(word)) for word in ends]
     return {
-        "shared pivots": some(pivots),
-        "opposing languages": some([graph.languages[language] for language in connection.opposing]),
+        "shared pivots": _named(pivots),
+        "opposing languages": _named([graph.languages[language] for language in connection.opposing]),
         "longer paths": f"paths of three links: {len(connection.detours):,}",
         "spelling": "spelt the same" if graph.spelling_of(source) == graph.spelling_of(target) else "",
         "part of speech": " / ".join(", ".join(pos_names(graph.words.pos[word])) or "untagged" for word in ends),
@@ -94,9 +95,8 @@ def facts_about(inference: Inference, source: int, target: int, connection: Conn
 
 def _listed(graph: Graph, word: int, other: int) -> str:
     partners = [graph.spelling_of(partner) for partner in translations_into(graph, word, language_of(graph, other))]
-    return f"{graph.spelling_of(word)}: {some(partners)}" if partners else ""
+    return f"{graph.spelling_of(word)}: {_named(partners)}" if partners else ""
 
 
-def some(names: list[str]) -> str:
-    more = f" and {len(names) - NAMED:,} more" if len(names) > NAMED else ""
-    return ", ".join(names[:NAMED]) + more or "none"
+def _named(names: list[str]) -> str:
+    return some(names, NAMED) or "none"

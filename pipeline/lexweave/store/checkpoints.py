@@ -34,13 +34,18 @@ def json_digest(value: object) -> str:
     return hashlib.sha256(json.dumps(value, sort_keys=True).encode()).hexdigest()
 
 
+def pointed_at(slot: Path) -> tuple[Path, dict[str, Any]]:
+    """The folder and the manifest of the slot's checkpoint, unchecked."""
+    folder = slot / Path((slot / POINTER).read_text("ascii")).name
+    return folder, json.loads((folder / MANIFEST).read_text("utf-8"))
+
+
 def look_up(slot: Path, recipe: Recipe) -> Checkpoint | str:
     """The slot's checkpoint if it was made by this recipe and is whole; otherwise the reason why it is stale."""
     if not (slot / POINTER).exists():
         return "it has not been run"
     try:
-        folder = slot / Path((slot / POINTER).read_text("ascii")).name
-        manifest = json.loads((folder / MANIFEST).read_text("utf-8"))
+        folder, manifest = pointed_at(slot)
         if manifest.pop("seal") != json_digest(manifest):
             return "its manifest is damaged"
         if reason := _difference(Recipe(**manifest["recipe"]), recipe):

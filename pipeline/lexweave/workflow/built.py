@@ -4,7 +4,6 @@ An update may replace checkpoints at any moment. So each is used only if the dig
 others, and all are loaded at once. If they do not fit together while an update is running, the reader waits.
 """
 
-import json
 import time
 from collections.abc import Iterator
 from dataclasses import dataclass, field, fields
@@ -21,7 +20,7 @@ from lexweave.graph.languages import LanguageGraph
 from lexweave.progress import SILENT, Progress
 from lexweave.report.citations import COLUMNS, Citations
 from lexweave.report.inference import Inference, Outcome, view_between
-from lexweave.store.checkpoints import MANIFEST, POINTER, Recipe, json_digest, look_up
+from lexweave.store.checkpoints import Recipe, json_digest, look_up, pointed_at
 from lexweave.store.files import file_digest
 from lexweave.store.workspace import BusyError, Workspace
 from lexweave.workflow.context import Context
@@ -102,7 +101,7 @@ def remedy(context: Context) -> str:
 def _stored(slot: Path | None) -> _Stored | None:
     assert slot is not None
     try:
-        manifest = json.loads((slot / Path((slot / POINTER).read_text("ascii")).name / MANIFEST).read_text("utf-8"))
+        _, manifest = pointed_at(slot)
         return _Stored(slot, Recipe(**manifest["recipe"]), json_digest(manifest["files"]))
     except (FileNotFoundError, NotADirectoryError, ValueError, LookupError, TypeError):
         return None

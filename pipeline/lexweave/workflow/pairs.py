@@ -7,6 +7,7 @@ from typing import NamedTuple
 from lexweave.errors import LexweaveError
 from lexweave.graph.languages import LanguageGraph
 from lexweave.text.languages import parse_pair, split_pair
+from lexweave.text.lists import some
 
 ALL_PAIRS = "all"
 _LISTED = 30
@@ -58,7 +59,7 @@ def require_route(pair: Pair, languages: LanguageGraph) -> None:
     for code in (pair.source, pair.target):
         if code not in languages.neighbours:
             raise LexweaveError(
-                f"no dictionary has the language {typed[code]!r}; they have {_some(sorted(languages.neighbours))}. "
+                f"no dictionary has the language {typed[code]!r}; they have {_named(sorted(languages.neighbours))}. "
                 "Correct --pair, or add a dictionary of that language"
             )
     if not languages.routes(pair.source, pair.target, 1):
@@ -68,11 +69,10 @@ def require_route(pair: Pair, languages: LanguageGraph) -> None:
         ]
         raise LexweaveError(
             f"there is no path from {source} to {target} through another language: {source} is paired with "
-            f"{_some(partners[0])}, and {target} with {_some(partners[1])}. Add a dictionary that joins them; "
+            f"{_named(partners[0])}, and {target} with {_named(partners[1])}. Add a dictionary that joins them; "
             "`lexweave check` lists the pairs that can be inferred"
         )
 
 
-def _some(codes: list[str]) -> str:
-    more = f" and {len(codes) - _LISTED} more" if len(codes) > _LISTED else ""
-    return ", ".join(codes[:_LISTED]) + more if codes else "no other language"
+def _named(codes: list[str]) -> str:
+    return some(codes, _LISTED) or "no other language"
