@@ -24,9 +24,6 @@ class Cost(NamedTuple):
     def cells(self) -> list[str]:
         return [f"{self.wall:.2f}", f"{self.cpu:.2f}", f"{self.megabytes:.0f}".replace("nan", "")]
 
-    def then(self, other: "Cost") -> "Cost":
-        return Cost(self.wall + other.wall, self.cpu + other.cpu, max(self.megabytes, other.megabytes))
-
 
 def measure(command: Sequence[object], folder: Path | None = None, settings: Mapping[str, str] | None = None) -> Cost:
     """Run a command to its end. If it fails, show its output and exit."""
