@@ -15,22 +15,22 @@ from typing import NamedTuple
 import numpy as np
 import pyarrow as pa
 
+from lexweave.arrays import probability
 from lexweave.cli.terminal import remark, say_table
 from lexweave.compiled import Array
+from lexweave.decision.decide import Decided, Rulings, decide
+from lexweave.dictionary.filters import select_pair
 from lexweave.evaluation.answers import Gold, gold_standard
-from lexweave.evidence.decide import Decided, Rulings, decide
-from lexweave.evidence.entries import spellings_of
-from lexweave.evidence.network import probability
-from lexweave.evidence.score import Scored, score
-from lexweave.evidence.training import prior
-from lexweave.formats.filters import select_pair
+from lexweave.evaluation.evaluate import hold_out
 from lexweave.graph.languages import LanguageGraph
-from lexweave.workflow.evaluate import hold_out
+from lexweave.graph.words import spellings_of
+from lexweave.project.pairs import Pair, named_pair
+from lexweave.project.plan import sources_under
+from lexweave.project.settings import DEFAULT_THRESHOLD, Settings
+from lexweave.scorer.score import Scored, score
+from lexweave.scorer.training import prior
 from lexweave.workflow.ingest import Input, file_input, given_input
-from lexweave.workflow.pairs import Pair, named_pair
 from lexweave.workflow.pipeline import Pipeline
-from lexweave.workflow.plan import sources_under
-from lexweave.workflow.settings import DEFAULT_THRESHOLD, Settings
 
 THRESHOLDS = (0.25, 0.3, 0.35, 0.4, 0.45, 0.5, 0.6, 0.7, 0.8, 0.9)
 NO_RULINGS = Rulings(np.empty(0, np.int32), np.empty(0, np.int32), np.empty(0, np.bool_))

@@ -13,13 +13,13 @@ from dataclasses import replace
 import numpy as np
 from measuring import corpus_folder
 
-from lexweave.formats.model import SourceOptions
+from lexweave.audit.run import audit_dictionary, built_from
+from lexweave.dictionary.model import SourceOptions
 from lexweave.formats.registry import read_source
+from lexweave.project.pairs import named_pair
 from lexweave.text.columns import take
 from lexweave.workers import Workers
-from lexweave.workflow.audit import audit_dictionary, built_from
 from lexweave.workflow.ingest import given_input
-from lexweave.workflow.pairs import named_pair
 
 SHARE = 0.02
 TOP = 100

@@ -32,7 +32,7 @@ def word(chance: random.Random) -> str:
 def write_dictionaries(folder: Path, count: int) -> Iterator[tuple[str, Path, int]]:
     from openpyxl import Workbook
 
-    from lexweave.formats.model import Dictionary
+    from lexweave.dictionary.model import Dictionary
     from lexweave.formats.registry import read_source, write_dictionary
 
     chance = random.Random(1)

@@ -75,11 +75,11 @@ def run_peer(binary: Path, files: Sequence[Path], pair: str) -> tuple[Cost, int]
 
 def time_stages(files: Sequence[Path], name: str, repeats: int) -> list[Cost]:
     """Propagate and decide in memory, on one thread and on two in turn. Start-up and checkpoints are left out."""
+    from lexweave.project.plan import sources_under
+    from lexweave.project.settings import Settings
     from lexweave.workers import Workers
     from lexweave.workflow.ingest import file_input
     from lexweave.workflow.pipeline import Pipeline
-    from lexweave.workflow.plan import sources_under
-    from lexweave.workflow.settings import Settings
 
     pipeline = Pipeline([file_input(source) for source in sources_under(files)], Settings())
     (pair,) = pipeline.pairs([name])

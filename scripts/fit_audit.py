@@ -14,16 +14,16 @@ from benchmark_accuracy import NO_RULINGS
 from benchmark_audit import damaged, pairs_in
 from scipy.optimize import minimize
 
+from lexweave.arrays import probability
+from lexweave.audit.contradictions import WEIGHTS, audit
 from lexweave.compiled import Array
-from lexweave.evidence.audit import WEIGHTS, audit
-from lexweave.evidence.network import probability
-from lexweave.evidence.training import train
-from lexweave.evidence.view import view_of
 from lexweave.formats.registry import find_sources, read_source
+from lexweave.graph.view import view_of
+from lexweave.project.settings import Settings
+from lexweave.scorer.training import train
 from lexweave.workers import Workers
 from lexweave.workflow.ingest import given_input
 from lexweave.workflow.pipeline import Pipeline
-from lexweave.workflow.settings import Settings
 
 DAMAGED = {"apertium": ("dan-swe", "nno-swe", "eng-mkd"), "wikdict": ("swe-bul", "ell-nor", "fin-lat")}
 

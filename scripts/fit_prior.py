@@ -14,18 +14,18 @@ from pathlib import Path
 import numpy as np
 import pyarrow as pa
 
-from lexweave.evidence.candidates import propose
+from lexweave.candidates.propose import propose
 from lexweave.evidence.case import examine
 from lexweave.evidence.features import features_of, mirrored
-from lexweave.evidence.folds import Examples, Fold, choose_folds, course_of, examples_of
-from lexweave.evidence.network import untrained
 from lexweave.evidence.ties import KINDS
-from lexweave.evidence.training import PRIOR, Model, learn
-from lexweave.evidence.view import view_of
 from lexweave.formats.registry import find_sources, read_source
 from lexweave.graph.build import build_graph
 from lexweave.graph.languages import routes
 from lexweave.graph.model import Graph
+from lexweave.graph.view import view_of
+from lexweave.scorer.folds import Examples, Fold, choose_folds, course_of, examples_of
+from lexweave.scorer.network import untrained
+from lexweave.scorer.training import PRIOR, Model, learn
 from lexweave.workers import SERIAL, Workers
 
 HEADWORDS = 6000

@@ -9,6 +9,8 @@ from hypothesis import settings
 
 from lexweave.cli.app import main
 
+pytest_plugins = ["sample_build", "small_release"]
+
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=50)
 settings.load_profile("seeded")
 

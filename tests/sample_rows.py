@@ -2,7 +2,7 @@
 
 import gzip
 
-from lexweave.store.sample import sample_folder
+from lexweave.evaluation.sample import sample_folder
 
 
 def sample_rows(*pairs):

@@ -1,6 +1,6 @@
 """Writes a small source and reads it back."""
 
-from lexweave.formats.model import SourceOptions
+from lexweave.dictionary.model import SourceOptions
 from lexweave.formats.registry import read_source
 
 

@@ -12,7 +12,7 @@ from typer.testing import CliRunner
 
 import lexweave
 from lexweave.cli.app import app
-from lexweave.store.sample import sample_folder
+from lexweave.evaluation.sample import sample_folder
 from sample_rows import sample_rows
 
 pytestmark = pytest.mark.filterwarnings("error::UserWarning")

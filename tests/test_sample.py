@@ -7,7 +7,7 @@ from pathlib import Path
 
 import networkx
 
-from lexweave.store.sample import sample_folder
+from lexweave.evaluation.sample import sample_folder
 
 PROJECT = Path(__file__).parents[1]
 

@@ -3,9 +3,9 @@
 import pyarrow as pa
 from hypothesis import strategies as st
 
-from lexweave.evidence.view import view_of
-from lexweave.formats.model import CORE_COLUMNS, entry_table
+from lexweave.dictionary.model import CORE_COLUMNS, entry_table
 from lexweave.graph.build import build_graph
+from lexweave.graph.view import view_of
 
 LANGUAGES = ("aaa", "bbb", "ccc", "ddd")
 _word = st.text("abcé", min_size=1, max_size=3)

@@ -10,21 +10,21 @@ from typing import Any, TypeAlias
 import pyarrow as pa
 from pandas import DataFrame
 
+from lexweave.dictionary.filters import Filters
+from lexweave.dictionary.model import Reading, SourceOptions
 from lexweave.errors import InputError, LexweaveError
+from lexweave.evaluation import evaluate as evaluating
 from lexweave.evaluation.model import Evaluation
-from lexweave.formats.filters import Filters
-from lexweave.formats.frame import read_frame, to_frame
-from lexweave.formats.model import Reading, SourceOptions
+from lexweave.formats.tables.frame import read_frame, to_frame
 from lexweave.progress import Progress
+from lexweave.project.plan import sources_under
+from lexweave.project.settings import Settings
 from lexweave.report.summary import write_report
 from lexweave.text.pos import known_part_of_speech
 from lexweave.workers import Workers
-from lexweave.workflow import evaluate as evaluating
 from lexweave.workflow.ingest import Input, file_input, given_input
 from lexweave.workflow.pipeline import NoCandidatesError, Pipeline
-from lexweave.workflow.plan import sources_under
 from lexweave.workflow.run import reading_notes
-from lexweave.workflow.settings import Settings
 
 PathLike: TypeAlias = str | os.PathLike[str]
 Dictionary: TypeAlias = DataFrame | PathLike  # a path names a file or a folder

@@ -85,3 +85,8 @@ def fraction(hashes: Array) -> Array:
     """Hashes as numbers in [0, 1)."""
     result: Array = (hashes >> np.uint64(11)) / float(1 << 53)
     return result
+
+
+def probability(log_odds: Array) -> Array:
+    result: Array = 0.5 + 0.5 * np.tanh(log_odds / 2)
+    return result

@@ -6,10 +6,10 @@ from pathlib import Path
 import pytest
 
 from clusters import cluster  # noqa: F401
-from lexweave.store.sample import sample_folder
+from lexweave.evaluation.sample import sample_folder
 from sample_rows import sample_rows, turned, write_rows
 from small_projects import kept, pair, write_source, write_sources
-from xml_formats.dictionaries import dix
+from xml_dictionaries import dix
 
 TRIANGLE = ("cat-eng", "cat-spa", "eng-spa", "fra-spa")  # large enough for the scorer to learn from
 

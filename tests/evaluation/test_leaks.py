@@ -6,13 +6,13 @@ import random
 import numpy as np
 import pytest
 
+from lexweave.evaluation import evaluate as workflow
 from lexweave.evaluation.split import in_share
-from lexweave.workflow import evaluate as workflow
+from lexweave.project.pairs import named_pair
+from lexweave.project.plan import sources_under
+from lexweave.project.settings import Settings
 from lexweave.workflow.ingest import file_input
-from lexweave.workflow.pairs import named_pair
 from lexweave.workflow.pipeline import Pipeline
-from lexweave.workflow.plan import sources_under
-from lexweave.workflow.settings import Settings
 from sample_rows import sample_rows, turned, write_rows
 
 HIDES = {"pair": lambda word: True, "share": lambda word: in_share(word, 0.3), "gold": lambda word: word < "g"}

@@ -6,11 +6,11 @@ import pytest
 from hypothesis import assume, given
 from hypothesis import strategies as st
 
+from lexweave.dictionary.model import entry_table
 from lexweave.evaluation.answers import answers_of, gold_standard
 from lexweave.evaluation.bootstrap import interval, resampled_totals
 from lexweave.evaluation.scoring import System, compare
 from lexweave.evaluation.split import in_share, split_entries
-from lexweave.formats.model import entry_table
 
 
 def table(rows, source="eng", target="spa"):

@@ -9,15 +9,15 @@ from rapidfuzz.distance import Indel
 from scipy import sparse
 from scipy.sparse.linalg import spsolve
 
+from lexweave.candidates.channels import channels_of
+from lexweave.candidates.propose import propose
+from lexweave.candidates.spread import spread, system_of
 from lexweave.evidence import likeness, paths
-from lexweave.evidence.baselines import pivot_pairs
-from lexweave.evidence.candidates import propose
 from lexweave.evidence.case import examine
-from lexweave.evidence.channels import channels_of
 from lexweave.evidence.correspondences import learn_correspondences, measure_correspondence
 from lexweave.evidence.features import features_of, mirrored
-from lexweave.evidence.spread import spread, system_of
-from lexweave.evidence.view import view_of
+from lexweave.graph.view import view_of
+from lexweave.scorer.baselines import pivot_pairs
 from lexweave.workers import SERIAL, Workers
 from toy_graphs import first_view, graph_of, name_of, random_rows
 

@@ -3,8 +3,8 @@ import zipfile
 
 import pytest
 
+from lexweave.dictionary.model import SourceOptions
 from lexweave.errors import InputError
-from lexweave.formats.model import SourceOptions
 from lexweave.formats.registry import find_sources, read_source, source_files
 from table_reading import rows, skips
 

@@ -5,9 +5,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from lexweave.dictionary import repeats
+from lexweave.dictionary.model import SourceOptions
 from lexweave.errors import InputError
-from lexweave.formats import collect, repeats
-from lexweave.formats.model import SourceOptions
+from lexweave.formats import collect
 from lexweave.formats.registry import detect_format, find_sources, passed_over, read_source
 from table_reading import languages, rows
 

@@ -1,7 +1,7 @@
 import pytest
 
+from lexweave.dictionary.model import Dictionary
 from lexweave.errors import InputError
-from lexweave.formats.model import Dictionary
 from lexweave.formats.registry import write_dictionary
 from table_reading import languages, read, rows, skips
 

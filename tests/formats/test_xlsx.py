@@ -5,8 +5,8 @@ import zipfile
 import openpyxl
 import pytest
 
+from lexweave.dictionary.model import Credit, Dictionary
 from lexweave.errors import InputError
-from lexweave.formats.model import Credit, Dictionary
 from lexweave.formats.registry import write_dictionary
 from table_reading import languages, read, rows, skips
 

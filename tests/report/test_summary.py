@@ -8,9 +8,9 @@ import pytest
 
 import lexweave
 from browser import browser, page  # noqa: F401
+from lexweave.evaluation.sample import sample_folder
 from lexweave.report.summary import SHOWN_ROWS, Summary, render_report, write_report
 from lexweave.report.summary_languages import MOST_DRAWN
-from lexweave.store.sample import sample_folder
 
 SCRIPT = "<script>alert(1)</script>"
 BREAKOUT = "\"'></title></text></svg><img src=x onerror=alert(2)>{{ 7 * 7 }}"

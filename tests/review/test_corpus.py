@@ -3,12 +3,12 @@ import sys
 import pytest
 
 from lexweave.errors import LexweaveError
-from lexweave.report import corpus
-from lexweave.report.questions import PLAUSIBLE
+from lexweave.project.context import Context
+from lexweave.project.pairs import named_pair
+from lexweave.review import corpus
+from lexweave.review.prepare import review_of
+from lexweave.review.questions import PLAUSIBLE
 from lexweave.workflow.built import last_built
-from lexweave.workflow.context import Context
-from lexweave.workflow.pairs import named_pair
-from lexweave.workflow.review import review_of
 
 
 @pytest.fixture

@@ -4,8 +4,9 @@ import pytest
 from playwright.sync_api import expect
 
 from browser import browser, page  # noqa: F401
-from lexweave.report import review
-from lexweave.store.verdicts import Verdict, read_verdicts, record_verdicts
+from lexweave.dictionary.verdicts import Verdict
+from lexweave.project.verdicts import read_verdicts, record_verdicts
+from lexweave.review import session as review
 
 expect.set_options(timeout=20_000)
 

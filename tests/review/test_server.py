@@ -7,10 +7,11 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
+from lexweave.dictionary.verdicts import Verdict
 from lexweave.errors import LexweaveError
-from lexweave.report.questions import Query
-from lexweave.report.review_server import TOKEN_HEADER, ReviewServer
-from lexweave.store.verdicts import Verdict, read_verdicts, record_verdicts
+from lexweave.project.verdicts import read_verdicts, record_verdicts
+from lexweave.review.questions import Query
+from lexweave.review.server import TOKEN_HEADER, ReviewServer
 
 
 def ask(server, path, body=None, headers=()):

@@ -15,8 +15,8 @@ from lexweave.cli.terminal import say, say_json, say_table
 from lexweave.workers import Workers
 
 if TYPE_CHECKING:
-    from lexweave.formats.model import SourceOptions
-    from lexweave.report.suspects import Alternative, Findings
+    from lexweave.audit.suspects import Alternative, Findings
+    from lexweave.dictionary.model import SourceOptions
 
 SHOWN = 50
 _PATHS = typer.Argument(metavar="[PATH]...", help="Dictionaries, or folders of them. Default: those of the last build.")
@@ -36,13 +36,13 @@ def audit(
     workers: AbstractContextManager[Workers],
 ) -> None:
     """Rank the entries of an input dictionary that the others contradict."""
+    from lexweave.audit.run import audit_dictionary, built_from
     from lexweave.cli.bars import shown_progress
-    from lexweave.store.verdicts import VERDICTS_FILE, read_verdicts
-    from lexweave.workflow.audit import audit_dictionary, built_from
-    from lexweave.workflow.context import has_project, locate
+    from lexweave.project.context import has_project, locate
+    from lexweave.project.pairs import named_pair
+    from lexweave.project.plan import sources_under
+    from lexweave.project.verdicts import VERDICTS_FILE, read_verdicts
     from lexweave.workflow.ingest import file_input
-    from lexweave.workflow.pairs import named_pair
-    from lexweave.workflow.plan import sources_under
 
     context = locate(workspace, project) if not paths or workspace or has_project(project) else None
     named, verdicts = named_pair(pair), read_verdicts(context.verdicts if context else Path(VERDICTS_FILE))

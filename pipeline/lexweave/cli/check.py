@@ -11,7 +11,7 @@ from lexweave.cli.terminal import complain, say, say_json, say_table
 from lexweave.text.lists import some
 
 if TYPE_CHECKING:
-    from lexweave.formats.model import SourceOptions
+    from lexweave.dictionary.model import SourceOptions
     from lexweave.workflow.check import CheckReport, SourceReport
 
 _LISTED = 8

@@ -8,11 +8,11 @@ import typer
 
 from lexweave.cli.source_options import expands, filter_options, source_options
 from lexweave.cli.terminal import remark, say
+from lexweave.dictionary.filters import Filters, apply_filters, select_pair
 from lexweave.errors import InputError
-from lexweave.formats.filters import Filters, apply_filters, select_pair
 
 if TYPE_CHECKING:
-    from lexweave.formats.model import Reading, SourceOptions
+    from lexweave.dictionary.model import Reading, SourceOptions
 
 
 @expands(options=source_options, filters=filter_options)
@@ -28,7 +28,7 @@ def convert(
     filters: Filters,
 ) -> None:
     """Turn a dictionary into another format."""
-    from lexweave.formats.model import Dictionary
+    from lexweave.dictionary.model import Dictionary
     from lexweave.formats.registry import output_format, read_source, write_dictionary
     from lexweave.text.languages import parse_pair
 

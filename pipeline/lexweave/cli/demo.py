@@ -14,9 +14,9 @@ lexweave's licences, gives the full credit."""
 def demo() -> None:
     """Infer English-French from a small sample, and score a held-out pair. Needs no network and writes no output."""
     from lexweave.cli.bars import shown_progress
-    from lexweave.store.sample import sample_folder
-    from lexweave.workflow.demo import HELD_OUT, INFERRED
-    from lexweave.workflow.demo import demo as run_demo
+    from lexweave.evaluation.demo import HELD_OUT, INFERRED
+    from lexweave.evaluation.demo import demo as run_demo
+    from lexweave.evaluation.sample import sample_folder
 
     with shown_progress() as progress:
         shown = run_demo(progress)

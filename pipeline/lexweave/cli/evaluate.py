@@ -10,12 +10,12 @@ from lexweave.cli.options import JsonOption, PathsArgument, WorkspaceOption, set
 from lexweave.cli.source_options import expands, source_options
 from lexweave.cli.terminal import remark, say, say_json, say_table
 from lexweave.evaluation.model import MEASURE_NAMES, METHOD_NAMES, Evaluation
+from lexweave.project.settings import Settings
 from lexweave.store.workspace import DEFAULT_WORKSPACE
 from lexweave.workers import Workers
-from lexweave.workflow.settings import Settings
 
 if TYPE_CHECKING:
-    from lexweave.formats.model import SourceOptions
+    from lexweave.dictionary.model import SourceOptions
 
 
 @expands(settings=settings_options, options=source_options, workers=worker_options)
@@ -43,11 +43,11 @@ def evaluate(
 ) -> None:
     """Hide a dictionary, infer it again, and score the result beside plain pivoting and OTIC."""
     from lexweave.cli.bars import shown_progress
+    from lexweave.evaluation import evaluate as workflow
+    from lexweave.project.pairs import named_pair
+    from lexweave.project.plan import sources_under
     from lexweave.report.summary import write_report
-    from lexweave.workflow import evaluate as workflow
     from lexweave.workflow.ingest import file_input
-    from lexweave.workflow.pairs import named_pair
-    from lexweave.workflow.plan import sources_under
     from lexweave.workflow.run import reading_notes
 
     name, chosen = workflow.only_pair(pairs), Settings(**settings)

@@ -11,11 +11,11 @@ from lexweave.cli.places import ProjectOption, WorkspaceOption
 from lexweave.cli.terminal import remark, say, say_json, say_table
 
 if TYPE_CHECKING:
-    from lexweave.report.explanation import Explanation
-    from lexweave.report.inference import Rulings
-    from lexweave.report.lookup import Lookup
+    from lexweave.explain.explanation import Explanation
+    from lexweave.explain.lookup import Lookup
+    from lexweave.project.context import Context
     from lexweave.workflow.built import Built
-    from lexweave.workflow.context import Context
+    from lexweave.workflow.inference import Rulings
 
 
 def explain(
@@ -28,7 +28,7 @@ def explain(
     as_json: JsonOption = False,
 ) -> None:
     """Say why a pair of words is, or is not, in the dictionary."""
-    from lexweave.report.explanation import explain as explain_pair
+    from lexweave.explain.explanation import explain as explain_pair
 
     built, rulings = _open(pair, workspace, project)
     told = explain_pair(built.inference, _typed(source), _typed(target), rulings, paths)
@@ -53,8 +53,8 @@ def lookup(
     as_json: JsonOption = False,
 ) -> None:
     """List a word's translations, given and inferred. Exits with 1 if there are none."""
-    from lexweave.report.lookup import look_up
-    from lexweave.report.neighbourhood import neighbourhood, write_graphml
+    from lexweave.explain.lookup import look_up
+    from lexweave.explain.neighbourhood import neighbourhood, write_graphml
 
     built, rulings = _open(pair, workspace, project)
     found = look_up(built.inference, _typed(word), rulings)
@@ -74,8 +74,8 @@ def lookup(
 def open_build(context: "Context", pair: str) -> "Built":
     """The last build, with its notes shown."""
     from lexweave.cli.bars import Lines
+    from lexweave.project.pairs import named_pair
     from lexweave.workflow.built import last_built
-    from lexweave.workflow.pairs import named_pair
 
     built = last_built(context, named_pair(pair), Lines())
     for note in built.notes:
@@ -84,8 +84,8 @@ def open_build(context: "Context", pair: str) -> "Built":
 
 
 def _open(pair: str, workspace: Path | None, project: Path | None) -> tuple["Built", "Rulings"]:
-    from lexweave.store.verdicts import read_verdicts
-    from lexweave.workflow.context import locate
+    from lexweave.project.context import locate
+    from lexweave.project.verdicts import read_verdicts
 
     context = locate(workspace, project)
     built = open_build(context, pair)
@@ -134,7 +134,7 @@ def _show_evidence(told: "Explanation") -> None:
 
 
 def _show_lookup(found: "Lookup", built: "Built", everything: bool) -> None:
-    from lexweave.report.words import absence
+    from lexweave.graph.words import absence
 
     inference = built.inference
     if not found.known and not found.translations:

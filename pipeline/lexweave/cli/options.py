@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
+from lexweave.project.settings import CONSISTENCIES, DEFAULT_THRESHOLD, METHODS
 from lexweave.workers import Workers
-from lexweave.workflow.settings import CONSISTENCIES, DEFAULT_THRESHOLD, METHODS
 
 if TYPE_CHECKING:
     from contextlib import AbstractContextManager

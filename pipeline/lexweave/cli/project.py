@@ -13,12 +13,12 @@ from lexweave.cli.places import ProjectOption, WorkspaceOption
 from lexweave.cli.run import PAIR, FormatsOption, split_formats
 from lexweave.cli.source_options import expands, filter_options, source_options
 from lexweave.cli.terminal import remark, say, say_json
-from lexweave.formats.filters import Filters
+from lexweave.dictionary.filters import Filters
 from lexweave.workers import Workers
 
 if TYPE_CHECKING:
-    from lexweave.formats.model import SourceOptions
-    from lexweave.workflow.update import Outcome
+    from lexweave.dictionary.model import SourceOptions
+    from lexweave.releases.update import Outcome
 
 _STRANDED_SHOWN = 10
 
@@ -36,7 +36,7 @@ def init(
 ) -> None:
     """Write a project file, lexweave.toml, in the current folder."""
     from lexweave.cli.bars import shown_progress
-    from lexweave.workflow.context import PROJECT_FILE
+    from lexweave.project.context import PROJECT_FILE
     from lexweave.workflow.init import init_project
 
     chosen = settings | {name: value for name, value in asdict(filters).items() if value != getattr(Filters(), name)}
@@ -65,8 +65,8 @@ def update(
     """
     with reporting_failures(as_json):
         from lexweave.cli.bars import shown_progress
-        from lexweave.workflow.context import locate_project
-        from lexweave.workflow.update import update as run_update
+        from lexweave.project.context import locate_project
+        from lexweave.releases.update import update as run_update
 
         context = locate_project(workspace, project)
         with workers as pool, shown_progress() as progress:
@@ -79,8 +79,8 @@ def update(
 
 
 def _as_json(outcome: "Outcome", root: Path) -> dict[str, Any]:
-    from lexweave.store.verdicts import Verdict
-    from lexweave.workflow.changes import KINDS
+    from lexweave.dictionary.verdicts import Verdict
+    from lexweave.releases.changes import KINDS
 
     manifest, is_new = outcome.release.manifest, outcome.status == "published"
     return {
@@ -116,7 +116,7 @@ def _show(outcome: "Outcome", root: Path) -> None:
 
 
 def _warn(outcome: "Outcome") -> None:
-    from lexweave.store.verdicts import Verdict, describe
+    from lexweave.dictionary.verdicts import Verdict, describe
 
     manifest = outcome.release.manifest
     for name in (name for name, pair in manifest.pairs.items() if not pair.pairs):

@@ -11,7 +11,7 @@ from lexweave.cli.places import ProjectOption, WorkspaceOption
 from lexweave.cli.terminal import remark, say, say_json, say_table
 
 if TYPE_CHECKING:
-    from lexweave.store.releases import Release
+    from lexweave.releases.folders import Release
     from lexweave.store.workspace import Workspace
 
 releases = typer.Typer(rich_markup_mode=None)
@@ -19,8 +19,8 @@ releases = typer.Typer(rich_markup_mode=None)
 
 def _workspace(workspace: Path | None, project: Path | None) -> "Workspace":
     """Releases can be read without their project."""
+    from lexweave.project.context import has_project, locate_project
     from lexweave.store.workspace import DEFAULT_WORKSPACE, Workspace
-    from lexweave.workflow.context import has_project, locate_project
 
     if workspace is None and has_project(project):
         return locate_project(None, project).workspace
@@ -46,7 +46,7 @@ def list_releases(
     project: ProjectOption = None, workspace: WorkspaceOption = None, as_json: JsonOption = False
 ) -> None:
     """List the releases, oldest first."""
-    from lexweave.store.releases import current_number, readable_releases, release_numbers
+    from lexweave.releases.folders import current_number, readable_releases, release_numbers
 
     with reporting_failures(as_json):
         space = _workspace(workspace, project)
@@ -63,7 +63,7 @@ def list_releases(
 
 
 def _row(release: "Release", current: int | None) -> dict[str, Any]:
-    from lexweave.workflow.changes import KINDS
+    from lexweave.releases.changes import KINDS
 
     manifest = release.manifest
     state = "current" if release.number == current else "rolled back" if release.number > (current or 0) else "earlier"
@@ -81,9 +81,9 @@ def diff(
     as_json: JsonOption = False,
 ) -> None:
     """Print the pairs added, removed and rescored between two releases, as TSV."""
-    from lexweave.store.releases import open_release
-    from lexweave.workflow.changes import change_lines, compare_releases, input_changes, tally
-    from lexweave.workflow.rollback import require_releases
+    from lexweave.releases.changes import change_lines, compare_releases, input_changes, tally
+    from lexweave.releases.folders import open_release
+    from lexweave.releases.rollback import require_releases
 
     with reporting_failures(as_json):
         space = _workspace(workspace, project)
@@ -114,9 +114,9 @@ def rollback(
 ) -> None:
     """Make an earlier release the current one. Updates leave it so until the sources or settings change."""
     from lexweave.cli.bars import Lines
-    from lexweave.store.verdicts import read_verdicts
-    from lexweave.workflow.context import locate_project
-    from lexweave.workflow.rollback import roll_back
+    from lexweave.project.context import locate_project
+    from lexweave.project.verdicts import read_verdicts
+    from lexweave.releases.rollback import roll_back
 
     with reporting_failures(as_json):
         context = locate_project(workspace, project)
@@ -136,7 +136,7 @@ def prune(
 ) -> None:
     """Delete old releases. The current one always stays."""
     from lexweave.cli.bars import Lines
-    from lexweave.workflow.rollback import prune as prune_releases
+    from lexweave.releases.rollback import prune as prune_releases
 
     with reporting_failures(as_json):
         deleted = prune_releases(_workspace(workspace, project), keep, Lines())

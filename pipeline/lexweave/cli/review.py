@@ -27,10 +27,10 @@ def review(
     import webbrowser
 
     from lexweave.cli.bars import shown_progress
-    from lexweave.report.review_server import ReviewServer
+    from lexweave.project.context import locate
+    from lexweave.review.prepare import only_pair, review_of
+    from lexweave.review.server import ReviewServer
     from lexweave.workflow.built import remedy
-    from lexweave.workflow.context import locate
-    from lexweave.workflow.review import only_pair, review_of
 
     context = locate(workspace, project)
     built = open_build(context, pair or only_pair(context))

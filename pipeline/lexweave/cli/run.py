@@ -12,14 +12,14 @@ from lexweave.cli.options import JsonOption, settings_options, worker_options
 from lexweave.cli.places import ProjectOption, WorkspaceOption
 from lexweave.cli.source_options import expands, filter_options, source_options
 from lexweave.cli.terminal import remark, say, say_json, say_table
+from lexweave.dictionary.filters import Filters
 from lexweave.errors import LexweaveError
-from lexweave.formats.filters import Filters
 from lexweave.store.workspace import Workspace
 from lexweave.workers import Workers
 
 if TYPE_CHECKING:
-    from lexweave.formats.model import SourceOptions
-    from lexweave.workflow.plan import Plan
+    from lexweave.dictionary.model import SourceOptions
+    from lexweave.project.plan import Plan
     from lexweave.workflow.run import PairResult
 
 PAIR = typer.Option("--pair", metavar="SRC-TGT", help="The pair to infer, such as eng-fra, or `all`. Repeatable.")
@@ -109,7 +109,7 @@ def _starting_point(
     options: "SourceOptions",
     afresh: bool = False,
 ) -> "tuple[Plan, Workspace]":
-    from lexweave.workflow.context import locate, plan_for_paths
+    from lexweave.project.context import locate, plan_for_paths
 
     if paths:
         return plan_for_paths(paths, options, workspace, project, afresh)

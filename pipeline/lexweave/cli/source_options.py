@@ -6,12 +6,12 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
+from lexweave.dictionary.filters import Filters
 from lexweave.errors import LexweaveError
-from lexweave.formats.filters import Filters
 from lexweave.text.pos import known_part_of_speech
 
 if TYPE_CHECKING:
-    from lexweave.formats.model import SourceOptions
+    from lexweave.dictionary.model import SourceOptions
 
 Command = Callable[..., None]
 
@@ -67,7 +67,7 @@ def source_options(
     pos_map: Annotated[list[str] | None, _option("LABEL=POS", "What a part-of-speech label means. Repeatable.")] = None,
     licence: Annotated[str | None, _option("TEXT", "The licence to credit, if the file states none.")] = None,
 ) -> "SourceOptions":
-    from lexweave.formats.model import SourceOptions
+    from lexweave.dictionary.model import SourceOptions
 
     return SourceOptions(
         format=input_format,

@@ -13,8 +13,8 @@ from lexweave.cli.terminal import remark, say, say_json, say_table
 from lexweave.errors import InputError, LexweaveError
 
 if TYPE_CHECKING:
-    from lexweave.store.verdicts import Verdict
-    from lexweave.workflow.context import Context
+    from lexweave.dictionary.verdicts import Verdict
+    from lexweave.project.context import Context
 
 RULING_HELP = {
     "accept": "Keep a pair in the dictionary for good.",
@@ -37,9 +37,9 @@ def ruling_command(ruling: str) -> Callable[..., None]:
         project: ProjectOption = None,
         workspace: WorkspaceOption = None,
     ) -> None:
-        from lexweave.store.verdicts import COLUMNS, verdict_in
+        from lexweave.project.context import locate
+        from lexweave.project.verdicts import COLUMNS, verdict_in
         from lexweave.text.languages import split_pair
-        from lexweave.workflow.context import locate
 
         cells = (*split_pair(pair), source, target, "accept" if ruling == "accept" else "reject")
         act = _withdraw if ruling == "withdraw" else _rule
@@ -50,7 +50,8 @@ def ruling_command(ruling: str) -> Callable[..., None]:
 
 
 def _rule(context: "Context", verdict: "Verdict") -> None:
-    from lexweave.store.verdicts import describe, record_verdicts
+    from lexweave.dictionary.verdicts import describe
+    from lexweave.project.verdicts import record_verdicts
 
     record_verdicts(context.verdicts, [verdict])
     say(f"Recorded in {context.verdicts}: {describe(verdict)}. {_when(context)}")
@@ -78,7 +79,8 @@ def _warn_of_slips(context: "Context", verdict: "Verdict") -> None:
 
 
 def _withdraw(context: "Context", verdict: "Verdict") -> None:
-    from lexweave.store.verdicts import describe, read_verdicts, record_verdicts, subject_of
+    from lexweave.dictionary.verdicts import describe, subject_of
+    from lexweave.project.verdicts import read_verdicts, record_verdicts
 
     standing = [other for other in read_verdicts(context.verdicts) if subject_of(other) == subject_of(verdict)]
     if not standing:
@@ -96,8 +98,9 @@ def list_verdicts(
     project: ProjectOption = None, workspace: WorkspaceOption = None, as_json: JsonOption = False
 ) -> None:
     """Check verdicts.tsv, and print the verdicts as lexweave reads them."""
-    from lexweave.store.verdicts import COLUMNS, read_verdicts, ruling_word
-    from lexweave.workflow.context import locate
+    from lexweave.dictionary.verdicts import ruling_word
+    from lexweave.project.context import locate
+    from lexweave.project.verdicts import COLUMNS, read_verdicts
 
     found = read_verdicts(locate(workspace, project).verdicts)
     if as_json:
@@ -116,9 +119,9 @@ def sheet(
 ) -> None:
     """Write an XLSX review sheet of the pairs that have no verdict, the least confident first."""
     from lexweave.formats.registry import SHEET_SUFFIX
-    from lexweave.workflow.context import locate
-    from lexweave.workflow.pairs import named_pair
-    from lexweave.workflow.sheets import write_sheet
+    from lexweave.project.context import locate
+    from lexweave.project.pairs import named_pair
+    from lexweave.review.sheets import write_sheet
 
     path = file or Path(named_pair(pair).name + SHEET_SUFFIX)
     count = write_sheet(locate(workspace, project), pair, path, limit)
@@ -133,9 +136,10 @@ def import_sheet(
     workspace: WorkspaceOption = None,
 ) -> None:
     """Record the verdicts of a review sheet. Rows without one are passed over."""
-    from lexweave.store.verdicts import describe, read_verdicts, record_verdicts
-    from lexweave.workflow.context import locate
-    from lexweave.workflow.sheets import listing, read_sheet, reversals
+    from lexweave.dictionary.verdicts import describe
+    from lexweave.project.context import locate
+    from lexweave.project.verdicts import read_verdicts, record_verdicts
+    from lexweave.review.sheets import listing, read_sheet, reversals
 
     context, found = locate(workspace, project), read_sheet(file)
     if not found:

@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 import pyarrow as pa
 
+from lexweave.dictionary.filters import select_pair
 from lexweave.evaluation.split import is_language
-from lexweave.formats.filters import select_pair
 
 Word = str  # the spelling; when parts of speech are matched, also a tab and the part of speech
 WordPair = tuple[Word, Word]

@@ -8,7 +8,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from lexweave.formats.filters import select_pair
+from lexweave.dictionary.filters import select_pair
 from lexweave.text.columns import from_numpy, string, to_numpy
 
 Hides = Callable[[str], bool]  # whether a source word's translations into the target language are hidden

@@ -1,1 +1,1 @@
-"""Candidates, the evidence for and against each, and the decision."""
+"""The evidence for and against each candidate: one file for each kind."""

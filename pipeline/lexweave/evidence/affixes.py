@@ -5,8 +5,8 @@ from typing import NamedTuple
 import numpy as np
 
 from lexweave.compiled import Array, kernel
-from lexweave.evidence.view import Pairs, View
 from lexweave.graph.shapes import KEY_LETTERS, LETTER_BITS
+from lexweave.graph.view import Pairs, View
 
 SLOT_BITS = 18
 

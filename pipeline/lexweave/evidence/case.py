@@ -5,13 +5,13 @@ from typing import NamedTuple
 import numpy as np
 
 from lexweave.arrays import distinct, find, fraction, pair_keys, scrambled, split_keys
+from lexweave.candidates.propose import Candidates
 from lexweave.compiled import Array, kernel
 from lexweave.evidence import likeness, paths
-from lexweave.evidence.candidates import Candidates
 from lexweave.evidence.correspondences import Correspondences, learn_correspondences, measure_correspondence
 from lexweave.evidence.reliability import language_worth
-from lexweave.evidence.view import Pairs, View
 from lexweave.graph.model import Graph
+from lexweave.graph.view import Pairs, View
 from lexweave.workers import Workers
 
 SPELLING_EXAMPLES = 4000

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from lexweave.compiled import Array, kernel
-from lexweave.evidence.view import View
+from lexweave.graph.view import View
 from lexweave.text.romanised import SYMBOLS
 
 LONGEST = 30  # letters aligned

@@ -11,8 +11,8 @@ import numpy as np
 from lexweave.compiled import Array
 from lexweave.evidence.affixes import Affinity, affinity
 from lexweave.evidence.case import Case, Party
-from lexweave.evidence.view import View
 from lexweave.graph.model import pos_bit
+from lexweave.graph.view import View
 from lexweave.workers import Workers
 
 Named = Iterator[tuple[str, Array]]

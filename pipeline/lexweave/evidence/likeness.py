@@ -4,7 +4,7 @@ import numpy as np
 
 from lexweave.arrays import offsets, ordering, ranges
 from lexweave.compiled import Array, kernel
-from lexweave.evidence.view import Pairs, View
+from lexweave.graph.view import Pairs, View
 from lexweave.text.romanised import SYMBOLS
 
 WINDOW = 5  # words compared on each side of a spelling's place in an alphabetical list

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from lexweave.compiled import Array, kernel
-from lexweave.evidence.view import View
+from lexweave.graph.view import View
 
 # A word with more links says little about any of them. Paths through it are not followed further.
 HUB = 512

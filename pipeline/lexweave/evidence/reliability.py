@@ -4,7 +4,7 @@ import numpy as np
 
 from lexweave.arrays import find, pair_keys, ranges
 from lexweave.compiled import Array
-from lexweave.evidence.view import View
+from lexweave.graph.view import View
 
 TRANSLATIONS = 64  # of a word, that are looked at
 

@@ -4,11 +4,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lexweave.arrays import ordering, pair_keys
+from lexweave.arrays import ordering, pair_keys, probability
 from lexweave.compiled import Array, kernel
-from lexweave.evidence.network import probability
 from lexweave.evidence.paths import HUB
-from lexweave.evidence.view import View
+from lexweave.graph.view import View
 from lexweave.workers import SERIAL, Workers
 
 # By how the two other words are related: 1 if they share translations, plus 2 if they are spelt nearly alike.

@@ -9,14 +9,14 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from lexweave.dictionary.model import Reading, SourceOptions
 from lexweave.errors import InputError
 from lexweave.formats.collect import MALFORMED, Collector
-from lexweave.formats.delimited import lines_of, numbered_rows
 from lexweave.formats.limits import MAX_METADATA, MEGABYTE
-from lexweave.formats.meanings import Words, add_meanings
-from lexweave.formats.model import Reading, SourceOptions
 from lexweave.formats.selection import Wanted
 from lexweave.formats.streams import open_binary, plain_name, text_blocks
+from lexweave.formats.tables.delimited import lines_of, numbered_rows
+from lexweave.formats.tables.meanings import Words, add_meanings
 from lexweave.text.columns import strings
 from lexweave.text.languages import is_major, language_code, language_named
 from lexweave.text.spelling import normalise

@@ -11,9 +11,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from lexweave.errors import InputError
-from lexweave.formats.limits import MAX_CELL, MAX_SKIPPED
-from lexweave.formats.model import (
+from lexweave.dictionary.model import (
     CORE_COLUMNS,
     DETAIL_COLUMNS,
     ENTRY_SCHEMA,
@@ -23,7 +21,9 @@ from lexweave.formats.model import (
     SourceOptions,
     entry_table,
 )
-from lexweave.formats.repeats import without_repeats
+from lexweave.dictionary.repeats import without_repeats
+from lexweave.errors import InputError
+from lexweave.formats.limits import MAX_CELL, MAX_SKIPPED
 from lexweave.formats.streams import plain_name
 from lexweave.text.columns import from_numpy, single, strings, to_numpy
 from lexweave.text.languages import language_code

@@ -5,8 +5,8 @@ from collections.abc import Mapping
 from functools import cache, lru_cache
 from pathlib import Path
 
+from lexweave.dictionary.model import SourceOptions
 from lexweave.errors import InputError
-from lexweave.formats.model import SourceOptions
 from lexweave.formats.selection import languages_in_name
 from lexweave.formats.streams import plain_name
 from lexweave.text.languages import language_code

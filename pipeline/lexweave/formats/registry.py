@@ -9,8 +9,8 @@ from tempfile import TemporaryDirectory
 from types import ModuleType
 from typing import NamedTuple
 
+from lexweave.dictionary.model import Dictionary, Reading, SourceOptions
 from lexweave.errors import InputError, LexweaveError
-from lexweave.formats.model import Dictionary, Reading, SourceOptions
 from lexweave.formats.selection import MONOLINGUAL_NAME, languages_in_name
 from lexweave.formats.streams import open_binary, plain_name
 from lexweave.text.languages import language_code
@@ -28,16 +28,16 @@ class Format(NamedTuple):
 
 
 FORMATS = {
-    "tiad": Format("tiad", (".tiad.tsv", ".tiad")),
-    "tsv": Format("tsv", (".tsv", ".tab", ".txt")),
-    "csv": Format("tsv", (".csv",), writes=False),
-    "muse": Format("tsv", (), writes=False),
-    "xlsx": Format("xlsx", (".xlsx", ".xlsm")),
+    "tiad": Format("tiad.submissions", (".tiad.tsv", ".tiad")),
+    "tsv": Format("tables.tsv", (".tsv", ".tab", ".txt")),
+    "csv": Format("tables.tsv", (".csv",), writes=False),
+    "muse": Format("tables.tsv", (), writes=False),
+    "xlsx": Format("xlsx.workbook", (".xlsx", ".xlsm")),
     "wiktextract": Format("wiktextract", (".jsonl", ".ndjson"), writes=False),
     "cldf": Format("cldf", ("-metadata.json",), writes=False, has_companions=True),
-    "dix": Format("dix", (".dix", ".metadix"), xml_root="dictionary"),
-    "tei": Format("tei", (".tei",), xml_root="TEI", has_companions=True),
-    "lift": Format("lift", (".lift",), xml_root="lift"),
+    "dix": Format("apertium.reader", (".dix", ".metadix"), xml_root="dictionary"),
+    "tei": Format("tei.reader", (".tei",), xml_root="TEI", has_companions=True),
+    "lift": Format("lift.reader", (".lift",), xml_root="lift"),
     "turtle": Format("turtle", (".ttl",), reads=False),
 }
 READABLE = tuple(name for name, format in FORMATS.items() if format.reads)

@@ -6,12 +6,12 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from lexweave.dictionary.model import CORE_COLUMNS
+from lexweave.dictionary.symbols import POS_SYMBOLS, gender_in_pos
 from lexweave.formats.collect import Collector
-from lexweave.formats.model import CORE_COLUMNS
 from lexweave.formats.selection import Wanted
-from lexweave.formats.symbols import POS_SYMBOLS, gender_in_pos
-from lexweave.formats.table import split_cell
-from lexweave.formats.xml_reading import PAIR_COST, Document
+from lexweave.formats.tables.table import split_cell
+from lexweave.formats.xml.reading import PAIR_COST, Document
 from lexweave.text.columns import from_numpy, strings
 from lexweave.text.pos import part_of_speech
 

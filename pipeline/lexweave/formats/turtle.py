@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from pathlib import Path
 from urllib.parse import quote
 
+from lexweave.dictionary.model import Credit, Dictionary
+from lexweave.dictionary.symbols import noun_genders
 from lexweave.formats.language_tags import LanguageTags
-from lexweave.formats.model import Credit, Dictionary
-from lexweave.formats.symbols import noun_genders
 from lexweave.formats.values import Word, confidence_text, rows_of
 
 _PREFIXES = {

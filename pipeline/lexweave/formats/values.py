@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from lexweave.formats.model import Credit, Dictionary
+from lexweave.dictionary.model import Credit, Dictionary
 from lexweave.text.spelling import normalise_column
 
 GUID = re.compile(r"[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}", re.IGNORECASE)

@@ -6,10 +6,10 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
+from lexweave.dictionary.model import Reading, SourceOptions
 from lexweave.errors import InputError
 from lexweave.formats.collect import Collector
 from lexweave.formats.limits import MAX_JSON_LINE
-from lexweave.formats.model import Reading, SourceOptions
 from lexweave.formats.selection import Wanted
 from lexweave.formats.streams import plain_name, text_blocks
 from lexweave.text.languages import language_code

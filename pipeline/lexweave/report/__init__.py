@@ -1,1 +1,1 @@
-"""Explanations, reports and the review page."""
+"""HTML reports and figures."""

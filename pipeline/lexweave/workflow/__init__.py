@@ -1,1 +1,1 @@
-"""Wires the stages to their checkpoints."""
+"""The order of the stages and their checkpoints: the one place that builds a pipeline."""

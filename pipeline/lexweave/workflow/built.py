@@ -13,22 +13,22 @@ from typing import Any, NamedTuple
 import pyarrow as pa
 import pyarrow.parquet as pq
 
+from lexweave.dictionary.filters import Filters
 from lexweave.errors import LexweaveError
-from lexweave.evidence.training import Model
-from lexweave.formats.filters import Filters
 from lexweave.graph.languages import LanguageGraph
 from lexweave.progress import SILENT, Progress
-from lexweave.report.citations import COLUMNS, Citations
-from lexweave.report.inference import Inference, Outcome, view_between
+from lexweave.project.context import Context
+from lexweave.project.pairs import Pair, require_route
+from lexweave.project.settings import Settings
+from lexweave.scorer.training import Model
 from lexweave.store.checkpoints import Recipe, json_digest, look_up, pointed_at
 from lexweave.store.files import file_digest
 from lexweave.store.workspace import BusyError, Workspace
-from lexweave.workflow.context import Context
+from lexweave.workflow.citations import COLUMNS, Citations
+from lexweave.workflow.inference import Inference, Outcome, view_between
 from lexweave.workflow.ingest import ENTRIES
-from lexweave.workflow.pairs import Pair, require_route
 from lexweave.workflow.pipeline import Pipeline
 from lexweave.workflow.run import pipeline_for
-from lexweave.workflow.settings import Settings
 from lexweave.workflow.step import Step, code_version
 
 PAUSE = 0.5  # seconds between looks at a running update

@@ -10,8 +10,8 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from lexweave.dictionary.model import Skipped, SourceOptions
 from lexweave.errors import InputError
-from lexweave.formats.model import Skipped, SourceOptions
 from lexweave.formats.registry import find_sources, passed_over, read_source
 from lexweave.graph.languages import Connection, LanguageGraph
 from lexweave.progress import SILENT, Progress

@@ -8,12 +8,12 @@ from typing import Any, NamedTuple
 
 import pyarrow.parquet as pq
 
+from lexweave.dictionary.model import ENTRY_SCHEMA, Credit, Reading, Skipped, entry_table
 from lexweave.errors import InputError
-from lexweave.formats.model import ENTRY_SCHEMA, Credit, Reading, Skipped, entry_table
 from lexweave.formats.registry import read_source, source_files
+from lexweave.project.plan import Source
 from lexweave.store.checkpoints import json_digest
 from lexweave.store.files import file_digest
-from lexweave.workflow.plan import Source
 from lexweave.workflow.step import Codec, Step
 
 ENTRIES = "entries.parquet"

@@ -9,18 +9,18 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
+from lexweave.dictionary.model import SourceOptions
 from lexweave.errors import InputError, LexweaveError
-from lexweave.formats.model import SourceOptions
 from lexweave.progress import SILENT, Progress
-from lexweave.store.downloads import is_url, public_url
+from lexweave.project.downloads import is_url, public_url
+from lexweave.project.file import FORMAT, DownloadSection, FiltersSection, GuardLimits, Project, parse_project
+from lexweave.project.settings import CONSISTENCIES, METHODS, Settings
+from lexweave.project.sources import download_sources, find_project_sources, plan_of
 from lexweave.store.files import replacing, taking_turns
 from lexweave.store.workspace import Workspace
 from lexweave.workflow.ingest import file_input
 from lexweave.workflow.pipeline import Pipeline
-from lexweave.workflow.project import FORMAT, DownloadSection, FiltersSection, GuardLimits, Project, parse_project
 from lexweave.workflow.run import build, require_sources_apart
-from lexweave.workflow.settings import CONSISTENCIES, METHODS, Settings
-from lexweave.workflow.sources import download_sources, find_project_sources, plan_of
 
 _LISTED = 100
 

@@ -15,27 +15,27 @@ from urllib.parse import quote
 import numpy as np
 import pyarrow as pa
 
+from lexweave.candidates.propose import Candidates, propose
 from lexweave.compiled import start_compiler
+from lexweave.decision.decide import Decided, Rulings, decide, rulings_in
+from lexweave.dictionary.filters import Filters
+from lexweave.dictionary.model import Credit, Dictionary, Reading
+from lexweave.dictionary.verdicts import Verdict, rulings_on
 from lexweave.errors import LexweaveError
-from lexweave.evidence.baselines import pivot_pairs, score_baseline
-from lexweave.evidence.candidates import Candidates, propose
-from lexweave.evidence.decide import Decided, Rulings, decide, rulings_in
-from lexweave.evidence.entries import count_pairs, new_entries
-from lexweave.evidence.score import Scored, score, weigh
-from lexweave.evidence.training import Model, prior, train
-from lexweave.evidence.view import View, view_of
-from lexweave.formats.filters import Filters
-from lexweave.formats.model import Credit, Dictionary, Reading
+from lexweave.export.entries import count_pairs, new_entries
 from lexweave.formats.registry import output_suffix, write_dictionary
 from lexweave.graph.build import build_graph
 from lexweave.graph.model import Graph
+from lexweave.graph.view import View, view_of
 from lexweave.progress import SILENT, Progress
+from lexweave.project.pairs import Pair, resolve_pairs
+from lexweave.project.settings import BASELINES, Settings
+from lexweave.scorer.baselines import pivot_pairs, score_baseline
+from lexweave.scorer.score import Scored, score, weigh
+from lexweave.scorer.training import Model, prior, train
 from lexweave.store.checkpoints import json_digest
-from lexweave.store.verdicts import Verdict, rulings_on
 from lexweave.workers import Workers
 from lexweave.workflow.ingest import Input
-from lexweave.workflow.pairs import Pair, resolve_pairs
-from lexweave.workflow.settings import BASELINES, Settings
 from lexweave.workflow.step import Codec, Step, record_codec
 
 Value = TypeVar("Value")
@@ -180,7 +180,7 @@ class Pipeline:
         inputs = self.entries() if any(summary["has_details"] for summary in summaries) else None
         entries = new_entries(self.view(pair), scored, decided, pair.flipped, absent, filters or Filters(), inputs)
         if inputs is not None:
-            from lexweave.formats.carry import carry_details
+            from lexweave.export.carry import carry_details
 
             entries = carry_details(entries, inputs)
         return Dictionary(

@@ -8,15 +8,15 @@ from typing import Any, NamedTuple
 
 from lexweave.errors import LexweaveError
 from lexweave.progress import SILENT, Progress
+from lexweave.project.pairs import Pair, named_pair
+from lexweave.project.plan import Plan, remember_plan
+from lexweave.project.verdicts import read_verdicts
 from lexweave.store.files import file_digest, has_digest
 from lexweave.store.outputs import copy_output, retire_outdated
-from lexweave.store.verdicts import read_verdicts
 from lexweave.store.workspace import READER_PATIENCE, Workspace
 from lexweave.workers import Workers
 from lexweave.workflow.ingest import file_input
-from lexweave.workflow.pairs import Pair, named_pair
 from lexweave.workflow.pipeline import NoCandidatesError, Pipeline
-from lexweave.workflow.plan import Plan, remember_plan
 from lexweave.workflow.step import Step
 
 STAGES = ("ingest", "graph", "propagate", "score", "decide", "export")

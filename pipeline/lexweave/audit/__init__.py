@@ -1,0 +1,1 @@
+"""Finds the entries of a dictionary that the others contradict."""

@@ -1,0 +1,122 @@
+"""Finds the entries of a dictionary that the rest of the graph contradicts.
+
+A share of the entries is hidden at a time, and inferred again as any pair would be. Being dropped is not enough, since
+that also befalls a right entry for a rare word. An entry is contradicted when its words keep other partners instead.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from lexweave.arrays import find, pair_keys, probability
+from lexweave.candidates.propose import propose
+from lexweave.compiled import Array
+from lexweave.decision.decide import Decided, Rulings, decide
+from lexweave.evidence.case import pair_hashes
+from lexweave.evidence.likeness import MEASURES, measure_likeness
+from lexweave.graph.view import View, view_of
+from lexweave.progress import SILENT, Progress
+from lexweave.scorer.score import score, weigh
+from lexweave.scorer.training import Model
+from lexweave.workers import SERIAL, Workers
+
+ROUNDS = 3  # most of the dictionary stays in view, to speak for and against the hidden entries
+FAINT = 0.03  # the least suspicion that is reported
+
+# What each sign adds to the log-odds that an entry is wrong, from scripts/fit_audit.py. The scorer says how unlikely a
+# dictionary is to list a pair, which is as true of a loose synonym as of a mistake. The other signs tell them apart.
+WEIGHTS = {"base": -6.1, "log-odds": -1.1, "path": -5.3, "resemblance": -6.1, "partner": 1.4, "new partner": 0.3}
+
+
+class Partners(NamedTuple):
+    """For each entry, the best other partner that one of its words keeps."""
+
+    word: Array  # int32; -1 if it keeps none that is likelier than the entry
+    confidence: Array
+
+
+class Audited(NamedTuple):
+    """One value for each entry, in the order of the words."""
+
+    source: Array
+    target: Array
+    confidence: Array  # with the entry left out
+    supported: Array  # bool: it was inferred again, or the user has accepted it
+    suspicion: Array  # from 0 to 1; 0 unless it is contradicted
+    better_target: Partners
+    better_source: Partners
+    signs: Array  # (entries, WEIGHTS)
+
+
+def audit(
+    view: View,
+    model: Model,
+    method: str,
+    threshold: float,
+    rulings: Rulings,
+    workers: Workers = SERIAL,
+    progress: Progress = SILENT,
+) -> Audited:
+    """Judge each entry between the view's two languages."""
+    source, target = view.listed()
+    turn = pair_hashes(view.graph, source, target) % np.uint64(ROUNDS)
+    numbers, flags = np.zeros((4, len(source))), np.zeros(len(source), np.bool_)
+    better = [Partners(np.empty(len(source), np.int32), confidence) for confidence in numbers[2:]]
+    audited = Audited(
+        source, target, numbers[0], flags, numbers[1], better[0], better[1], np.zeros((len(source), len(WEIGHTS)))
+    )
+    with progress.task("Inferring each entry without itself", ROUNDS) as advance:
+        for entries in (np.flatnonzero(turn == number) for number in range(ROUNDS)):
+            if len(entries):
+                hidden = source[entries], target[entries]
+                rest = view_of(view.graph, view.source.language, view.target.language, hidden)
+                scored = score(weigh(rest, propose(rest, method, workers, also=hidden), workers), model, workers)
+                decided = decide(rest, scored, model.tie_weights, rulings, threshold, "sdp", workers=workers)
+                places = find(pair_keys(scored.source, scored.target), pair_keys(*hidden))
+                _judge(audited, entries, rest, decided, places, scored.basis[places] > 0, threshold)
+            advance()
+    return audited
+
+
+def _judge(
+    audited: Audited, entries: Array, rest: View, decided: Decided, places: Array, joined: Array, threshold: float
+) -> None:
+    """Fill in the hidden entries, which are the candidates at `places`. `joined` marks those with a short path."""
+    chance = probability(decided.log_odds.astype(float))
+    is_new = find(pair_keys(audited.source, audited.target), pair_keys(decided.source, decided.target)) < 0
+    # An entry in view is kept whatever its evidence, but only evidence makes it a better partner.
+    upheld = decided.kept & (is_new | (chance >= threshold))
+    best, best_new = np.zeros((2, len(entries)))
+    sides = (
+        (decided.source, decided.target, audited.better_target),
+        (decided.target, decided.source, audited.better_source),
+    )
+    for own, other, partners in sides:
+        rival = _likeliest(own, chance, upheld, len(rest.degree))[own[places]]
+        strength = np.where((rival >= 0) & (chance[rival] > chance[places]), chance[rival], 0)
+        partners.word[entries], partners.confidence[entries] = np.where(strength, other[rival], -1), strength
+        new = _likeliest(own, chance, upheld & is_new, len(rest.degree))[own[places]]
+        best, best_new = np.maximum(best, strength), np.maximum(best_new, np.where(new >= 0, chance[new], 0))
+    resemblance = _resemblance(rest, decided.source[places], decided.target[places])
+    signs = np.column_stack([np.ones(len(entries)), decided.log_odds[places], joined, resemblance, best, best_new])
+    suspicion = probability(np.sum(signs * list(WEIGHTS.values()), 1))
+    audited.signs[entries] = signs
+    audited.confidence[entries], audited.supported[entries] = chance[places], decided.kept[places]
+    audited.suspicion[entries] = np.where(~decided.kept[places] & (best > 0) & (suspicion >= FAINT), suspicion, 0)
+
+
+def _likeliest(words: Array, chance: Array, eligible: Array, size: int) -> Array:
+    """For each word of the graph, its likeliest eligible candidate, or -1."""
+    members = np.flatnonzero(eligible)
+    members = members[np.argsort(-chance[members], kind="stable")]
+    present, first = np.unique(words[members], return_index=True)
+    likeliest = np.full(size, -1)
+    likeliest[present] = members[first]
+    return likeliest
+
+
+def _resemblance(view: View, source: Array, target: Array) -> Array:
+    """How much either word of each pair looks like the other, or like one of the other's translations."""
+    rows = [MEASURES.index(name) for name in ("likeness", "source_like_gloss", "target_like_gloss")]
+    best: Array = measure_likeness(view, source, target)[rows].max(0)
+    return best

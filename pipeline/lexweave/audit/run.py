@@ -1,0 +1,47 @@
+"""Audits a dictionary among given sources, or among those of the last build. Neither changes the workspace."""
+
+from collections.abc import Sequence
+
+from lexweave.audit.contradictions import audit
+from lexweave.audit.suspects import Findings, findings_of
+from lexweave.decision.decide import rulings_in
+from lexweave.dictionary.verdicts import Verdict
+from lexweave.errors import LexweaveError
+from lexweave.graph.languages import LanguageGraph
+from lexweave.progress import SILENT, Progress
+from lexweave.project.pairs import Pair, require_route
+from lexweave.project.settings import Settings
+from lexweave.scorer.training import train
+from lexweave.workers import SERIAL, Workers
+from lexweave.workflow.built import Built
+from lexweave.workflow.citations import Citations
+from lexweave.workflow.inference import Inference, view_between
+from lexweave.workflow.ingest import Input
+from lexweave.workflow.pipeline import Pipeline
+from lexweave.workflow.run import reading_notes
+
+DEFAULTS = Settings()
+
+
+def built_from(inputs: Sequence[Input], pair: Pair, workers: Workers = SERIAL, progress: Progress = SILENT) -> Built:
+    """The graph of these inputs, in memory."""
+    pipeline = Pipeline(inputs, DEFAULTS, workers=workers, progress=progress)
+    summaries = zip(inputs, pipeline.ingest(), strict=True)
+    notes = [note for source, summary in summaries for note in reading_notes(source.name, summary)]
+    citations = Citations({source.name: source.step.value().entries for source in inputs})
+    return Built(Inference(pair.source, pair.target, pipeline.graph.value(), citations, None), notes=notes)
+
+
+def audit_dictionary(
+    built: Built, pair: Pair, verdicts: Sequence[Verdict] = (), workers: Workers = SERIAL, progress: Progress = SILENT
+) -> Findings:
+    """Always by the default method and threshold, which the weights of a suspicion were fitted to."""
+    graph = built.inference.graph
+    require_route(pair, LanguageGraph(graph.language_pairs()))
+    if pair.languages not in graph.language_pairs():
+        given = ", ".join("-".join(sides) for sides in graph.language_pairs() if {*sides} & {*pair.languages})
+        raise LexweaveError(f"no input is a dictionary of {pair.name}, so there is nothing to audit; there are {given}")
+    model = built.model if built.model and built.method == DEFAULTS.method else None
+    model = model or train(graph, DEFAULTS.method, workers, progress)
+    view, rulings = view_between(graph, *pair.languages), rulings_in(graph, pair.languages, verdicts)[0]
+    return findings_of(built.inference, audit(view, model, DEFAULTS.method, DEFAULTS.cut, rulings, workers, progress))

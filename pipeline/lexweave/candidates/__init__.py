@@ -1,0 +1,1 @@
+"""Finds the pairs that are worth weighing."""

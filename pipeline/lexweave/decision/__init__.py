@@ -1,0 +1,1 @@
+"""Keeps or drops each candidate, by the SDP."""

@@ -1,0 +1,137 @@
+"""The decide stage: keeps or drops every candidate at once, by the SDP.
+
+With x = 1 for a kept candidate and 0 for a dropped one, and p for its probability by the scorer, it maximises
+
+    sum_i (log-odds_i - log-odds of the threshold) x_i  +  sum_ij weight_ij (x_i - p_i) (x_j - p_j)
+
+A tie counts only as far as a decision departs from what the scorer expected, since the scorer has seen the rivals too.
+"""
+
+from collections.abc import Iterable
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from lexweave.arrays import find, pair_keys, probability
+from lexweave.compiled import Array
+from lexweave.dictionary.verdicts import Verdict, rulings_on
+from lexweave.evidence.ties import Ties, sharing, ties_among
+from lexweave.graph.model import Graph
+from lexweave.graph.view import View
+from lexweave.scorer.score import Scored
+from lexweave.workers import SERIAL, Workers
+
+# A decision is a guess, where a verdict is knowledge. Between two guesses a tie has this share of its weight.
+BETWEEN_GUESSES = 0.25
+# Lets a score that equals the threshold pass, whatever the rounding.
+MARGIN = 1e-6
+UNPROPOSED = -5.0  # the log-odds of a pair that was no candidate
+CONTENDERS = 16  # likeliest candidates of a word that may become its one translation
+
+
+class Decided(NamedTuple):
+    """One value for each candidate and then for each accepted pair that was none; then what the whole proved."""
+
+    source: Array  # int32
+    target: Array  # int32
+    kept: Array  # bool
+    log_odds: Array  # float32: the scorer's, plus what the decisions on its rivals and allies add
+    proof: Array  # int8: a consistency.certificate.Proof
+    clamp: Array  # int8: +1 or -1 where a verdict or an existing entry fixes the answer
+    ties: Ties
+    tie_weight: Array  # float32: for each tie
+    gap: float
+    gap_is_estimate: bool
+
+
+class Rulings(NamedTuple):
+    """Verdicts on words of the graph."""
+
+    source: Array
+    target: Array
+    accepted: Array
+
+
+def rulings_in(graph: Graph, languages: tuple[str, str], verdicts: Iterable[Verdict]) -> tuple[Rulings, list[Verdict]]:
+    """The verdicts on a language pair whose words the graph has, and the others."""
+    found, absent = [], []
+    for verdict in sorted(rulings_on(languages, verdicts).values()):
+        words = graph.find(verdict.source_lang, verdict.source), graph.find(verdict.target_lang, verdict.target)
+        if None in words:
+            absent.append(verdict)
+        else:
+            found.append((*words, verdict.accepted))
+    source, target, accepted = np.array(found, np.int32).reshape(-1, 3).T
+    return Rulings(source, target, accepted > 0), absent
+
+
+def decide(
+    view: View,
+    scored: Scored,
+    tie_weights: Array,
+    rulings: Rulings,
+    threshold: float,
+    consistency: str,
+    one_to_one: bool = False,
+    workers: Workers = SERIAL,
+) -> Decided:
+    from lexweave.consistency.recover import recover
+
+    scored, clamp = _clamped(view, scored, rulings)
+    chance, size = probability(scored.log_odds.astype(float)), len(clamp)
+    gain = scored.log_odds - (np.log(threshold / (1 - threshold)) - MARGIN)
+    ties, weight = Ties(np.empty(0, np.int32), np.empty(0, np.int32), np.empty(0, np.int8)), np.empty(0)
+    if consistency != "none":
+        ties = ties_among(view, scored.source, scored.target, chance, clamp != 0, workers)
+        known = (clamp[ties.first] != 0) | (clamp[ties.second] != 0)
+        weight = tie_weights[ties.kind] * np.where(known, 1, BETWEEN_GUESSES)
+    coupling = _symmetric(ties.first, ties.second, weight, size)
+    gain, everything, given = gain - coupling @ chance, coupling, clamp
+    if one_to_one:
+        exclusions, given = _exclusions(scored, chance, gain + coupling.maximum(0).sum(1), clamp)
+        everything = coupling + exclusions
+    if consistency == "none" and not one_to_one:
+        kept, proof, gap, estimate = np.where(clamp, clamp > 0, gain > 0), np.zeros(size, np.int8), 0.0, False
+    else:
+        # With x = (y + 1) / 2, a coupling J becomes the edge J / 4 and adds J / 4 to the evidence of both its ends.
+        form = "two-stage" if consistency == "two-stage" and not one_to_one else "joint"
+        found = recover(everything / 4, gain / 2 + everything.sum(1) / 4, form=form, clamps=given, workers=workers)
+        kept, proof, gap, estimate = found.labels > 0, found.proof, found.gap, found.gap_is_estimate
+    log_odds = (scored.log_odds + coupling @ (kept - chance)).astype(np.float32)
+    return Decided(*scored[:2], kept, log_odds, proof, clamp, ties, weight.astype(np.float32), gap, estimate)
+
+
+def _clamped(view: View, scored: Scored, rulings: Rulings) -> tuple[Scored, Array]:
+    """The candidates with the accepted pairs that are not among them, and what is fixed about each."""
+    place = find(pair_keys(scored.source, scored.target), pair_keys(rulings.source, rulings.target))
+    clamp = view.lists(scored.source, scored.target).astype(np.int8)
+    clamp[place[place >= 0]] = np.where(rulings.accepted[place >= 0], 1, -1)
+    added = (place < 0) & rulings.accepted
+    return scored._replace(
+        source=np.append(scored.source, rulings.source[added]),
+        target=np.append(scored.target, rulings.target[added]),
+        log_odds=np.append(scored.log_odds, np.full(added.sum(), UNPROPOSED, np.float32)),
+    ), np.append(clamp, np.ones(added.sum(), np.int8))
+
+
+def _symmetric(first: Array, second: Array, weight: Array, size: int) -> Any:
+    from scipy import sparse
+
+    ends = np.concatenate([first, second]), np.concatenate([second, first])
+    return sparse.csr_array((np.tile(weight, 2), ends), shape=(size, size))
+
+
+def _exclusions(scored: Scored, chance: Array, best_gain: Array, clamp: Array) -> tuple[Any, Array]:
+    """Couplings too costly for any word to keep two translations, and clamps on the candidates that cannot be kept."""
+    contending = (best_gain > 0) & (clamp == 0)
+    for words in (scored.source, scored.target):
+        contending &= ~np.isin(words, words[clamp > 0])
+        order = np.flatnonzero(contending)[np.lexsort((-chance[contending], words[contending]))]
+        contending[order[np.arange(len(order)) - np.searchsorted(words[order], words[order]) >= CONTENDERS]] = False
+    members = np.flatnonzero(contending)
+    pairs = [sharing(words, chance, members, CONTENDERS) for words in (scored.source, scored.target)]
+    first, second = map(np.concatenate, zip(*pairs, strict=True))
+    penalty = np.minimum(best_gain[first], best_gain[second]) + 1
+    return _symmetric(first, second, -penalty, len(clamp)), np.where(contending | (clamp != 0), clamp, -1).astype(
+        np.int8
+    )

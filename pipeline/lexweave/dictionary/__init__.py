@@ -1,0 +1,1 @@
+"""The table of entries that every reader makes and every writer takes."""

@@ -1,0 +1,83 @@
+"""What every reader returns and every writer takes."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+import pyarrow as pa
+
+# Never null. Spellings are normalised, languages are canonical codes, and a part of speech is a lexinfo name or "".
+CORE_COLUMNS = ("source", "source_pos", "source_lang", "target", "target_pos", "target_lang")
+
+# Null where the file does not say.
+DETAIL_COLUMNS = (
+    "source_tags",  # Apertium symbols joined by dots, the part of speech first: "n.m"
+    "target_tags",
+    "source_form",  # the lemma as Apertium looks it up, where that is not the spelling: "take# out"
+    "target_form",
+    "source_id",  # the entry's identifier in its file, such as a LIFT guid
+    "sense",  # rows of one source word with equal values here translate the same sense
+    "definition",  # that sense in words, usually in the source word's language
+    "sense_id",  # the sense's identifier in its file
+    "direction",  # where the pair is the default translation: "both", "LR", "RL" or "neither"
+)
+
+ENTRY_SCHEMA = pa.schema(
+    [
+        *((name, pa.string()) for name in CORE_COLUMNS + DETAIL_COLUMNS),
+        ("confidence", pa.float64()),
+        ("line", pa.int32()),
+    ]
+)
+
+
+@dataclass(frozen=True)
+class SourceOptions:
+    """What the user says about a file that does not say enough itself."""
+
+    format: str | None = None
+    languages: tuple[str, ...] = ()
+    columns: tuple[str, ...] = ()
+    sheet: str | None = None
+    encoding: str | None = None
+    delimiter: str | None = None
+    split_on: str | None = None
+    pos_map: Mapping[str, str] = field(default_factory=dict)
+    weight: float = 1.0
+    licence: str | None = None
+
+
+class Skipped(NamedTuple):
+    line: int
+    code: str
+    detail: str
+
+
+class Credit(NamedTuple):
+    title: str
+    licence: str  # "" when neither the file nor the user states one
+
+
+@dataclass(frozen=True)
+class Reading:
+    entries: pa.Table  # ENTRY_SCHEMA, at least one row
+    format: str
+    credit: Credit
+    merged: int  # rows dropped as repeats; a pair stays once for each set of details (sense, tags) that it has
+    skipped: list[Skipped]
+    notes: tuple[str, ...] = ()  # what the user should hear on every reading, each with its file: show them all
+
+
+@dataclass(frozen=True)
+class Dictionary:
+    """Entries to write, in order, with the dictionaries that they came from."""
+
+    entries: pa.Table  # ENTRY_SCHEMA; further columns follow the fixed ones in tables and are ignored elsewhere
+    credits: tuple[Credit, ...]
+    language_names: Mapping[str, str] = field(default_factory=dict)  # canonical code -> as the user typed it
+
+
+def entry_table(columns: Mapping[str, object], rows: int) -> pa.Table:
+    """An ENTRY_SCHEMA table from the given columns. The others are null."""
+    blank = {type: pa.nulls(rows, type) for type in {f.type for f in ENTRY_SCHEMA if f.name not in columns}}
+    return pa.table({f.name: columns.get(f.name, blank.get(f.type)) for f in ENTRY_SCHEMA}, schema=ENTRY_SCHEMA)

@@ -1,0 +1,39 @@
+"""What the user has ruled on a pair of words."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+
+class Verdict(NamedTuple):
+    """Holds in both directions and for every part of speech. Codes are canonical and spellings normalised."""
+
+    source_lang: str
+    target_lang: str
+    source: str
+    target: str
+    accepted: bool
+
+    def flipped(self) -> "Verdict":
+        return Verdict(self.target_lang, self.source_lang, self.target, self.source, self.accepted)
+
+
+Subject = tuple[str, str, str, str]
+
+
+def subject_of(verdict: Verdict) -> Subject:
+    """The same for both directions and both rulings."""
+    return min(verdict[:4], verdict.flipped()[:4])
+
+
+def rulings_on(languages: tuple[str, str], verdicts: Iterable[Verdict]) -> dict[tuple[str, str], Verdict]:
+    """The verdicts on a language pair, by their words in that pair's direction."""
+    both_ways = (side for verdict in verdicts for side in (verdict, verdict.flipped()))
+    return {(side.source, side.target): side for side in both_ways if side[:2] == languages}
+
+
+def ruling_word(verdict: Verdict) -> str:
+    return "accept" if verdict.accepted else "reject"
+
+
+def describe(verdict: Verdict) -> str:
+    return f"{ruling_word(verdict)} {verdict.source_lang}-{verdict.target_lang} {verdict.source!r} {verdict.target!r}"

@@ -1,0 +1,146 @@
+"""Expands an Apertium entry, through its paradigms, into the pairs of strings that it stands for."""
+
+from collections.abc import Iterable
+
+from lexweave.errors import InputError
+from lexweave.formats.limits import MAX_CELL, MEGABYTE
+from lexweave.formats.xml.reading import Document, Element
+
+# Real dictionaries spell out numerals and dates with paradigms. Such entries are left out; larger ones are refused.
+MAX_EXPANSIONS = 10_000
+MAX_GENERATED = 10_000_000
+
+# Markup inside a string, in characters that no XML text can hold. A symbol is SYMBOL, its name, then SYMBOL_END.
+SYMBOL, SYMBOL_END, GROUP, JOIN, PATTERN, _TEXT_PARAMETER, _SYMBOL_PARAMETER = "\x01\x02\x03\x04\x05\x06\x07"
+_MARKS = {"b": " ", "j": JOIN, "a": "", "m": "", "prm": _TEXT_PARAMETER, "sa": _SYMBOL_PARAMETER}
+
+LEFT_TO_RIGHT, RIGHT_TO_LEFT, BOTH_WAYS = 1, 2, 3
+_RESTRICTIONS = {"LR": LEFT_TO_RIGHT, "RL": RIGHT_TO_LEFT}
+_EXPANSION_COST = 60
+
+Expansion = tuple[str, str, int]  # left, right, and the directions in which they translate
+
+
+class Paradigms:
+    def __init__(self, document: Document) -> None:
+        self._document = document
+        self._expansions: dict[str, list[Expansion]] = {}  # complete only where the count is within MAX_EXPANSIONS
+        self._counts: dict[str, int] = {}
+        self._open: list[Expansion] = []
+        self._open_count = 0
+
+    def add_entry(self, entry: Element) -> None:
+        """Add an entry to the paradigm that is being defined."""
+        if entry.get("i") != "yes":
+            self._open_count = self._checked(self._open_count + self._count(entry), entry)
+            if self._open_count <= MAX_EXPANSIONS:
+                self._open += self.expand(entry) or ()
+
+    def close(self, name: str) -> None:
+        """Only now may the paradigm be used, as in lt-comp, so no loop can form."""
+        self._expansions.setdefault(name, []).extend(self._open)
+        self._counts[name] = self._counts.get(name, 0) + self._open_count
+        self._open, self._open_count = [], 0
+
+    def expand(self, entry: Element) -> list[Expansion] | None:
+        """None if there would be over MAX_EXPANSIONS."""
+        directions = _RESTRICTIONS.get(entry.get("r"), BOTH_WAYS)
+        if len(entry) == 1 and (part := entry[0]).tag == "p":
+            return [(*_sides(part), directions)]
+        count = self._count(entry)
+        if not 0 < count <= MAX_EXPANSIONS:
+            return None if count else []
+        expansions = [("", "", directions)]
+        for part in entry:
+            endings = self._paradigm(part) if part.tag == "par" else [(*_sides(part), BOTH_WAYS)]
+            expansions = self._concatenate(expansions, endings, entry)
+        return expansions
+
+    def _count(self, entry: Element) -> int:
+        count = 1
+        for reference in entry.iterchildren("par"):
+            name = reference.get("n", "")
+            if name not in self._counts:
+                problem = f"the paradigm {name[:80]!r} is used before it is defined, or in a loop; define it above"
+                raise InputError(self._document.path, problem, reference.sourceline)
+            count = self._checked(count * self._counts[name], entry)
+        return count
+
+    def _concatenate(self, starts: list[Expansion], endings: list[Expansion], entry: Element) -> list[Expansion]:
+        count = len(starts) * len(endings)
+        longest = _longest(starts) + _longest(endings)
+        self._check_length(longest, entry)
+        self._spend(count + len(endings), longest, entry)
+        return [
+            (left + more_left, right + more_right, directions & allowed)
+            for left, right, directions in starts
+            for more_left, more_right, allowed in endings
+            if directions & allowed
+        ]
+
+    def _paradigm(self, reference: Element) -> list[Expansion]:
+        expansions = self._expansions[reference.get("n", "")]
+        for mark, attribute, pattern in ((_TEXT_PARAMETER, "prm", "{}"), (_SYMBOL_PARAMETER, "sa", "\x01{}\x02")):
+            if value := reference.get(attribute):
+                expansions = self._substitute(expansions, mark, pattern.format(value), reference)
+        return expansions
+
+    def _substitute(self, expansions: list[Expansion], mark: str, value: str, reference: Element) -> list[Expansion]:
+        uses = max((left.count(mark) + right.count(mark) for left, right, _ in expansions), default=0)
+        longest = _longest(expansions) + uses * len(value)
+        self._check_length(longest, reference)
+        self._spend(len(expansions), longest, reference.getparent())
+        return [(left.replace(mark, value), right.replace(mark, value), ways) for left, right, ways in expansions]
+
+    def _spend(self, count: int, longest: int, entry: Element) -> None:
+        """A paradigm's expansions are kept. Those of a word are dropped at once, and cost less unless they are huge."""
+        cost = count * (longest + _EXPANSION_COST)
+        kept = entry.getparent().tag == "pardef" or cost > MEGABYTE
+        self._document.spend(cost if kept else cost // 10, entry.sourceline)
+
+    def _checked(self, count: int, entry: Element) -> int:
+        if count > MAX_GENERATED:
+            problem = f"its paradigms expand to over {MAX_GENERATED:,} pairs, which is the limit; remove this entry"
+            raise InputError(self._document.path, problem, entry.sourceline)
+        return count
+
+    def _check_length(self, length: int, entry: Element) -> None:
+        if length > 2 * MAX_CELL:
+            problem = f"the entry expands to a word over the limit of {MAX_CELL:,} characters; shorten or remove it"
+            raise InputError(self._document.path, problem, entry.sourceline)
+
+
+def without_parameters(text: str) -> str:
+    """A parameter that no `par` supplied is empty."""
+    return text.replace(_TEXT_PARAMETER, "").replace(_SYMBOL_PARAMETER, "")
+
+
+def _longest(expansions: Iterable[Expansion]) -> int:
+    return max([len(left) + len(right) for left, right, _ in expansions], default=0)
+
+
+def _sides(part: Element) -> tuple[str, str]:
+    tag = part.tag
+    if tag == "p":
+        left = right = ""
+        for side in part[:]:
+            if side.tag == "l":
+                left = _string(side)
+            elif side.tag == "r":
+                right = _string(side)
+        return left, right
+    text = _string(part) if tag in ("i", "ig") else PATTERN
+    return text, GROUP + text if tag == "ig" else text
+
+
+def _string(element: Element) -> str:
+    text: str = element.text or ""
+    for child in element[:]:
+        tag = child.tag
+        if tag == "s":
+            text += f"\x01{child.get('n', '')}\x02"
+        else:
+            text += GROUP + _string(child) if tag == "g" else _MARKS.get(tag, PATTERN)
+        if tail := child.tail:
+            text += tail
+    return text

@@ -1,0 +1,1 @@
+"""LIFT, the format of FieldWorks."""

@@ -1,0 +1,177 @@
+"""LIFT, the lexicon format of FieldWorks (FLEx), WeSay and ELAN. Real exports fail its schema, so none is checked."""
+
+import re
+from collections.abc import Iterator
+from pathlib import Path
+
+from lexweave.dictionary.model import Reading, SourceOptions
+from lexweave.dictionary.symbols import gender_symbol
+from lexweave.errors import InputError
+from lexweave.formats.collect import Collector
+from lexweave.formats.language_tags import LanguageTags, is_public
+from lexweave.formats.lift.writer import PRODUCER, WRITING_SYSTEM, write
+from lexweave.formats.senses import (
+    NO_GRAMMAR,
+    Grammar,
+    Headword,
+    Sense,
+    SenseCollector,
+    Translation,
+    split_translations,
+)
+from lexweave.formats.values import confidence_in
+from lexweave.formats.xml.reading import Document, Element, all_text
+from lexweave.text.languages import language_code
+
+__all__ = ["read", "write"]
+
+MAX_DEFINITION_WORDS = 3
+
+_AFFIX = re.compile(r"(pre|suf|in|circum|simul|supra)fix( interfix|ing interfix)?")
+_GENDER_FEATURE = re.compile(r"\b(?:gen|gend|gender|genre|g[eéê]nero|genus):(\w+)", re.IGNORECASE)
+_DATE = re.compile(r"\d{4}-")
+_HAS_LETTER = re.compile(r"[^\W_]")
+
+
+def read(path: Path, options: SourceOptions) -> Reading:
+    document = Document(path, options.encoding, roots=("lift",))
+    reader = _Reader(document, Collector(path, options, "lift"))
+    # A header may hold megabytes of ranges, which are discarded as they pass.
+    for record in document.records("entry", "range-element"):
+        if record.tag == "entry":
+            reader.read_entry(record)
+    return reader.finish(document.stated.get("Licence", ""))
+
+
+class _Reader:
+    def __init__(self, document: Document, collector: Collector) -> None:
+        self._document, self._collector = document, collector
+        self._senses = SenseCollector(collector)
+        self._chosen = tuple(map(language_code, collector.options.languages))
+        self._usual_tags = LanguageTags({})
+        self._headword_languages: dict[str, tuple[str, str]] = {}
+        # Other programs' glosses follow the habits of interlinear text; ours are words exactly as they are spelt.
+        self._verbatim = document.attributes.get("producer", "").startswith(PRODUCER)
+        self._separators = collector.options.split_on
+        if self._separators is None and not self._verbatim:
+            self._separators = ";"  # FLEx joins a sense's glosses with it
+        self._renamed: str | None = None
+
+    def read_entry(self, entry: Element) -> None:
+        identifier = entry.get("guid") or entry.get("id")
+        headwords: list[Headword] = []
+        senses, affix = [], False
+        for child in entry[:]:
+            tag = child.tag
+            if tag == "sense":
+                senses.append(child)
+            elif tag == "lexical-unit":
+                headwords += self._headwords(child, identifier)
+            elif tag == "trait" and child.get("name") == "morph-type":
+                affix = bool(_AFFIX.fullmatch(child.get("value", "")))
+        headwords = headwords or self._headwords(entry.find("citation"), identifier)
+        if _DATE.match(entry.get("dateDeleted", "")):
+            self._collector.skip(entry.sourceline, "deleted", identifier or "")
+        elif not headwords:
+            self._collector.skip(entry.sourceline, "empty-word", "an entry without a headword")
+        elif affix:
+            self._collector.skip(entry.sourceline, "affix", headwords[0][0])
+        elif found := [sense for element in senses for sense in self._read_sense(element, headwords, NO_GRAMMAR)]:
+            self._senses.add_entry(self._document, found)
+        else:
+            self._collector.skip(entry.sourceline, "no-translation", headwords[0][0])
+
+    def finish(self, licence: str) -> Reading:
+        for code in sorted({code for code, _ in self._headword_languages.values()} & {"qaa", "zxx", "und", "mis"}):
+            self._collector.note(f"its headwords' language is the placeholder {code!r}; name it with --languages")
+        self._senses.flush()
+        advice = "check that its glosses are in another language than its headwords, or name both with --languages"
+        return self._collector.finish(licence=licence, advice=advice)
+
+    def _headwords(self, forms: Element | None, identifier: str | None) -> list[Headword]:
+        """Each writing system's spelling. A phonetic one counts only if it comes first."""
+        headwords: list[Headword] = []
+        for form in forms[:] if forms is not None else ():
+            tag, text = form.get("lang", ""), _text(form)
+            if text.strip() and not _is_recording(tag) and not (headwords and "fonipa" in tag.lower()):
+                language, suffix = self._headword_languages.get(tag) or self._headword_language(tag)
+                headwords.append((text, language, identifier and identifier + suffix))
+        return headwords
+
+    def _headword_language(self, tag: str) -> tuple[str, str]:
+        """The language, and what the entry's identifier must add so that FLEx gets its writing system back."""
+        code = language_code(tag)
+        if self._chosen and not is_public(code) and code not in self._chosen:
+            code = self._renamed = self._chosen[0]
+        usual = not tag or not code or self._usual_tags[code] == tag
+        return self._headword_languages.setdefault(tag, (code, "" if usual else WRITING_SYSTEM + tag))
+
+    def _read_sense(self, sense: Element, headwords: list[Headword], grammar: Grammar) -> Iterator[Sense]:
+        found: dict[tuple[str, str], Translation] = {}
+        subsenses, definition = [], None
+        for child in sense[:]:
+            tag = child.tag
+            if tag == "gloss":
+                self._add_translations(child, NO_GRAMMAR, found)
+            elif tag == "grammatical-info":
+                grammar = _grammar(child)
+            elif tag == "reversal":
+                own = next((_grammar(part) for part in child if part.tag == "grammatical-info"), NO_GRAMMAR)
+                for form in child.iterchildren("form"):
+                    self._add_translations(form, own, found)
+            elif tag == "subsense":
+                subsenses.append(child)
+            elif tag == "definition":
+                definition = child
+        if not found and definition is not None:  # WeSay keeps its glosses there
+            for form in definition:
+                self._add_translations(form, NO_GRAMMAR, found)
+            wordy = {language for language, text in found if len(text.split()) > MAX_DEFINITION_WORDS}
+            found = {key: translation for key, translation in found.items() if key[0] not in wordy}
+        if found:
+            yield Sense(headwords, grammar, list(found.values()), "", sense.get("id"))
+        for subsense in subsenses:
+            yield from self._read_sense(subsense, headwords, grammar)
+
+    def _add_translations(self, form: Element, grammar: Grammar, found: dict[tuple[str, str], Translation]) -> None:
+        """A reversal that repeats a gloss adds its grammar to it."""
+        tag, text, confidence = form.get("lang", ""), _text(form), None
+        if not text or _is_recording(tag):
+            return
+        if len(form) > 1:
+            scores = (note.get("value") for note in form if note.get("name") == "confidence")
+            confidence = confidence_in(next(scores, None))
+        language = language_code(tag) or (self._chosen[1] if len(self._chosen) == 2 else "")
+        if language == self._renamed:
+            problem = f"{language} is a language of its glosses; with --languages, name the headwords' language first"
+            raise InputError(self._document.path, problem, form.sourceline)
+        for word in split_translations(text, self._separators):
+            if not self._verbatim:
+                if not _HAS_LETTER.search(word):
+                    self._collector.skip(form.sourceline, "empty-word", f"the gloss {word!r}")
+                    continue
+                word = word.replace("_", " ").strip()
+            line, _, _, known, score = found.get((language, word)) or (form.sourceline, "", "", grammar, confidence)
+            found[language, word] = (line, word, language, known if grammar == NO_GRAMMAR else grammar, score)
+
+
+def _text(form: Element) -> str:
+    for child in form[:]:
+        if child.tag == "text":
+            return all_text(child)
+    return form.text or "" if form.tag in ("form", "gloss") else ""
+
+
+def _is_recording(tag: str) -> bool:
+    return "x-audio" in tag
+
+
+def _grammar(info: Element) -> Grammar:
+    gender = ""
+    for trait in info[:]:
+        name, value = trait.get("name", "").lower(), trait.get("value", "")
+        if name == "gender":
+            gender = gender_symbol(value)
+        elif name == "inflection-feature":
+            gender = gender or gender_symbol(" ".join(_GENDER_FEATURE.findall(value)))
+    return info.get("value", ""), gender

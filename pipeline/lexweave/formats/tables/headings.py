@@ -1,0 +1,77 @@
+"""What a column's heading says about it."""
+
+import re
+from typing import NamedTuple
+
+from lexweave.dictionary.model import DETAIL_COLUMNS
+from lexweave.text.languages import language_named, language_tagged
+from lexweave.text.spelling import normalise
+
+
+class Heading(NamedTuple):
+    role: str  # "word", "pos", "lang", a detail's name, "other" (known, but of no use) or "" (not understood)
+    side: str = ""  # "source" or "target"
+    language: str = ""
+    by_code: bool = False  # `cat` may be Catalan or an animal, where `Catalan` leaves no doubt
+
+
+UNUSED = Heading("other")
+
+
+def _words(text: str) -> frozenset[str]:
+    return frozenset(text.split())
+
+
+_SOURCE = _words("source src left")
+_TARGET = _words("target tgt trg right")
+_HEADWORD = _words("word words headword lemma lexeme term form entry vernacular mot palabra palavra wort kata слово")
+_TRANSLATION = _words(
+    "translation translations gloss glosses meaning equivalent traduction traducción tradução übersetzung "
+    "terjemahan перевод"
+)
+_POS = re.compile(
+    r"\b(u?pos( tag)?|p o s|ps|parts? ?of ?speech|word ?(class|type)|(grammatical|lexical) (category|info)|wortart"
+    r"|catégorie grammaticale|categoría gramatical|classe gramatical|kelas kata|часть речи)\b"
+)
+_LANGUAGE = _words("lang language lg")
+_OTHER = _words(
+    "note notes comment comments remark remarks example examples sentence definition def ipa phonetic pronunciation "
+    "plural gender tone label tag tags ref url key alt idx num nr row seq index page date frequency freq count audio"
+)
+_FIXED = {**{name: name for name in DETAIL_COLUMNS}, "sense_number": "sense", "confidence": "confidence"}
+
+
+def read_heading(cell: str) -> Heading:
+    text = normalise(cell).lower().lstrip("# ").rstrip(":* ")
+    if len(text) > 60:
+        return Heading("")
+    if role := _FIXED.get(text.replace(" ", "_")):
+        return Heading(role)
+    rest, is_pos = _POS.subn(" ", " ".join(re.findall(r"[^\W\d_]+(?:[-'’][^\W\d_]+)*", text)).replace("-of-", " of "))
+    words = rest.split()
+    if _OTHER.intersection(words):
+        return Heading("other")
+    side = "source" if _SOURCE.intersection(words) else "target" if _TARGET.intersection(words) else ""
+    role = "pos" if is_pos else "lang" if _LANGUAGE.intersection(words) else "word"
+    unknown = [word for word in words if word not in _SOURCE | _TARGET | _HEADWORD | _TRANSLATION | _LANGUAGE]
+    if unknown:
+        language, by_code = _language(text, unknown)
+        return Heading("pos" if is_pos else "word", side, language, by_code) if language else Heading("")
+    if role == "word" and not side:
+        side = "target" if _TRANSLATION.intersection(words) else "source"
+    return Heading(role, side) if words or is_pos else Heading("")
+
+
+def _language(text: str, words: list[str]) -> tuple[str | None, bool]:
+    """The language in `pt_BR`, `Old English`, `gloss_en`, `Portuguese (Brazil)` or `Kalaba (qaa)`."""
+    outside, _, inside = text.rstrip(")]").replace("[", "(").partition("(")
+    parts = [part.strip() for part in (text, " ".join(words), outside, inside)]
+    if inside and len(parts[3]) == 3:  # a code beside a name settles which language of that name is meant
+        parts.insert(0, parts[3])
+    for part in filter(None, parts):
+        # Underscores and hyphens join ordinary words too: `is_new` is not Icelandic.
+        if re.fullmatch(r"[a-z]{2,3}([-_][a-z]{4})?([-_][a-z]{2})?(-x-.+)?", part) and (code := language_tagged(part)):
+            return code, not inside
+        if len(part) > 3 and (code := language_named(part)):
+            return code, False
+    return None, False

@@ -1,0 +1,216 @@
+"""Which columns of a table hold words, in which languages, and what else goes with them."""
+
+import re
+from dataclasses import dataclass, field, replace
+
+from lexweave.formats.tables.header import (
+    HEADER_SEARCH,
+    Head,
+    Row,
+    find_header,
+    holds_words,
+    is_language_column,
+    mostly,
+    read_header,
+)
+from lexweave.formats.tables.headings import UNUSED, Heading, read_heading
+from lexweave.text.languages import language_code
+from lexweave.text.pos import recognise
+from lexweave.text.spelling import normalise
+
+_CODE = re.compile(r"[A-Za-z]{2,3}([-_][A-Za-z0-9]+)*|[a-z]{4}\d{4}")
+_NUMBER = re.compile(r"[-+]?\d+([.,]\d+)?([eE][-+]?\d+)?%?")
+_SIX_COLUMNS = [Heading(role, side) for side in ("source", "target") for role in ("word", "pos", "lang")]
+
+
+@dataclass(frozen=True)
+class WordColumn:
+    index: int
+    language: str | int  # a code, or the column that gives each row's
+    pos: int | None
+
+
+@dataclass(frozen=True)
+class Layout:
+    words: list[WordColumn]
+    details: dict[str, int]
+    width: int
+    header: int | None = None  # its place among the first rows
+    unread: list[str] = field(default_factory=list)  # headings that were not understood
+
+    @property
+    def names_languages_by_row(self) -> bool:
+        return isinstance(self.words[0].language, int)
+
+
+def find_layout(head: Head) -> Layout:
+    header, headings = _from_setting(head) if head.options.columns else _from_table(head)
+    headings = _with_languages(head, header, headings)
+    words = [index for index, heading in enumerate(headings) if heading.role == "word"]
+    columns = [_word_column(headings, words, index) for index in words]
+    if any(column.language == "" for column in columns):
+        raise head.fail("it is not clear which column gives which word's language; say so with --columns", header)
+    if [headings[index].side for index in words] == ["target", "source"]:
+        columns.reverse()
+    details = {h.role: index for index, h in enumerate(headings) if h.role not in ("word", "pos", "lang", "other", "")}
+    names = [] if header is None else head.rows[header]
+    unread = [
+        name or f"column {index + 1}"
+        for index, (name, heading) in enumerate(zip(names, headings, strict=False))
+        if not heading.role and holds_words(head.values(index, header))
+    ]
+    own = [heading.role for heading in headings[:5]] == ["word", "word", "pos", "pos", "confidence"]
+    return Layout(columns, details, len(headings), header, [] if own or head.options.columns else unread)
+
+
+def _from_table(head: Head) -> tuple[int | None, list[Heading]]:
+    rows = [row for row in head.rows if len(row) > 1]
+    # Tried first, because the commonest layout can then be read without the tables of language names.
+    if mostly(list(map(_has_codes, rows))) and _has_codes(rows[0]) and rows[0][2].lower() != "pos":
+        return None, _SIX_COLUMNS + [UNUSED] * (head.width - 6)
+    header = find_header(head)
+    if header is not None:
+        return header, read_header(head, header)
+    if mostly(list(map(_has_codes, rows))):
+        return None, _SIX_COLUMNS + [UNUSED] * (head.width - 6)
+    return None, _from_contents(head)
+
+
+def _has_codes(row: Row) -> bool:
+    """Whether it reads `word, POS, language` twice, which a header of six language codes only seems to."""
+    if len(row) < 6 or not (_CODE.fullmatch(row[2]) and _CODE.fullmatch(row[5])):
+        return False
+    return not all(_CODE.fullmatch(cell) and recognise(cell) is None for cell in row[:6])
+
+
+def _from_contents(head: Head) -> list[Heading]:
+    """Without a header, a column is known by its values."""
+    columns = [head.values(index) for index in range(head.width)]
+    only_two = sum(map(bool, columns)) == 2
+    headings: list[Heading] = []
+    for values in columns:
+        words = sum(heading.role == "word" for heading in headings)
+        if not values:  # where the first rows lack a part of speech, later ones may have it
+            role = "pos" if words > 1 and all(heading.role != "pos" for heading in headings) else "other"
+        elif only_two:
+            role = "word"
+        elif mostly([_NUMBER.fullmatch(value) for value in values]):
+            shares = all(re.fullmatch(r"0([.,]\d+)?|1([.,]0+)?|[\d.]+[eE]-\d+", value) for value in values)
+            role = "confidence" if words > 1 and shares else "other"
+        elif (words or len(values) > 3) and mostly([recognise(value, head.options.pos_map) for value in values]):
+            role = "pos"
+        elif head.width > 3 and is_language_column(values):
+            role = "lang"
+        else:
+            role = "word"
+        headings.append(Heading(role))
+    return headings
+
+
+def _from_setting(head: Head) -> tuple[int | None, list[Heading]]:
+    """`columns` either picks headings (`English`, `form=eno`) or gives each column's role in turn."""
+    items = [[normalise(part) for part in item.rsplit("=", 1)] for item in head.options.columns]
+    names = {item[0].casefold() for item in items}
+    rows = [[cell.casefold() for cell in row] for row in head.rows[:HEADER_SEARCH]]
+    header = next((index for index, row in enumerate(rows) if names <= set(row) and "" not in names), None)
+    renames = [len(item) == 2 for item in items]
+    if header is not None:
+        headings = read_header(head, header) if all(renames) else [UNUSED] * len(rows[header])
+        roles = {item[0].casefold(): _role(item[1]) if item[1:] else _picked(item[0]) for item in items}
+        return header, [roles.get(name, heading) for name, heading in zip(rows[header], headings, strict=True)]
+    if any(renames):
+        raise head.fail(
+            f"no row has the headings that --columns names ({', '.join(sorted(names))}); check their spelling"
+        )
+    if len(items) > head.width:
+        raise head.fail(f"--columns names {len(items)} columns, but the table has {head.width}")
+    headings = [_role(item[0]) for item in items]
+    languages = tuple(heading.language for heading in headings if heading.language)
+    named = replace(head.options, languages=head.options.languages or languages)
+    header = find_header(Head(head.path, named, head.rows, head.lines))
+    return header, headings + [UNUSED] * ((head.width if header is None else len(rows[header])) - len(headings))
+
+
+def _picked(name: str) -> Heading:
+    heading = read_heading(name)
+    return heading if heading.role not in ("", "other") else Heading("word")
+
+
+def _role(text: str) -> Heading:
+    if text in ("", "-", "_", "skip"):
+        return UNUSED
+    heading = read_heading(text)
+    return heading if heading.role else Heading("word", language=language_code(text))
+
+
+def _with_languages(head: Head, header: int | None, headings: list[Heading]) -> list[Heading]:
+    """Give each column of words a language, or set it aside."""
+    roles = [heading.role for heading in headings]
+    if roles.count("lang") == 2 and roles.count("word") == 2:
+        return headings
+    stated = {heading.language for heading in headings if heading.role == "word"} - {""}
+    missing = [code for code in (head.given if len(stated) > 1 else head.expected_languages()) if code not in stated]
+    open_columns = _open_columns(head, header, headings, len(missing))
+    if (missing and len(missing) != len(open_columns)) or len(stated) + len(missing) < 2:
+        raise head.fail(_why_not(head, header, stated, missing, len(open_columns)), header)
+    languages = dict(zip(open_columns, missing, strict=False))
+    return [
+        heading._replace(role="word", language=languages[index])
+        if index in languages
+        else (Heading("") if heading.role == "word" and not heading.language else heading)
+        for index, heading in enumerate(headings)
+    ]
+
+
+def _open_columns(head: Head, header: int | None, headings: list[Heading], needed: int) -> list[int]:
+    """The columns that may hold the languages that no heading names, the source first."""
+    columns = [index for index, heading in enumerate(headings) if heading.role == "word" and not heading.language]
+    if header is not None:
+        exact = [index for index in columns if head.rows[header][index].lower() in ("source", "target")]
+        if len(exact) == 2:
+            columns = exact
+        elif len(columns) < needed or any(heading.language for heading in headings):
+            columns += [
+                i for i, heading in enumerate(headings) if not heading.role and holds_words(head.values(i, header))
+            ]
+    columns.sort()
+    return columns[::-1] if [headings[index].side for index in columns] == ["target", "source"] else columns
+
+
+def _why_not(head: Head, header: int | None, stated: set[str], missing: list[str], open_columns: int) -> str:
+    if head.width < 2:
+        return "no row has two columns; separate them with tabs, or name what separates them with --delimiter"
+    if stated:
+        lacking = f"but it is not clear which column is {' or '.join(missing)}" if missing else "but no second language"
+        return f"the header names {', '.join(sorted(stated))}, {lacking}; say so with --columns HEADING=CODE"
+    if missing:
+        return (
+            f"it has {open_columns} columns of words for {len(missing)} languages ({', '.join(missing)}); "
+            "add a header, or say what each column holds, as in --columns eng,pos,fra,-"
+        )
+    return (
+        "its languages are not known; name them in a header (English, French), in the file's name (eng-fra), "
+        "or with --languages eng,fra"
+    )
+
+
+def _word_column(headings: list[Heading], words: list[int], index: int) -> WordColumn:
+    by_row = None if headings[index].language else _companion(headings, words, index, "lang")
+    language = headings[index].language if by_row is None else by_row
+    return WordColumn(index, language, _companion(headings, words, index, "pos"))
+
+
+def _companion(headings: list[Heading], words: list[int], index: int, role: str) -> int | None:
+    """The column of this role that is labelled like the word, or else the one that goes with it by position."""
+    columns = [(at, heading) for at, heading in enumerate(headings) if heading.role == role]
+    labelled = {headings[words[0]].side, headings[words[-1]].side} == {"source", "target"}
+    side = headings[index].side if labelled else {words[0]: "source", words[-1]: "target"}.get(index)
+    for at, heading in columns:
+        if heading.language == headings[index].language != "" or (not heading.language and heading.side == side):
+            return at
+    unlabelled = [at for at, heading in columns if not heading.language and not heading.side]
+    if len(unlabelled) == len(words):
+        return unlabelled[words.index(index)]
+    if len(columns) == len(unlabelled) == 1:
+        return unlabelled[0]
+    return index + 1 if index + 1 in unlabelled else None

@@ -1,0 +1,254 @@
+"""Reads pairs from rows of cells, whether they came from a text file or a workbook."""
+
+import re
+from collections.abc import Iterable, Iterator
+from itertools import chain
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+from numpy.typing import NDArray
+
+from lexweave.errors import InputError
+from lexweave.formats.collect import MALFORMED, Collector
+from lexweave.formats.limits import MAX_CELL, MAX_COLUMNS
+from lexweave.formats.selection import Wanted
+from lexweave.formats.tables.delimited import SAMPLE_LINES
+from lexweave.formats.tables.grid import NOT_TEXT, Grid
+from lexweave.formats.tables.header import Head
+from lexweave.formats.tables.layout import Layout, WordColumn
+from lexweave.formats.tables.meanings import Words, add_meanings
+from lexweave.text.columns import from_numpy, string, strings, take, to_numpy
+from lexweave.text.languages import language_code
+from lexweave.text.spelling import normalise, normalise_column
+
+_ENTITY = re.compile(r"&#?\w+$")
+_PLACEHOLDER = r"(?i)^[\s\x{A0}]*([-–—?._…]+|#?n/a)[\s\x{A0}]*$"  # would join every word that lacks a translation
+_ALTERNATIVES = re.compile(r", |\w ?/ ?\w|\w \(.*\)$")
+
+
+def read_head(collector: Collector, grids: Iterable[Grid]) -> tuple[Head, Iterator[Grid]]:
+    """The first rows that are not blank, and all the grids still to be read."""
+    remaining = iter(grids)
+    for grid in remaining:
+        if len(grid) and grid.widths.max() > MAX_COLUMNS:
+            line = int(grid.lines[grid.widths.argmax()])
+            raise InputError(collector.path, f"the row has over {MAX_COLUMNS:,} columns, which is the limit", line)
+        start = grid.select(slice(SAMPLE_LINES))
+        rows = {int(start.lines[index]): start.row(index) for index in range(len(start))}
+        if not all(map(any, rows.values())):
+            start = grid.select(np.flatnonzero(grid.filled())[:SAMPLE_LINES])
+            rows = {int(start.lines[index]): start.row(index) for index in range(len(start))}
+        rows = {line: row for line, row in rows.items() if normalise("".join(row))}
+        if rows:
+            return Head(collector.path, collector.options, list(rows.values()), list(rows)), chain([grid], remaining)
+    raise InputError(collector.path, "it is empty; replace it or leave it out")
+
+
+def regular_rows(collector: Collector, grid: Grid, least: int, width: int) -> Grid:
+    """The rows that have from `least` to `width` cells, and nothing beyond. Those that are not blank are reported."""
+    odd = (grid.widths < least) | (grid.widths > width)
+    if not odd.any():
+        return grid
+    regular = ~odd
+    for index in np.flatnonzero(odd & (grid.filled() > 0)):
+        row = grid.row(index)
+        if len(row) > width and not "".join(row[width:]).strip():
+            regular[index] = True
+        elif len(row) == 1 and row[0].startswith(("# ", "##")):
+            collector.skip(grid.lines[index], "comment", row[0])
+        elif normalise("".join(row)):
+            found = f"{len(row)} column" + "s" * (len(row) > 1)
+            collector.skip(grid.lines[index], MALFORMED, f"{found} instead of {width}: {' | '.join(row[:12])}")
+    return grid.select(regular)
+
+
+class Table:
+    def __init__(self, collector: Collector, head: Head, layout: Layout) -> None:
+        self.collector, self.head, self.layout = collector, head, layout
+        self.wanted = Wanted(collector.options.languages)
+        chosen = collector.options.split_on
+        # MUSE lists and files that name the languages on every row are written by programs, with one word in a cell.
+        self.splits_by_default = chosen is None and not layout.names_languages_by_row and collector.format != "muse"
+        self.separators = ";" if self.splits_by_default else (chosen or "").replace("\\n", "\n")
+        self.split_lines: list[int] = []
+        self.uneven_lines: list[int] = []
+
+    def read(self, grids: Iterable[Grid]) -> None:
+        layout = self.layout
+        needed = [column.index for column in layout.words]
+        needed += [column.language for column in layout.words if isinstance(column.language, int)]
+        for whole in grids:
+            grid = regular_rows(self.collector, self._body(whole), max(needed) + 1, layout.width)
+            uneven = (grid.widths != layout.width) & (grid.widths != self.head.width)
+            self.uneven_lines += grid.lines[uneven][:1].tolist()
+            self._add(self._with_words(grid))
+        self._take_notes()
+
+    def _body(self, grid: Grid) -> Grid:
+        header = self.layout.header
+        if header is None:
+            return grid
+        if len(grid) and grid.lines[0] <= self.head.lines[header]:
+            for line, row in zip(self.head.lines[:header], self.head.rows, strict=False):
+                self.collector.skip(line, "title-row", " ".join(filter(None, row)))
+        grid = grid.select(grid.lines > self.head.lines[header])
+        first = self.layout.words[0].index
+        alike = pc.equal(pc.utf8_trim_whitespace(grid.column(first)), string(self.head.rows[header][first]))
+        kept = np.ones(len(grid), np.bool_)
+        for index in np.flatnonzero(to_numpy(alike)):
+            if list(map(normalise, grid.row(index))) == self.head.rows[header]:
+                self.collector.skip(grid.lines[index], "repeated-header", "")
+                kept[index] = False
+        return grid.select(kept)
+
+    def _with_words(self, grid: Grid) -> Grid:
+        """Leave out the rows in which a word cannot be trusted."""
+        if grid.plain:
+            return grid
+        kept = np.ones(len(grid), np.bool_)
+        pattern = r"^\x00" if "\n" in self.separators else r"^\x00|\S\s*\n\s*\S"
+        for column in self.layout.words:
+            cells = grid.column(column.index)
+            for index in np.flatnonzero(to_numpy(pc.match_substring_regex(cells, pattern)) & kept):
+                cell = cells[index].as_py()
+                if cell.startswith(NOT_TEXT):
+                    problem = f"the spreadsheet holds {cell[1:]} in place of a word (format the cell as text)"
+                else:
+                    problem = f"a word runs over several lines (a stray quote? or use --split-on '\\n'): {cell!r}"
+                self.collector.skip(grid.lines[index], MALFORMED, problem)
+                kept[index] = False
+        return grid.select(kept)
+
+    def _add(self, grid: Grid) -> None:
+        cells = [grid.column(column.index) for column in self.layout.words]
+        if not self.layout.names_languages_by_row:
+            cells = [pc.if_else(pc.match_substring_regex(column, _PLACEHOLDER), string(""), column) for column in cells]
+        blank = np.all([to_numpy(pc.binary_length(column)) == 0 for column in cells], axis=0)
+        if blank.any():
+            for index in np.flatnonzero(blank & (grid.filled() > 0)):
+                self.collector.skip(grid.lines[index], "empty-word", " ".join(grid.row(index)[:12]).strip())
+            grid, cells = grid.select(~blank), [column.filter(from_numpy(~blank)) for column in cells]
+        if len(cells) == 2 and not self.wanted.languages and not any(self._to_split(c).any() for c in cells):
+            self._add_pairs(grid, cells)
+        elif len(grid):
+            add_meanings(self.collector, self._words(grid, cells), self.wanted)
+
+    def _add_pairs(self, grid: Grid, cells: list[pa.Array]) -> None:
+        columns: dict[str, pa.Array | str] = dict(self._details(grid))
+        for side, column, words in zip(("source", "target"), self.layout.words, cells, strict=True):
+            columns[side] = words
+            columns[f"{side}_pos"] = "" if column.pos is None else grid.column(column.pos)
+            language = column.language
+            columns[f"{side}_lang"] = grid.column(language) if isinstance(language, int) else language
+        self.collector.add_columns(grid.lines, columns)
+
+    def _words(self, grid: Grid, cells: list[pa.Array]) -> Words:
+        parts = [self._split(grid, column) for column in cells]
+        columns_filled = np.bincount(np.concatenate([np.unique(rows) for rows, _ in parts]), minlength=len(grid))
+        for index in np.flatnonzero(columns_filled < 2):
+            if row := normalise(" ".join(grid.row(index)[:12])):
+                self.collector.skip(grid.lines[index], "empty-word", row)
+        rows = np.concatenate([rows for rows, _ in parts])
+        order = np.argsort(rows, kind="stable")
+        rows = rows[order]
+        spelling, pos, language = (
+            take(pa.concat_arrays(list(pieces)), order)
+            for pieces in zip(
+                *(
+                    self._word_columns(grid.select(at), column, words)
+                    for column, (at, words) in zip(self.layout.words, parts, strict=True)
+                ),
+                strict=True,
+            )
+        )
+        details = {name: take(column, rows) for name, column in self._details(grid).items()}
+        return Words(rows, grid.lines[rows], spelling, pos, language, details)
+
+    def _word_columns(self, grid: Grid, column: WordColumn, words: pa.Array) -> tuple[pa.Array, pa.Array, pa.Array]:
+        pos = pa.repeat(string(""), len(grid)) if column.pos is None else grid.column(column.pos)
+        if isinstance(column.language, str):
+            return words, pos, pa.repeat(string(column.language), len(grid))
+        named = pc.dictionary_encode(grid.column(column.language))
+        return words, pos, strings([language_code(name) for name in named.dictionary.to_pylist()]).take(named.indices)
+
+    def _to_split(self, cells: pa.Array) -> NDArray[np.bool_]:
+        found = np.zeros(len(cells), np.bool_)
+        for separator in self.separators:
+            found |= to_numpy(pc.match_substring(cells, separator))
+        return found
+
+    def _split(self, grid: Grid, cells: pa.Array) -> tuple[NDArray[Any], pa.Array]:
+        """The words in a column, and the row of each."""
+        several = self._to_split(cells)
+        rows = np.flatnonzero(~several).tolist()
+        words: list[str] = []
+        for index, cell in zip(
+            np.flatnonzero(several).tolist(), cells.filter(from_numpy(several)).to_pylist(), strict=True
+        ):
+            parts = split_cell(cell, self.separators) if len(cell) <= MAX_CELL else [cell]
+            if len(parts) > 1 and not self.split_lines:
+                self.split_lines.append(int(grid.lines[index]))
+            rows += [index] * len(parts)
+            words += parts
+        spellings = normalise_column(pa.concat_arrays([cells.filter(from_numpy(~several)), strings(words)]))
+        filled = to_numpy(pc.binary_length(spellings)) > 0
+        return np.array(rows, np.int64)[filled], spellings.filter(from_numpy(filled))
+
+    def _details(self, grid: Grid) -> dict[str, pa.Array]:
+        details = {name: grid.column(index) for name, index in self.layout.details.items()}
+        if "confidence" in details:
+            written = pc.dictionary_encode(details["confidence"])
+            numbers = np.array([_confidence(text) for text in written.dictionary.to_pylist()])[
+                to_numpy(written.indices)
+            ]
+            if np.isinf(numbers).any():
+                index = np.isinf(numbers).argmax()
+                self.collector.note(
+                    f"confidences that are not from 0 to 1 were left blank, first on line {grid.lines[index]}"
+                )
+            details["confidence"] = from_numpy(numbers, np.isfinite(numbers))
+        return details
+
+    def _take_notes(self) -> None:
+        note, layout = self.collector.note, self.layout
+        if layout.unread:
+            unread = ", ".join(map(repr, layout.unread[:10]))
+            note(f"not read: {unread}; if a column holds words, name its language with --columns HEADING=CODE")
+        if self.uneven_lines:
+            note(f"some rows have more or fewer cells than the rest; check line {self.uneven_lines[0]}")
+        if self.splits_by_default:
+            if self.split_lines:
+                note(f"cells were split at ';', first on line {self.split_lines[0]}; --split-on '' keeps them whole")
+            cells = [cell for column in layout.words for cell in self.head.values(column.index, layout.header)]
+            if whole := next(filter(_ALTERNATIVES.search, cells), ""):
+                note(
+                    f"a cell such as {whole[:60]!r} is one word; if commas or slashes separate translations, use "
+                    "--split-on ';,/', and move remarks in brackets to a column of their own"
+                )
+
+
+def split_cell(cell: str, separators: str) -> list[str]:
+    """Cut at each separator that stands outside brackets and does not end an entity such as `&amp;`."""
+    parts, depth, start = [], 0, 0
+    for mark in re.finditer(f"[()\\[\\]{re.escape(separators)}]", cell):
+        at = mark.start()
+        if mark[0] not in separators:
+            depth = depth + 1 if mark[0] in "([" else max(0, depth - 1)
+        elif not depth and not (mark[0] == ";" and _ENTITY.search(cell, max(start, at - 12), at)):
+            parts.append(cell[start:at])
+            start = at + 1
+    return [part for part in (*parts, cell[start:]) if part.strip()] or [cell]
+
+
+def _confidence(text: str) -> float:
+    """NaN for an empty cell, infinity for one that cannot be a confidence."""
+    text = normalise(text).replace(",", ".")
+    if not text:
+        return np.nan
+    try:
+        number = float(text.removesuffix("%")) / (100 if text.endswith("%") else 1)
+    except ValueError:
+        return np.inf
+    return number if 0 <= number <= 1 else np.inf

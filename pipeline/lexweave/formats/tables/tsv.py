@@ -1,0 +1,64 @@
+"""Tables in text files: TSV, CSV and MUSE lists."""
+
+import re
+from itertools import chain
+from pathlib import Path
+
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from lexweave.dictionary.model import DETAIL_COLUMNS, ENTRY_SCHEMA, Dictionary, Reading, SourceOptions
+from lexweave.formats.collect import Collector
+from lexweave.formats.streams import plain_name, text_blocks
+from lexweave.formats.tables.delimited import OWN_HEADER, Dialect, find_dialect, grids
+from lexweave.formats.tables.layout import find_layout
+from lexweave.formats.tables.table import Table, read_head
+from lexweave.formats.tiad import translation_sets
+from lexweave.text.columns import string
+
+LEADING_COLUMNS = (*OWN_HEADER.split("\t"), "source_lang", "target_lang")
+
+
+def read(path: Path, options: SourceOptions) -> Reading:
+    collector = Collector(path, options, options.format or "tsv")
+    rest = text_blocks(path, options.encoding, collector.code_pages.add)
+    first = next(rest, (1, ""))
+    blocks = chain([first], rest)
+    if translation_sets.is_translation_set(first[1]):
+        return translation_sets.read(collector, first[1], blocks)
+    dialect = _dialect(path, options, first[1])
+    collector.format = options.format or {"\t": "tsv", " ": "muse"}.get(dialect.delimiter, "csv")
+    head, rows = read_head(collector, grids(path, blocks, dialect))
+    table = Table(collector, head, find_layout(head))
+    table.read(rows)
+    return collector.finish(advice=table.wanted.advice())
+
+
+def _dialect(path: Path, options: SourceOptions, start: str) -> Dialect:
+    if options.format == "tiad" and re.match(r"([^\t\n]*\t){3}[\d.e-]+\n", start):  # as `write_rows` leaves it
+        return Dialect("\t", quoted=False)
+    expect_tabs = options.format == "tsv" or plain_name(path).suffix.lower() != ".csv"
+    return find_dialect(path, start, options.delimiter or (" " if options.format == "muse" else None), expect_tabs)
+
+
+def table_columns(entries: pa.Table) -> list[str]:
+    """What a written table holds: the leading columns, the details that have a value, and an inference's own."""
+    further = [name for name in entries.column_names if name not in ENTRY_SCHEMA.names]
+    filled = [name for name in DETAIL_COLUMNS if entries[name].null_count < len(entries)]
+    return [*LEADING_COLUMNS, *(filled or ["direction"] * bool(further)), *further]
+
+
+def write(dictionary: Dictionary, path: Path) -> None:
+    """Words are written exactly as they are, so `=1+1` gets no guard: XLSX is the format for spreadsheets."""
+    names = table_columns(dictionary.entries)
+    write_rows(dictionary.entries.select(names), path, header=True)
+
+
+def write_rows(table: pa.Table, path: Path, header: bool) -> None:
+    with path.open("w", encoding="utf-8", newline="\n") as stream:
+        if header:
+            stream.write("\t".join(table.column_names) + "\n")
+        for batch in table.to_batches(max_chunksize=100_000):
+            cells = [pc.replace_substring_regex(column.cast(pa.string()), r"[\t\r\n]", " ") for column in batch.columns]
+            rows = pc.binary_join_element_wise(*cells, string("\t"), null_handling="replace")
+            stream.writelines(f"{row}\n" for row in rows.to_pylist())

@@ -1,0 +1,1 @@
+"""FreeDict's TEI."""

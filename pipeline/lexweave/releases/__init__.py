@@ -1,0 +1,1 @@
+"""Updates, their guards, the changes between releases, and rollback."""

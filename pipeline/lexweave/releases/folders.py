@@ -1,0 +1,146 @@
+"""Releases: numbered folders that never change, and a pointer to the current one.
+
+A folder that holds the file UNPUBLISHED is no release unless the pointer names it. The file is there from before the
+folder gets its number until after the switch, and again while the folder is being pruned.
+"""
+
+import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import NamedTuple
+
+from lexweave.errors import LexweaveError
+from lexweave.releases.manifest import MANIFEST, DamagedReleaseError, Manifest, read_manifest, write_manifest
+from lexweave.store.files import draft_of, file_digest, has_digest, sync_file, sync_folder
+from lexweave.store.workspace import Workspace
+
+UNPUBLISHED = ".unpublished"
+NUMBER = "number"  # the file of which the pointer is a copy
+
+
+class Release(NamedTuple):
+    folder: Path
+    manifest: Manifest
+
+    @property
+    def number(self) -> int:
+        return self.manifest.number
+
+    def damaged(self) -> list[str]:
+        """The files that are not as they were published."""
+        files = self.manifest.outputs | self.manifest.records
+        return [name for name, digest in files.items() if not has_digest(self.folder / name, digest)]
+
+
+def folder_of(workspace: Workspace, number: int) -> Path:
+    return workspace.releases / f"{number:04}"
+
+
+def _numbered(workspace: Workspace) -> list[int]:
+    names = {path.name for path in workspace.releases.glob("[0-9]*")}
+    return sorted(int(name) for name in names if name.isdecimal() and name == f"{int(name):04}")
+
+
+def _pointed_at(workspace: Workspace) -> int | None:
+    try:
+        return int(workspace.pointer.read_bytes())
+    except (FileNotFoundError, ValueError):
+        return None
+
+
+def release_numbers(workspace: Workspace) -> list[int]:
+    """Oldest first."""
+
+    def is_published(folder: Path) -> bool:
+        return (folder / MANIFEST).exists() and not (folder / UNPUBLISHED).exists()
+
+    current = _pointed_at(workspace)
+    return [
+        number for number in _numbered(workspace) if number == current or is_published(folder_of(workspace, number))
+    ]
+
+
+def current_number(workspace: Workspace) -> int | None:
+    """Without its pointer, the newest release is the current one."""
+    return _pointed_at(workspace) or max(release_numbers(workspace), default=None)
+
+
+def next_number(workspace: Workspace) -> int:
+    return max([*_numbered(workspace), _pointed_at(workspace) or 0]) + 1
+
+
+def current_release(workspace: Workspace) -> Release | None:
+    number = current_number(workspace)
+    return None if number is None else _open(folder_of(workspace, number))
+
+
+def open_release(workspace: Workspace, number: int) -> Release:
+    if number not in release_numbers(workspace):
+        raise LexweaveError(f"{workspace.root} has no release {number}; `lexweave releases` lists those that it has")
+    return _open(folder_of(workspace, number))
+
+
+def _open(folder: Path) -> Release:
+    return Release(folder, read_manifest(folder))
+
+
+def readable_releases(workspace: Workspace, after: int = 0) -> Iterator[Release]:
+    """Newest first."""
+    for number in reversed(release_numbers(workspace)):
+        if number > after:
+            with suppress(DamagedReleaseError):
+                yield _open(folder_of(workspace, number))
+
+
+@contextmanager
+def drafting(workspace: Workspace) -> Iterator[Path]:
+    """A folder in which to gather a release for `seal`."""
+    draft = draft_of(workspace.releases / "release")
+    draft.mkdir()
+    try:
+        yield draft
+    finally:
+        shutil.rmtree(draft, ignore_errors=True)
+
+
+def seal(workspace: Workspace, draft: Path, manifest: Manifest, outputs: list[str]) -> Release:
+    """Put a draft on disk for good, under its number. It is not yet published."""
+    (draft / NUMBER).write_bytes(b"%d\n" % manifest.number)
+    digests = {path.name: file_digest(path) for path in sorted(draft.iterdir())}
+    published = {name: digests.pop(name) for name in sorted(outputs)}
+    manifest = manifest.model_copy(update={"outputs": published, "records": digests})
+    write_manifest(manifest, draft)
+    (draft / UNPUBLISHED).touch()
+    for path in draft.iterdir():
+        sync_file(path)
+    sync_folder(draft)
+    folder = draft.rename(folder_of(workspace, manifest.number))
+    sync_folder(workspace.releases)
+    return Release(folder, manifest)
+
+
+def discard_unpublished(workspace: Workspace) -> None:
+    current = current_number(workspace)
+    for number in _numbered(workspace):
+        folder = folder_of(workspace, number)
+        if not (folder / UNPUBLISHED).exists():
+            continue
+        if number == current:
+            (folder / UNPUBLISHED).unlink()
+            sync_folder(folder)
+        else:
+            discard(folder)
+
+
+def discard(folder: Path) -> None:
+    """Only the files that the manifest lists: any others are the user's, and keep the folder."""
+    (folder / UNPUBLISHED).touch()
+    with suppress(DamagedReleaseError):
+        manifest = read_manifest(folder)
+        for name in (*manifest.outputs, *manifest.records):
+            (folder / name).unlink(missing_ok=True)
+    (folder / MANIFEST).unlink(missing_ok=True)
+    (folder / UNPUBLISHED).unlink()
+    with suppress(OSError):
+        folder.rmdir()

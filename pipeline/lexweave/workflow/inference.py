@@ -1,0 +1,110 @@
+"""What was built for one language pair, read from the side that the user named first."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from lexweave.arrays import probability
+from lexweave.compiled import Array
+from lexweave.decision.decide import Decided
+from lexweave.dictionary.filters import Filters, apply_filters
+from lexweave.dictionary.model import entry_table
+from lexweave.dictionary.verdicts import Verdict, rulings_on
+from lexweave.export.entries import pos_rows
+from lexweave.graph.model import Graph
+from lexweave.graph.view import View, view_of
+from lexweave.graph.words import spellings_of
+from lexweave.scorer.score import Scored
+from lexweave.scorer.training import Model
+from lexweave.text.columns import from_numpy, to_numpy
+from lexweave.workflow.citations import Citations
+
+Rulings = Mapping[tuple[str, str], bool]  # (source spelling, target spelling) -> accepted
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """The decisions on a pair's candidates. A candidate's `place` indexes every array here and in `decided`."""
+
+    view: View  # from the user's source language to their target language
+    scored: Scored
+    decided: Decided
+    model: Model | None  # the baselines have none
+    threshold: float
+    one_to_one: bool
+    filters: Filters
+
+    @cached_property
+    def words(self) -> tuple[Array, Array]:
+        """Each candidate's source word and target word. The stages work from the language that sorts first."""
+        source, target = self.decided.source, self.decided.target
+        return (source, target) if self.view.source.language < self.view.target.language else (target, source)
+
+    @cached_property
+    def confidence(self) -> Array:
+        return probability(self.decided.log_odds.astype(float))
+
+    @cached_property
+    def listed(self) -> Array:
+        return self.view.lists(*self.words)
+
+    @cached_property
+    def favoured(self) -> Array:
+        """Whether it was kept or, where a verdict or an entry settled that, whether its own evidence would keep it."""
+        return np.where(self.decided.clamp, self.confidence >= self.threshold, self.decided.kept)
+
+    def place(self, source: int, target: int) -> int | None:
+        found = np.flatnonzero((self.words[0] == source) & (self.words[1] == target))
+        return int(found[0]) if len(found) else None
+
+    def was_scored(self, place: int) -> bool:
+        """False for an accepted pair that was no candidate."""
+        return place < len(self.scored.source)
+
+    def passing(self, places: Array) -> Array:
+        """Those of these scored candidates that the output's filters let through."""
+        source, target = (words[places] for words in self.words)
+        row, source_pos, target_pos = pos_rows(self.view, source, target, self.scored.shared_pos[places])
+        columns = {
+            "source": spellings_of(self.view.graph, source[row]),
+            "target": spellings_of(self.view.graph, target[row]),
+            "source_pos": source_pos,
+            "target_pos": target_pos,
+            "confidence": from_numpy(self.confidence[places[row]].round(3)),
+        }
+        rows = entry_table(columns, len(row)).append_column("place", from_numpy(places[row]))
+        return np.unique(to_numpy(apply_filters(rows, self.filters)["place"]))
+
+
+class Inference(NamedTuple):
+    source_lang: str
+    target_lang: str
+    graph: Graph
+    citations: Citations
+    outcome: Outcome | None  # None if this pair was not inferred from this graph
+
+    def rulings(self, verdicts: Iterable[Verdict]) -> Rulings:
+        ruled = rulings_on((self.source_lang, self.target_lang), verdicts)
+        return {words: verdict.accepted for words, verdict in ruled.items()}
+
+
+def view_between(graph: Graph, source_lang: str, target_lang: str) -> View:
+    return view_of(graph, graph.languages.index(source_lang), graph.languages.index(target_lang))
+
+
+def status_of(outcome: Outcome | None, place: int | None, listed: bool, accepted: bool | None) -> str:
+    """What became of two words of the graph. A verdict comes first, even one that no build has seen yet."""
+    if accepted is not None:
+        return "accepted" if accepted else "rejected"
+    if listed:
+        return "listed"
+    if outcome is None:
+        return "not inferred"
+    if place is None or not outcome.was_scored(place):
+        return "never proposed"
+    if not outcome.favoured[place]:
+        return "dropped"
+    return "kept" if len(outcome.passing(np.array([place]))) else "filtered"

@@ -1,0 +1,154 @@
+import base64
+import hashlib
+import threading
+from contextlib import suppress
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from pathlib import Path
+
+import pytest
+
+from lexweave.project import downloads
+from lexweave.project.downloads import DownloadError, DownloadLimits, download, public_url
+from small_projects import SIZE, kept, write_source, write_sources
+
+LIMITS = DownloadLimits(timeout=5, deadline=5, retries=2, max_megabytes=1)
+
+
+class Handler(BaseHTTPRequestHandler):
+    """Plays the server's mishaps, one a request, and then serves its body."""
+
+    def do_GET(self):
+        self.server.requests.append((self.path, self.headers))
+        with suppress(ConnectionError):
+            (self.server.mishaps.pop(0) if self.server.mishaps else Handler.serve)(self)
+
+    def serve(self):
+        tag = f'"{hashlib.sha256(self.server.body).hexdigest()}"'
+        if self.headers["If-None-Match"] == tag:
+            return self.answer(304)
+        return self.answer(200, {"ETag": tag, "Last-Modified": "Mon, 01 Jan 2024 00:00:00 GMT"}, self.server.body)
+
+    def answer(self, status, headers=(), body=b""):
+        self.server.statuses.append(status)
+        self.send_response(status)
+        for name, value in dict(headers).items():
+            self.send_header(name, value)
+        self.end_headers()
+        self.wfile.write(body)
+
+    def log_message(self, *_):
+        pass
+
+
+@pytest.fixture
+def serve(monkeypatch):
+    monkeypatch.setattr(downloads, "FIRST_PAUSE", 0)
+    monkeypatch.setenv("no_proxy", "127.0.0.1")
+    servers = []
+
+    def start(body=b"words"):
+        server = ThreadingHTTPServer(("127.0.0.1", 0), Handler)
+        server.body, server.mishaps, server.requests, server.statuses = body, [], [], []
+        server.url, server.done = f"http://127.0.0.1:{server.server_port}/eng-spa.tsv", threading.Event()
+        threading.Thread(target=server.serve_forever, args=(0.01,)).start()
+        servers.append(server)
+        return server
+
+    yield start
+    for server in servers:
+        server.done.set()
+        server.shutdown()
+        server.server_close()
+
+
+def test_a_url_is_fetched_only_when_it_changes_and_its_secrets_stay_out(lexweave, serve, monkeypatch):
+    write_sources("eng-spa", "spa-fra")
+    server = serve(Path("lists/eng-spa.tsv").read_bytes())
+    monkeypatch.setenv("PASSWORD", "hush/hush")
+    url = server.url.replace("//", "//me:${PASSWORD}@") + "?token=hush"
+    logs = [lexweave("init", url, "lists/spa-fra.tsv", "--pair", "eng-fra"), lexweave("update"), lexweave("update")]
+    assert server.statuses == [200, 200, 304] and "Nothing has changed" in logs[-1].out
+    path, headers = server.requests[-1]
+    assert path.endswith("?token=hush") and headers["If-Modified-Since"]
+    assert base64.b64decode(headers["Authorization"].split()[1]) == b"me:hush/hush"
+    logs.append(lexweave("status"))
+    assert len(server.requests) == 3
+    server.body = write_source("eng-spa", range(1, SIZE)).read_bytes()
+    logs.append(lexweave("update"))
+    server.mishaps = [lambda handler: handler.answer(404)]
+    logs.append(lexweave("update", "--json", code=5))
+    server.body = b"<html><body>Please log in</body></html>"
+    logs.append(lexweave("update", "--json", code=3))
+    assert len(kept()) == SIZE - 1 and "hush" not in str(logs)
+    assert not [path for path in Path("outputs").rglob("*") if path.is_file() and b"hush" in path.read_bytes()]
+
+
+def drip(handler):
+    handler.answer(200)
+    while not handler.server.done.wait(0.02):
+        handler.wfile.write(b"x")
+
+
+PASSING = {
+    "503": lambda handler: handler.answer(503),
+    "stopped after 3 of 9": lambda handler: handler.answer(200, {"Content-Length": "9"}, b"cut"),
+    "IncompleteRead": lambda handler: handler.answer(200, {"Transfer-Encoding": "chunked"}, b"3\r\ncut\r\n"),
+    "RemoteDisconnected": lambda handler: None,
+    "timed out": lambda handler: handler.server.done.wait(),
+    "deadline": drip,
+}
+
+
+@pytest.mark.parametrize("cause", PASSING)
+def test_retries_are_bounded_and_a_failure_keeps_the_copy(serve, tmp_path, cause):
+    server, copy = serve(), tmp_path / "copy"
+    short = {"timed out": {"timeout": 0.2}, "deadline": {"deadline": 0.2}}.get(cause, {})
+    copy.write_bytes(b"old")
+    server.mishaps = [PASSING[cause]] * 4
+    with pytest.raises(DownloadError, match=cause):
+        download(server.url, copy, LIMITS._replace(**short))
+    assert copy.read_bytes() == b"old"
+    download(server.url, copy, LIMITS._replace(**short))
+    assert (copy.read_bytes(), len(server.requests)) == (b"words", 5)
+
+
+@pytest.mark.parametrize("headers", [{}, {"Content-Length": str(10**12)}])
+def test_the_size_limit_holds_whatever_the_server_promises(serve, tmp_path, headers):
+    server = serve()
+    server.mishaps = [lambda handler: handler.answer(200, headers, b"x" * 3_000_000)]
+    with pytest.raises(DownloadError, match="max_megabytes"):
+        download(server.url, tmp_path / "copy", LIMITS)
+    assert not list(tmp_path.iterdir())
+
+
+def test_a_damaged_copy_or_another_query_is_fetched_in_full(serve, tmp_path):
+    server, copy = serve(), tmp_path / "copy"
+    download(server.url, copy, LIMITS)
+    copy.write_bytes(b"damaged")
+    download(server.url, copy, LIMITS)
+    download(server.url + "?sheet=é 2", copy, LIMITS)
+    assert (server.statuses, copy.read_bytes()) == ([200] * 3, b"words")
+
+
+def test_a_password_follows_no_redirect_to_another_server(serve, tmp_path):
+    first, second = serve(), serve(b"moved")
+    first.mishaps = [lambda handler, to=to: handler.answer(302, {"Location": to}) for to in ("/here", second.url)]
+    download(first.url.replace("//", "//me:hush@"), tmp_path / "copy", LIMITS)
+    assert ["Authorization" in headers for _, headers in first.requests + second.requests] == [True, True, False]
+    assert (tmp_path / "copy").read_bytes() == b"moved"
+
+
+def test_a_redirect_cannot_leave_http(serve, tmp_path):
+    server, private = serve(), tmp_path / "private"
+    private.write_text("mine")
+    for location in (private.as_uri(), server.url.replace("http", "ftp")):
+        server.mishaps = [lambda handler, to=location: handler.answer(302, {"Location": to})]
+        with pytest.raises(DownloadError):
+            download(server.url, tmp_path / "copy", LIMITS)
+    assert not (tmp_path / "copy").exists()
+
+
+@pytest.mark.parametrize("secret", ["", "token@", "me:pw@", "me:p@w@", "me:p/w@", "me:p#w@", "me:p?w@"])
+@pytest.mark.parametrize("rest", ["", "?key=k", "#k"])
+def test_a_urls_public_name(secret, rest):
+    assert public_url(f"https://{secret}example.org:81/a.tsv{rest}") == "https://example.org:81/a.tsv"
