@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from lexweave.dictionary.verdicts import Verdict
 from lexweave.errors import InputError
-from lexweave.project.verdicts import read_verdicts, record_verdicts
+from lexweave.project.verdicts import ChangedSinceError, read_notes, read_verdicts, record_verdicts, undo
 from lexweave.text.spelling import normalise
 
 HEADER = "source_lang\ttarget_lang\tsource\ttarget\tverdict\n"
@@ -67,7 +67,7 @@ def test_columns_may_be_moved_or_unnamed(path):
         (b"eng\tfra\tcat\tchat\taccept\n<<<<<<< HEAD\n", 3, "merge conflict"),
         (b"eng\tfra\tcat\tchat\taccept\nfr\ten\tchat\tcat\treject\n", 3, "contradicts line 2"),
         (b"eng\tfra\tsummer\t\xe9t\xe9\taccept\n", 2, "UTF-8"),
-        (b"# lexweave verdicts format 2\n", None, "upgrade"),
+        (b"# lexweave verdicts format 3\n", None, "upgrade"),
     ],
 )
 def test_a_fault_is_named_and_nothing_is_written(path, body, line, cause):
@@ -77,7 +77,7 @@ def test_a_fault_is_named_and_nothing_is_written(path, body, line, cause):
     assert error.value.line == line and path.read_bytes() == HEADER.encode() + body
 
 
-WORDS = st.text('ab"#<é\\ ,\u2028', min_size=1, max_size=4).map(normalise).filter(bool)
+WORDS = st.text("ab\"#<é\\ ,\u2028='1", min_size=1, max_size=4).map(normalise).filter(bool)
 
 
 @given(st.lists(st.tuples(WORDS, WORDS, st.sampled_from([True, False, None]), st.booleans()), max_size=8))
@@ -108,3 +108,67 @@ def test_a_link_and_its_permissions_stay(path):
     path.symlink_to(shared)
     record_verdicts(path, [CAT])
     assert read_verdicts(shared) == [CAT] and shared.stat().st_mode & 0o777 == 0o660
+
+
+OWN_COLUMNS = f"""\
+# lexweave verdicts format 1
+{HEADER.strip()}\tNotes\twho
+# Checked twice.
+en\tfr\tcat\tchien\tNo\t"a dog, not a cat"\tAB
+# The season.
+eng\tfra\tsummer\tété\taccept
+"""
+RIGHT_CAT = Verdict("eng", "fra", "cat", "chat", True)
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        {"add": [], "withdraw": [CAT.flipped()]},
+        {"add": [], "withdraw": [CAT, SUMMER]},
+        {"add": [CAT._replace(accepted=True)], "notes": {CAT[:4]: "after all"}},
+        {"add": [SUMMER._replace(accepted=False), RIGHT_CAT]},
+    ],
+)
+def test_undo_restores_the_file_as_it_was(path, change):
+    path.write_text(OWN_COLUMNS, "utf-8")
+    edit = record_verdicts(path, **change)
+    assert path.read_text("utf-8") != OWN_COLUMNS
+    undo(path, edit)
+    assert path.read_text("utf-8") == OWN_COLUMNS
+
+
+def test_undo_takes_back_its_own_change_alone(path):
+    first, second = record_verdicts(path, [CAT]), record_verdicts(path, [SUMMER])
+    record_verdicts(path, [], notes={SUMMER[:4]: "from another tab"})
+    undo(path, first)
+    with pytest.raises(ChangedSinceError):
+        undo(path, second)
+    assert read_verdicts(path) == [SUMMER]
+
+
+def test_a_note_needs_no_verdict_and_outlasts_one(path):
+    path.write_text("eng\tfra\tsummer\tété\taccept\tan unnamed cell\n", "utf-8")
+    record_verdicts(path, [], notes={CAT.flipped()[:4]: "ask\tsomeone\nelse"})
+    assert read_verdicts(path) == [SUMMER] and read_notes(path) == {CAT[:4]: "ask someone else"}
+    record_verdicts(path, [CAT])
+    assert len(read_verdicts(path)) == 2 and read_notes(path) == {CAT[:4]: "ask someone else"}
+    record_verdicts(path, [], notes={CAT[:4]: "", RIGHT_CAT[:4]: ""})
+    assert len(read_verdicts(path)) == 2 and not read_notes(path) and "chat" not in path.read_text("utf-8")
+
+
+@pytest.mark.parametrize("word", ["=1+1", "-ly", "+", "@home", "'=x", '"=1"', "007", "1/2", "true"])
+def test_a_spreadsheet_sees_text_and_the_word_reads_back(path, word):
+    record_verdicts(path, [CAT._replace(source=word)], notes={CAT._replace(source=word)[:4]: "=A1"})
+    assert path.read_text().splitlines()[2].split("\t")[2:] == [f"'{word}", "chien", "reject", "'=A1"]
+    assert read_verdicts(path) == [CAT._replace(source=word)] and list(read_notes(path).values()) == ["=A1"]
+
+
+@pytest.mark.parametrize("first_line", ["# lexweave verdicts format 1\n", ""])
+def test_format_1_keeps_its_meaning_when_it_becomes_format_2(path, first_line):
+    words = ["'=x", "'tis", "=1+1"]
+    path.write_text(first_line + HEADER + "".join(f"eng\tfra\t{word}\tchien\treject\n" for word in words))
+    assert [verdict.source for verdict in read_verdicts(path)] == words
+    record_verdicts(path, [CAT])
+    assert [verdict.source for verdict in read_verdicts(path)] == [*words, "cat"]
+    assert path.read_text().startswith("# lexweave verdicts format 2\n") and "\t=" not in path.read_text()

@@ -38,7 +38,7 @@ def ruling_command(ruling: str) -> Callable[..., None]:
         workspace: WorkspaceOption = None,
     ) -> None:
         from lexweave.project.context import locate
-        from lexweave.project.verdicts import COLUMNS, verdict_in
+        from lexweave.project.verdict_file import COLUMNS, verdict_in
         from lexweave.text.languages import split_pair
 
         cells = (*split_pair(pair), source, target, "accept" if ruling == "accept" else "reject")
@@ -100,7 +100,8 @@ def list_verdicts(
     """Check verdicts.tsv, and print the verdicts as lexweave reads them."""
     from lexweave.dictionary.verdicts import ruling_word
     from lexweave.project.context import locate
-    from lexweave.project.verdicts import COLUMNS, read_verdicts
+    from lexweave.project.verdict_file import COLUMNS
+    from lexweave.project.verdicts import read_verdicts
 
     found = read_verdicts(locate(workspace, project).verdicts)
     if as_json:

@@ -20,9 +20,10 @@ class Verdict(NamedTuple):
 Subject = tuple[str, str, str, str]
 
 
-def subject_of(verdict: Verdict) -> Subject:
+def subject_of(words: Verdict | Subject) -> Subject:
     """The same for both directions and both rulings."""
-    return min(verdict[:4], verdict.flipped()[:4])
+    source_lang, target_lang, source, target = words[:4]
+    return min(words[:4], (target_lang, source_lang, target, source))
 
 
 def rulings_on(languages: tuple[str, str], verdicts: Iterable[Verdict]) -> dict[tuple[str, str], Verdict]:

@@ -14,7 +14,8 @@ from lexweave.formats.tables.grid import NOT_TEXT
 from lexweave.formats.xlsx.limits import check_workbook
 from lexweave.formats.xlsx.workbook import MAX_ROWS, add_sheet, cell_text, save_workbook, sheet_rows, text_safe_cell
 from lexweave.project.context import Context
-from lexweave.project.verdicts import COLUMNS, column_name, read_verdicts, require_columns, verdict_in
+from lexweave.project.verdict_file import COLUMNS, column_name, require_columns, verdict_in
+from lexweave.project.verdicts import read_verdicts
 from lexweave.store.files import replacing
 from lexweave.text.languages import parse_pair
 
