@@ -1,19 +1,24 @@
 """Errors that the user can repair. The command line prints them without a traceback."""
 
 from pathlib import Path
+from typing import Any
 
 
 class LexweaveError(Exception):
-    """The message names the cause and what to do about it."""
+    """The message names the cause and what to do about it. Programs read `code` and `data`, never the message."""
 
     exit_code = 1
+
+    def __init__(self, *args: object, code: str = "", **data: Any) -> None:
+        super().__init__(*args)
+        self.code, self.data = code, data
 
 
 class InputError(LexweaveError):
     """A fault in one of the user's files."""
 
-    def __init__(self, path: Path | str, problem: str, line: int | None = None) -> None:
-        super().__init__(path, problem, line)
+    def __init__(self, path: Path | str, problem: str, line: int | None = None, *, code: str = "", **data: Any) -> None:
+        super().__init__(path, problem, line, code=code, **data)
         self.path, self.problem, self.line = path, problem, line
 
     def __str__(self) -> str:

@@ -36,7 +36,7 @@ def init(
 ) -> None:
     """Write a project file, lexweave.toml, in the current folder."""
     from lexweave.cli.bars import shown_progress
-    from lexweave.project.context import PROJECT_FILE
+    from lexweave.store.workspace import PROJECT_FILE
     from lexweave.workflow.init import init_project
 
     chosen = settings | {name: value for name, value in asdict(filters).items() if value != getattr(Filters(), name)}

@@ -7,14 +7,13 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from lexweave.dictionary.model import SourceOptions
+from lexweave.errors import LexweaveError
 from lexweave.project.plan import Plan, recall_plan, sources_under
 from lexweave.project.verdicts import VERDICTS_FILE
-from lexweave.store.workspace import DEFAULT_WORKSPACE, Workspace
+from lexweave.store.workspace import DEFAULT_WORKSPACE, PROJECT_FILE, Workspace
 
 if TYPE_CHECKING:
     from lexweave.project.file import Project
-
-PROJECT_FILE = "lexweave.toml"
 
 
 @dataclass(frozen=True)
@@ -54,6 +53,14 @@ def plan_for_paths(
     plan = recall_plan(space) if space.plan.exists() and not afresh else Plan(())
     verdicts = context.verdicts if context else plan.verdicts or Path(VERDICTS_FILE)
     return replace(plan, sources=sources_under(paths, options), verdicts=verdicts), space
+
+
+def known_sources(workspace: Path | None = None, project: Path | None = None) -> list[Path]:
+    """Those of the project or the last run, if there is one."""
+    try:
+        return [source.path for source in locate(workspace, project).plan.sources]
+    except LexweaveError:
+        return []
 
 
 def has_project(project: Path | None = None) -> bool:

@@ -12,7 +12,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from lexweave.store.files import file_digest
+from lexweave.store.files import file_digest, naming_failures
 
 POINTER = "current"
 MANIFEST = "manifest.json"
@@ -82,7 +82,8 @@ def commit(slot: Path, recipe: Recipe, write: Callable[[Path], None], facts: dic
     folder = slot / uuid.uuid4().hex[:12]
     folder.mkdir(parents=True)
     try:
-        write(folder)
+        with naming_failures(slot):
+            write(folder)
         files = {path.name: file_digest(path) for path in sorted(folder.iterdir())}
         manifest = json.loads(json.dumps({"recipe": recipe._asdict(), "files": files, "facts": facts}))
         (folder / MANIFEST).write_text(json.dumps(manifest | {"seal": json_digest(manifest)}, indent=1), "utf-8")

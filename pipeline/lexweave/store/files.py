@@ -1,5 +1,6 @@
 """Writes that a crash cannot leave half done."""
 
+import errno
 import hashlib
 import os
 import re
@@ -9,6 +10,8 @@ import uuid
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
+
+from lexweave.errors import InputError, LexweaveError
 
 
 def file_digest(path: Path) -> str:
@@ -41,17 +44,39 @@ def draft_of(path: Path) -> Path:
 
 @contextmanager
 def replacing(path: Path) -> Iterator[Path]:
-    """Yield a path to write to. It takes the place of `path` only if the block ends without an error."""
+    """Yield a path of the same name to write to. It takes the place of `path` only if the block ends without an error.
+
+    What is there is lost, so a path that the user chose goes through `store.writing` instead.
+    """
     path.parent.mkdir(parents=True, exist_ok=True)
-    draft = draft_of(path)
+    draft = draft_of(path) / path.name
     try:
+        draft.parent.mkdir()
         yield draft
         sync_file(draft)
         draft.replace(path)
         sync_folder(path.parent)
     finally:
-        with suppress(OSError):
-            draft.unlink()
+        shutil.rmtree(draft.parent, ignore_errors=True)
+
+
+@contextmanager
+def naming_failures(path: Path) -> Iterator[None]:
+    """Report a failure to write `path`, or a draft of it, under that name. A library's own error becomes an OSError."""
+    try:
+        yield
+    except InputError as error:
+        if ".draft-" not in str(error.path):
+            raise
+        raise InputError(path, error.problem, error.line) from None
+    except OSError as error:
+        if error.filename and ".draft-" not in str(error.filename):
+            raise
+        raise OSError(error.errno, f"cannot be written: {error.strerror or error}", str(path)) from error
+    except Exception as error:
+        if isinstance(error, LexweaveError) or type(error).__module__ == "builtins":
+            raise
+        raise OSError(errno.EIO, f"cannot be written; is the disk full? ({error})", str(path)) from error
 
 
 def remove_drafts(folder: Path, name: str = "") -> None:

@@ -1,16 +1,16 @@
-"""Tells lexweave's own files in a workspace from the user's, which it never overwrites."""
+"""The outputs in a workspace. It keeps its own record of them, so that it can be moved or copied."""
 
 import glob
 import json
 import os
 import shutil
 from collections.abc import Container, Mapping
-from itertools import count
 from pathlib import Path
 
 from lexweave.progress import Progress
-from lexweave.store.files import file_digest, has_digest, replacing
+from lexweave.store.files import file_digest, has_digest, naming_failures, replacing
 from lexweave.store.workspace import Workspace
+from lexweave.store.writing import move_aside
 
 
 def written_by_runs(workspace: Workspace) -> set[str]:
@@ -25,16 +25,10 @@ def is_among(path: Path, digests: set[str]) -> bool:
     return path.is_file() and not path.is_symlink() and file_digest(path) in digests
 
 
-def _move_aside(path: Path, workspace: Workspace) -> Path:
-    workspace.set_aside.mkdir(exist_ok=True)
-    places = (workspace.set_aside / f"{number}-{path.name}" for number in count(1))
-    return path.rename(next(place for place in places if not os.path.lexists(place)))
-
-
 def set_aside(path: Path, workspace: Workspace, progress: Progress) -> None:
     if not os.path.lexists(path):
         return
-    place = _move_aside(path, workspace)
+    place = move_aside(path, workspace)
     progress.note(
         f"warning: {path} was not as lexweave wrote it, and is now {place}. "
         "Corrections last only as verdicts: see `lexweave accept` and `lexweave reject`"
@@ -53,7 +47,7 @@ def retire_outdated(
         if table.suffix == ".tsv" and table.is_file() and not has_digest(table, file_digest(new)):
             for path in sorted(table.parent.glob(f"{glob.escape(table.stem)}.*")):
                 if path not in coming and path not in spared and is_among(path, written):
-                    place = _move_aside(path, workspace)
+                    place = move_aside(path, workspace)
                     progress.note(f"warning: {path} is out of date, and is now {place}. Ask for its format to renew it")
 
 
@@ -63,7 +57,7 @@ def copy_output(source: Path, destination: Path, workspace: Workspace, progress:
         with replacing(workspace.written) as draft:
             draft.write_text(json.dumps(sorted({*written, digest})), "ascii")
     if not has_digest(destination, digest):
-        with replacing(destination) as draft:
+        with naming_failures(destination), replacing(destination) as draft:
             shutil.copyfile(source, draft)
             if not is_among(destination, written):
                 set_aside(destination, workspace, progress)

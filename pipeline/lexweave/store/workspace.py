@@ -9,6 +9,8 @@ from lexweave.errors import LexweaveError
 from lexweave.store.files import taking_turns
 
 DEFAULT_WORKSPACE = Path("outputs")
+PROJECT_FILE = "lexweave.toml"
+VERDICTS_FILE = "verdicts.tsv"
 READER_PATIENCE = 10  # seconds that a run or an update waits for a command such as `explain`
 
 
