@@ -57,9 +57,9 @@ def test_the_page_is_local_and_holds_no_token(server):
 def test_bad_requests_change_nothing(server):
     bodies = "[", "[]", '{"number": 1e999}', {"number": -1, "verdict": None}, {"number": 0, "verdict": "perhaps"}
     assert {ask(server, "/verdict", body)[0] for body in bodies} == {400}
-    paths = "/questions?show=x", "/questions?pos=x", "/questions?x=1", "/explanation", "/explanation?number=99999999"
+    paths = "/questions?show=x", "/questions?pos=x", "/questions?x=1", "/explanation/99999999"
     assert {ask(server, path)[0] for path in paths} == {400}
-    assert ask(server, "/../review.py")[0] == 404
+    assert ask(server, "/page/../server.py")[0] == 404
     assert not server.review.verdicts.exists()
 
 

@@ -1,21 +1,12 @@
 """`lexweave explain` and `lexweave lookup`."""
 
-from dataclasses import asdict
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated, Any
 
 import typer
 
 from lexweave.cli.options import JsonOption, PairArgument
 from lexweave.cli.places import ProjectOption, WorkspaceOption
-from lexweave.cli.terminal import remark, say, say_json, say_table
-
-if TYPE_CHECKING:
-    from lexweave.explain.explanation import Explanation
-    from lexweave.explain.lookup import Lookup
-    from lexweave.project.context import Context
-    from lexweave.workflow.built import Built
-    from lexweave.workflow.inference import Rulings
 
 
 def explain(
@@ -28,18 +19,9 @@ def explain(
     as_json: JsonOption = False,
 ) -> None:
     """Say why a pair of words is, or is not, in the dictionary."""
-    from lexweave.explain.explanation import explain as explain_pair
+    from lexweave.cli.explain_output import Printer
 
-    built, rulings = _open(pair, workspace, project)
-    told = explain_pair(built.inference, _typed(source), _typed(target), rulings, paths)
-    if as_json:
-        say_json(asdict(told) | {"notes": built.notes})
-        return
-    say(f"{told.source} – {told.target}: {told.status}")
-    for reason in told.reasons:
-        say(reason)
-    _show_paths(told)
-    _show_evidence(told)
+    Printer(pair, workspace, project, as_json).explain(source, target, paths)
 
 
 def lookup(
@@ -53,108 +35,13 @@ def lookup(
     as_json: JsonOption = False,
 ) -> None:
     """List a word's translations, given and inferred. Exits with 1 if there are none."""
-    from lexweave.explain.lookup import look_up
-    from lexweave.explain.neighbourhood import neighbourhood, write_graphml
+    from lexweave.cli.explain_output import Printer
 
-    built, rulings = _open(pair, workspace, project)
-    found = look_up(built.inference, _typed(word), rulings)
-    if graphml and (found.known or found.translations):
-        drawn = neighbourhood(built.inference, found, radius)
-        write_graphml(drawn, graphml)
-        cut = "; the farthest words were left out" if drawn.graph["truncated"] else ""
-        remark(f"Wrote {len(drawn):,} words and {drawn.size():,} links to {graphml}{cut}")
-    if as_json:
-        say_json(asdict(found) | {"notes": built.notes})
-    else:
-        _show_lookup(found, built, everything)
-    if not found.translations:
+    if not Printer(pair, workspace, project, as_json).lookup(word, everything, graphml, radius):
         raise typer.Exit(1)
 
 
-def open_build(context: "Context", pair: str) -> "Built":
-    """The last build, with its notes shown."""
-    from lexweave.cli.bars import Lines
-    from lexweave.project.pairs import named_pair
-    from lexweave.workflow.built import last_built
+def open_build(context: Any, pair: str) -> Any:
+    from lexweave.cli.explain_output import open_build
 
-    built = last_built(context, named_pair(pair), Lines())
-    for note in built.notes:
-        remark(f"note: {note}")
-    return built
-
-
-def _open(pair: str, workspace: Path | None, project: Path | None) -> tuple["Built", "Rulings"]:
-    from lexweave.project.context import locate
-    from lexweave.project.verdicts import read_verdicts
-
-    context = locate(workspace, project)
-    built = open_build(context, pair)
-    return built, built.inference.rulings(read_verdicts(context.verdicts))
-
-
-def _typed(word: str) -> str:
-    from lexweave.text.spelling import normalise
-
-    return normalise(word.encode(errors="replace").decode())
-
-
-def _show_paths(told: "Explanation") -> None:
-    if told.paths:
-        say(f"\nPaths (shared pivots: {len(told.pivots):,}; paths of three links: {told.three_link_paths:,})")
-    for path in told.paths:
-        steps = (f" {'≈' if step.by == 'spelling' else '–'} {step.to}" for step in path)
-        say(f"  {told.source}{''.join(steps)}")
-        rows = ("spelt alike" if step.by == "spelling" else " and ".join(map(str, step.rows)) or "?" for step in path)
-        say(f"      {', '.join(rows)}")
-    if told.opposing_languages and not told.evidence:
-        say(f"\nBoth words have translations, but share none, in: {', '.join(told.opposing_languages)}")
-
-
-def _show_evidence(told: "Explanation") -> None:
-    if not told.evidence:
-        return
-    say()
-    terms = [(term.kind, f"{term.log_odds:+8.2f}", term.fact) for term in told.evidence]
-    total = "in all", f"{told.log_odds:+8.2f}", f"a confidence of {told.confidence:.3f}"
-    say_table(("evidence", "log-odds", ""), [*terms, total])
-    if told.ties:
-        say()
-        rows = [
-            (
-                f"{tied.source} – {tied.target}",
-                tied.role,
-                tied.status,
-                f"{tied.confidence:.3f}",
-                f"{tied.log_odds:+z.2f}",
-            )
-            for tied in told.ties
-        ]
-        say_table(("rivals and allies", "role", "status", "confidence", "adds"), rows)
-    say(f"\nCertificate: {told.proof}. {told.certificate}")
-
-
-def _show_lookup(found: "Lookup", built: "Built", everything: bool) -> None:
-    from lexweave.graph.words import absence
-
-    inference = built.inference
-    if not found.known and not found.translations:
-        say(absence(inference.graph, inference.source_lang, found.word.spelling, inference.target_lang))
-        return
-    rows = [
-        (
-            pair.target,
-            ", ".join(pair.pos),
-            "inferred" if pair.status == "kept" else pair.status,
-            "" if pair.confidence is None else f"{pair.confidence:.3f}",
-            ", ".join(map(str, pair.listed_in)),
-        )
-        for pair in found.translations + (found.dismissed if everything else [])
-    ]
-    if rows:
-        say_table((inference.target_lang, "part of speech", "status", "confidence", "listed in"), rows)
-    if not found.translations:
-        hint = " Add --all to see what was dropped." if found.dismissed and not everything else ""
-        near = f" Near spellings: {', '.join(found.near_spellings)}." if found.near_spellings else ""
-        say(f"{found.word} has no translation into {inference.target_lang}.{hint}{near}")
-    if found.other_languages:
-        say(f"\nIn other languages: {', '.join(map(str, found.other_languages))}")
+    return open_build(context, pair)

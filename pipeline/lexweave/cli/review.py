@@ -1,13 +1,13 @@
 """`lexweave review`."""
 
 import sys
+import webbrowser
 from contextlib import suppress
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from lexweave.cli.explain import open_build
 from lexweave.cli.places import ProjectOption, WorkspaceOption
 from lexweave.cli.terminal import remark, say
 
@@ -24,9 +24,8 @@ def review(
     project: ProjectOption = None,
 ) -> None:
     """Accept and reject pairs on a local page."""
-    import webbrowser
-
     from lexweave.cli.bars import shown_progress
+    from lexweave.cli.explain_output import open_build
     from lexweave.project.context import locate
     from lexweave.review.prepare import only_pair, review_of
     from lexweave.review.server import ReviewServer

@@ -8,7 +8,7 @@ from lexweave.explain.paths import FARTHEST, Connection, are_linked, connection_
 from lexweave.explain.terms import Term, Tied, facts_about, terms_of, tied_to
 from lexweave.graph.words import Word, absence, word_at
 from lexweave.workflow.citations import Citation
-from lexweave.workflow.inference import Inference, Outcome, Rulings, status_of
+from lexweave.workflow.inference import AcceptedByPair, Inference, Outcome, status_of
 
 PATHS = 8
 
@@ -52,27 +52,33 @@ class Explanation:
     certificate: str | None = None
 
 
-def explain(inference: Inference, source: str, target: str, rulings: Rulings, most_paths: int = PATHS) -> Explanation:
+def explain(
+    inference: Inference, source: str, target: str, verdicts: AcceptedByPair, most_paths: int = PATHS
+) -> Explanation:
     """The spellings are normalised."""
-    graph, outcome, accepted = inference.graph, inference.outcome, rulings.get((source, target))
+    graph, outcome, accepted = inference.graph, inference.outcome, verdicts.get((source, target))
     words = Word(inference.source_lang, source), Word(inference.target_lang, target)
     one, other = (graph.find(word.language, word.spelling) for word in words)
     if one is None or other is None:
         return _unknown(inference, words, accepted)
     place, listed = outcome.place(one, other) if outcome else None, are_linked(graph, one, other)
-    told = Explanation(*words, status_of(outcome, place, listed, accepted))
+    explanation = Explanation(*words, status_of(outcome, place, listed, accepted))
     connection = connection_of(graph, one, other)
-    _add_paths(told, inference, one, other, connection, most_paths)
+    _add_paths(explanation, inference, one, other, connection, most_paths)
     if outcome and place is not None and outcome.was_scored(place):
-        told.evidence = terms_of(outcome, place, facts_about(inference, one, other, connection))
-        told.ties = tied_to(outcome, place, rulings)
-        told.confidence, told.threshold = float(outcome.confidence[place]), outcome.threshold
-        told.log_odds, proof = float(outcome.decided.log_odds[place]), Proof(outcome.decided.proof[place])
-        told.proof, told.certificate = proof.name.lower().replace("_", " "), PROOFS[proof]
-    told.rests_on = _rests_on(connection, proposed=bool(told.evidence), listed=listed)
-    reasons = _fate(told, outcome), _lag(told, outcome, place), _footing(told, connection)
-    told.reasons = list(filter(None, reasons))
-    return told
+        explanation.evidence = terms_of(outcome, place, facts_about(inference, one, other, connection))
+        explanation.ties = tied_to(outcome, place, verdicts)
+        explanation.confidence, explanation.threshold = float(outcome.confidence[place]), outcome.threshold
+        explanation.log_odds, proof = float(outcome.decided.log_odds[place]), Proof(outcome.decided.proof[place])
+        explanation.proof, explanation.certificate = proof.name.lower().replace("_", " "), PROOFS[proof]
+    explanation.rests_on = _rests_on(connection, proposed=bool(explanation.evidence), listed=listed)
+    reasons = (
+        _why_status(explanation, outcome),
+        _pending_verdict(explanation, outcome, place),
+        _why_basis(explanation, connection),
+    )
+    explanation.reasons = list(filter(None, reasons))
+    return explanation
 
 
 def _unknown(inference: Inference, words: tuple[Word, Word], accepted: bool | None) -> Explanation:
@@ -88,7 +94,7 @@ def _unknown(inference: Inference, words: tuple[Word, Word], accepted: bool | No
 
 
 def _add_paths(
-    told: Explanation, inference: Inference, one: int, other: int, connection: Connection, most: int
+    explanation: Explanation, inference: Inference, one: int, other: int, connection: Connection, most: int
 ) -> None:
     graph, paths = inference.graph, connection.best(one, other, most)
     links = {step for path in [(one, other), *paths] for step in pairwise(path) if are_linked(graph, *step)}
@@ -97,11 +103,11 @@ def _add_paths(
     def step(link: tuple[int, int]) -> Step:
         return Step(word_at(graph, link[1]), "dictionary" if link in links else "spelling", rows.get(link, []))
 
-    told.listed_in = rows.get((one, other), [])
-    told.paths = [[step(link) for link in pairwise(path)] for path in paths]
-    told.pivots = [word_at(graph, pivot) for pivot in connection.pivots]
-    told.three_link_paths = len(connection.detours)
-    told.opposing_languages = [graph.languages[language] for language in connection.opposing]
+    explanation.listed_in = rows.get((one, other), [])
+    explanation.paths = [[step(link) for link in pairwise(path)] for path in paths]
+    explanation.pivots = [word_at(graph, pivot) for pivot in connection.pivots]
+    explanation.three_link_paths = len(connection.detours)
+    explanation.opposing_languages = [graph.languages[language] for language in connection.opposing]
 
 
 def _rests_on(connection: Connection, proposed: bool, listed: bool) -> str | None:
@@ -114,30 +120,30 @@ def _rests_on(connection: Connection, proposed: bool, listed: bool) -> str | Non
     return "spelling" if (proposed or connection.by_spelling) and not listed else None
 
 
-def _fate(told: Explanation, outcome: Outcome | None) -> str:
-    rows = ", ".join(map(str, told.listed_in)) or "an input"
-    if told.status in ("accepted", "rejected"):
-        listed = f" It is listed in {rows}, which a verdict does not change." if told.listed_in else ""
-        return f"You {told.status} it, and that holds whatever the evidence says.{listed}"
-    if told.status == "listed":
+def _why_status(explanation: Explanation, outcome: Outcome | None) -> str:
+    rows = ", ".join(map(str, explanation.listed_in)) or "an input"
+    if explanation.status in ("accepted", "rejected"):
+        listed = f" It is listed in {rows}, which a verdict does not change." if explanation.listed_in else ""
+        return f"You {explanation.status} it, and that holds whatever the evidence says.{listed}"
+    if explanation.status == "listed":
         return (
             f"It is already listed in {rows}, so it is no new entry. To judge it without itself, use `lexweave audit`."
         )
     if outcome is None:
         return "Nothing has been inferred for these two languages, so only the inputs can be shown."
-    if told.confidence is None:
+    if explanation.confidence is None:
         return "It was never a candidate: neither word is among those that the other reaches best or looks most like."
-    reaches = told.confidence >= outcome.threshold
-    below = "is just below" if round(told.confidence, 3) >= outcome.threshold else "is below"
-    measure = f"confidence of {told.confidence:.3f} {'reaches' if reaches else below} the threshold of "
+    reaches = explanation.confidence >= outcome.threshold
+    below = "is just below" if round(explanation.confidence, 3) >= outcome.threshold else "is below"
+    measure = f"confidence of {explanation.confidence:.3f} {'reaches' if reaches else below} the threshold of "
     measure += f"{outcome.threshold:g}"
-    if told.status == "filtered":
+    if explanation.status == "filtered":
         return f"It was kept, but the filters leave it out of the output ({_filters(outcome)})."
-    if (told.status == "kept") == reaches:
+    if (explanation.status == "kept") == reaches:
         return f"Its {measure}."
     if outcome.one_to_one:
         return f"Its {measure}, but each word may keep only one translation."
-    return f"Its {measure}, but it was {told.status} with its rivals and allies, which are decided together."
+    return f"Its {measure}, but it was {explanation.status} with its rivals and allies, which are decided together."
 
 
 def _filters(outcome: Outcome) -> str:
@@ -151,29 +157,29 @@ def _filters(outcome: Outcome) -> str:
     return "; ".join(name for name, in_force in named.items() if in_force)
 
 
-def _lag(told: Explanation, outcome: Outcome | None, place: int | None) -> str:
+def _pending_verdict(explanation: Explanation, outcome: Outcome | None, place: int | None) -> str:
     """Says so if the output has yet to follow a verdict, or its withdrawal."""
     if outcome is None:
         return ""
-    ruled = {"accepted": 1, "rejected": -1}.get(told.status, 0)
+    ruled = {"accepted": 1, "rejected": -1}.get(explanation.status, 0)
     clamp = 0 if place is None else int(outcome.decided.clamp[place])
     if ruled and ruled != (-1 if place is None else clamp):
         return "The verdict is newer than the output, which will follow it at the next update."
-    if not ruled and clamp and told.status != "listed":
+    if not ruled and clamp and explanation.status != "listed":
         return "A verdict on it has been withdrawn since the output was built. The next update decides afresh."
     return ""
 
 
-def _footing(told: Explanation, connection: Connection) -> str:
-    if told.rests_on == "longer paths":
+def _why_basis(explanation: Explanation, connection: Connection) -> str:
+    if explanation.rests_on == "longer paths":
         return "The words share no translation. Paths of three links join them."
-    if told.rests_on == "distant paths":
-        spelling = next((term.log_odds for term in told.evidence if term.kind == "spelling"), 0)
+    if explanation.rests_on == "distant paths":
+        spelling = next((term.log_odds for term in explanation.evidence if term.kind == "spelling"), 0)
         distance = f"the shortest dictionary path has {len(connection.distant[0]) - 1} links."
-        if (connection.by_spelling or spelling > 0) and not told.listed_in:
+        if (connection.by_spelling or spelling > 0) and not explanation.listed_in:
             return f"It rests on spelling and on distant paths: {distance}"
         return f"The words are far apart: {distance}"
     nothing = f"dictionary path of up to {FARTHEST} links joins the words."
-    if told.rests_on == "spelling":
+    if explanation.rests_on == "spelling":
         return f"It rests on spelling alone: no {nothing}"
-    return "" if told.rests_on else f"No {'other ' if told.listed_in else ''}{nothing}"
+    return "" if explanation.rests_on else f"No {'other ' if explanation.listed_in else ''}{nothing}"

@@ -7,16 +7,16 @@ import numpy as np
 from lexweave.graph.model import pos_names
 from lexweave.graph.words import Word, near_spellings, translations_into, word_at
 from lexweave.workflow.citations import Citation
-from lexweave.workflow.inference import Inference, Rulings, status_of
+from lexweave.workflow.inference import AcceptedByPair, Inference, status_of
 
-STANDING = ("listed", "accepted", "kept", "filtered", "rejected", "dropped")  # in the order shown
-TRANSLATES = STANDING[:4]
+STATUSES = ("listed", "accepted", "kept", "filtered", "rejected", "dropped")  # in the order shown
+TRANSLATES = STATUSES[:4]
 
 
 @dataclass(frozen=True)
 class Translation:
     target: str
-    status: str  # one of STANDING
+    status: str  # one of STATUSES
     pos: list[str] = field(default_factory=list)
     confidence: float | None = None
     listed_in: list[Citation] = field(default_factory=list)
@@ -32,14 +32,14 @@ class Lookup:
     near_spellings: list[str]  # if it has no translation
 
 
-def look_up(inference: Inference, spelling: str, rulings: Rulings) -> Lookup:
+def look_up(inference: Inference, spelling: str, verdicts: AcceptedByPair) -> Lookup:
     graph, word = inference.graph, inference.graph.find(inference.source_lang, spelling)
-    ruled = {target: accepted for (source, target), accepted in rulings.items() if source == spelling}
+    ruled = {target: accepted for (source, target), accepted in verdicts.items() if source == spelling}
     found = {target: Translation(target, "accepted" if yes else "rejected") for target, yes in ruled.items()}
     found |= {} if word is None else {pair.target: pair for pair in _pairs_of(inference, word, ruled)}
     pairs = sorted(
-        (pair for pair in found.values() if pair.status in STANDING),
-        key=lambda pair: (STANDING.index(pair.status), -(pair.confidence or 0), pair.target),
+        (pair for pair in found.values() if pair.status in STATUSES),
+        key=lambda pair: (STATUSES.index(pair.status), -(pair.confidence or 0), pair.target),
     )
     translations = [pair for pair in pairs if pair.status in TRANSLATES]
     given = [] if word is None else [word_at(graph, other) for other in graph.neighbours(word)]

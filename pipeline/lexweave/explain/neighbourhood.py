@@ -1,22 +1,18 @@
-"""A word's neighbourhood as GraphML, for Gephi, Cytoscape or yEd."""
+"""A word's neighbourhood as a graph, for Gephi, Cytoscape or yEd."""
 
-from pathlib import Path
-from typing import Any
+import networkx
 
 from lexweave.explain.lookup import Lookup
 from lexweave.formats.xml.writing import writable
 from lexweave.graph.model import Graph, pos_names
 from lexweave.graph.words import Word, word_at
-from lexweave.store.files import replacing
 from lexweave.workflow.inference import Inference
 
 MOST_WORDS = 2000  # more than anyone can read in a drawing
 
 
-def neighbourhood(inference: Inference, lookup: Lookup, radius: int) -> Any:
-    """A networkx graph of the words within `radius` links, the nearest first, and of the word's new translations."""
-    import networkx
-
+def neighbourhood(inference: Inference, lookup: Lookup, radius: int) -> networkx.Graph:
+    """The words within `radius` links, the nearest first, and of the word's new translations."""
     graph, centre = inference.graph, inference.graph.find(lookup.word.language, lookup.word.spelling)
     distances = {} if centre is None else _distances(graph, centre, radius)
     drawn = networkx.Graph(truncated=len(distances) >= MOST_WORDS)
@@ -41,13 +37,6 @@ def neighbourhood(inference: Inference, lookup: Lookup, radius: int) -> Any:
         target = node(Word(inference.target_lang, pair.target))
         drawn.add_edge(node(lookup.word), target, status=pair.status, **confidence)
     return drawn
-
-
-def write_graphml(drawn: Any, path: Path) -> None:
-    import networkx
-
-    with replacing(path) as draft:
-        networkx.write_graphml(drawn, draft, named_key_ids=True)
 
 
 def _distances(graph: Graph, centre: int, radius: int) -> dict[int, int]:

@@ -13,7 +13,7 @@ from lexweave.graph.model import Graph, pos_names
 from lexweave.graph.words import language_of, translations_into, word_at
 from lexweave.scorer.network import attribute
 from lexweave.text.lists import some
-from lexweave.workflow.inference import Inference, Outcome, Rulings, status_of
+from lexweave.workflow.inference import AcceptedByPair, Inference, Outcome, status_of
 
 START = "a typical candidate"
 TIES = "decisions on its ties"
@@ -56,7 +56,7 @@ def terms_of(outcome: Outcome, place: int, facts: Mapping[str, str]) -> list[Ter
     return [Term(START, typical), *terms, Term(TIES, float(outcome.decided.log_odds[place]) - own)]
 
 
-def tied_to(outcome: Outcome, place: int, rulings: Rulings) -> list[Tied]:
+def tied_to(outcome: Outcome, place: int, verdicts: AcceptedByPair) -> list[Tied]:
     """Its rivals and allies, the likeliest first."""
     decided, (sources, targets) = outcome.decided, outcome.words
     ties = np.flatnonzero((decided.ties.first == place) | (decided.ties.second == place))
@@ -69,7 +69,7 @@ def tied_to(outcome: Outcome, place: int, rulings: Rulings) -> list[Tied]:
         tie = tie_with.get(other)
         weight, relation = (0.0, "") if tie is None else (float(decided.tie_weight[tie]), KINDS[decided.ties.kind[tie]])
         expected = probability(np.array(outcome.scored.log_odds[other] if outcome.was_scored(other) else UNPROPOSED))
-        status = status_of(outcome, other, outcome.listed[other], rulings.get((source, target)))
+        status = status_of(outcome, other, outcome.listed[other], verdicts.get((source, target)))
         added = weight * (int(decided.kept[other]) - float(expected))
         role = "ally" if relation and weight >= 0 else "rival"
         return Tied(source, target, role, relation, status, float(outcome.confidence[other]), added)

@@ -7,6 +7,8 @@ from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
+from langcodes import standardize_tag, tag_is_valid
+
 from lexweave.errors import LexweaveError
 from lexweave.formats.streams import text_blocks
 from lexweave.progress import SILENT, Progress
@@ -80,8 +82,6 @@ def _pipeline(language: str, progress: Progress) -> tuple[Any, Any]:
         from spacy.lookups import load_lookups
     except ImportError:
         raise LexweaveError("--corpus needs spaCy; install it with: pip install 'lexweave[corpus]'") from None
-    from langcodes import standardize_tag, tag_is_valid
-
     code = standardize_tag(language).partition("-")[0] if tag_is_valid(language) else "xx"
     try:
         tokenise = spacy.blank(code).tokenizer

@@ -11,7 +11,7 @@ from lexweave.graph.model import Graph, pos_bit, pos_names
 from lexweave.graph.words import folded, spellings_of
 from lexweave.scorer.score import BASES
 from lexweave.text.spelling import normalise
-from lexweave.workflow.inference import Outcome, Rulings
+from lexweave.workflow.inference import AcceptedByPair, Outcome
 
 PLAUSIBLE = 0.1  # less likely candidates wait, however frequent their word
 SHOWS = ("open", "kept", "dropped", "accepted", "rejected", "all")
@@ -73,7 +73,7 @@ class Questions:
     def parts_of_speech(self) -> list[str]:
         return pos_names(int(np.bitwise_or.reduce(self._pos)))
 
-    def answers(self, rulings: Rulings) -> Array:
+    def answers(self, rulings: AcceptedByPair) -> Array:
         """For each question: +1 if accepted, -1 if rejected, else 0."""
         answers = np.zeros(len(self), np.int8)
         for pair in rulings.keys() & self._numbers.keys():

@@ -13,7 +13,7 @@ from lexweave.explain.explanation import explain
 from lexweave.project.verdicts import read_verdicts, record_verdicts
 from lexweave.review.questions import Query, Questions
 from lexweave.scorer.score import BASES
-from lexweave.workflow.inference import Inference, Rulings
+from lexweave.workflow.inference import AcceptedByPair, Inference
 
 PAGE = 100
 DRAWN_PATHS = 5
@@ -26,7 +26,7 @@ class Review:
     def __init__(self, inference: Inference, questions: Questions, verdicts: Path, notes: Sequence[str] = ()) -> None:
         self.inference, self.questions, self.verdicts, self.notes = inference, questions, verdicts, notes
         self._lock = threading.Lock()
-        self._known: tuple[bytes, Rulings] | None = None
+        self._known: tuple[bytes, AcceptedByPair] | None = None
 
     def about(self) -> dict[str, Any]:
         return {
@@ -72,9 +72,9 @@ class Review:
         answers = list(self._rulings().values())
         return {"accepted": answers.count(True), "rejected": answers.count(False)}
 
-    def _rulings(self) -> Rulings:
+    def _rulings(self) -> AcceptedByPair:
         """Parsed again only when the file's bytes have changed."""
         data, known = self.verdicts.read_bytes() if self.verdicts.exists() else b"", self._known
         if known is None or known[0] != data:
-            known = self._known = data, self.inference.rulings(read_verdicts(self.verdicts))
+            known = self._known = data, self.inference.accepted_by_pair(read_verdicts(self.verdicts))
         return known[1]

@@ -22,7 +22,7 @@ from lexweave.scorer.training import Model
 from lexweave.text.columns import from_numpy, to_numpy
 from lexweave.workflow.citations import Citations
 
-Rulings = Mapping[tuple[str, str], bool]  # (source spelling, target spelling) -> accepted
+AcceptedByPair = Mapping[tuple[str, str], bool]  # (source spelling, target spelling) -> accepted
 
 
 @dataclass(frozen=True)
@@ -86,7 +86,7 @@ class Inference(NamedTuple):
     citations: Citations
     outcome: Outcome | None  # None if this pair was not inferred from this graph
 
-    def rulings(self, verdicts: Iterable[Verdict]) -> Rulings:
+    def accepted_by_pair(self, verdicts: Iterable[Verdict]) -> AcceptedByPair:
         ruled = rulings_on((self.source_lang, self.target_lang), verdicts)
         return {words: verdict.accepted for words, verdict in ruled.items()}
 

@@ -108,7 +108,7 @@ async function showDetail() {
     while (outdated && state.rows[state.selected]) {
       outdated = false;
       const row = state.rows[state.selected];
-      const told = await ask(`explanation?number=${row.number}`);
+      const told = await ask(`explanation/${row.number}`);
       if (!outdated && row === state.rows[state.selected]) byId("detail").replaceChildren(...detailOf(told));
     }
     byId("detail").setAttribute("aria-busy", false);
