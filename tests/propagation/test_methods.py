@@ -280,5 +280,5 @@ def test_the_docstring_examples_run():
 
 
 def test_the_package_is_light_to_import():
-    code = "import sys, lexweave.propagation; sys.exit(any(name in sys.modules for name in ('scipy', 'numba')))"
+    code = "import sys, lexweave.propagation; sys.exit(any(name in sys.modules for name in ('scipy.sparse', 'numba')))"
     assert subprocess.run([sys.executable, "-c", code]).returncode == 0

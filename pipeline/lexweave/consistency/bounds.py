@@ -6,6 +6,8 @@ from typing import Any
 
 import numpy as np
 from scipy import sparse
+from scipy.linalg import eigh
+from scipy.sparse.linalg import LinearOperator, eigsh
 
 from lexweave.compiled import Array
 from lexweave.consistency.method import require_count, require_noise
@@ -80,9 +82,6 @@ def _laplacian(graph: Any) -> Any:
 
 def _connectivity(graph: Any) -> tuple[float, Array]:
     """The Laplacian's second eigenvalue, less its rounding error, and its eigenvector."""
-    from scipy.linalg import eigh
-    from scipy.sparse.linalg import LinearOperator, eigsh
-
     size, laplacian, ceiling = graph.shape[0], _laplacian(graph), 2 * graph.sum(axis=1).max()
     if size <= DENSE_LIMIT:
         values, vectors = eigh(laplacian.toarray(), subset_by_index=(1, 1))

@@ -35,22 +35,36 @@ class Proof(IntEnum):
     ROOF_DUALITY = 6
 
 
-class Findings(NamedTuple):
+class Proofs(NamedTuple):
     proof: Array  # int8 (rows,)
     gap: Array  # float64 (components,)
     estimated: Array  # bool (components,)
 
 
+class _Factor(NamedTuple):
+    """Row i of the Cholesky factor L is entries[origin[i] + j] for j from first[i] to i; the rest is 0."""
+
+    first: Array
+    origin: Array
+    entries: Array
+
+
+class _Labelled(NamedTuple):
+    batch: Batch
+    labels: Array
+    roundoff: Array
+    pinned: Array  # bool (rows,): filled in as nodes are proven
+
+
 @reordering_kernel
-def _cholesky(
-    indptr: Array, indices: Array, weights: Array, diagonal: Array, first: Array, origin: Array, factor: Array
-) -> bool:
-    """Factorise M, or return False. Row i of L is factor[origin[i] + j] for j from first[i] to i; the rest is 0.
+def _cholesky(batch: Batch, top: int, diagonal: Array, out: _Factor) -> bool:
+    """Factorise the M of the component that starts at row `top`, or return False.
 
     The errors of factorising and of one substitution amount to changing M_ij by under
     2 (n + 2) eps sqrt(M_ii M_jj) (Higham, Accuracy and Stability of Numerical Algorithms, theorems 10.3 and 8.5).
     The diagonal is shrunk by more than n times that, so the matrix that is really solved lies below M.
     """
+    indptr, indices, weights, (first, origin, factor) = batch.indptr[top:], batch.indices, batch.weights, out
     size, used = len(diagonal), 0
     shrink = 1 - 4 * size * (size + 2) * EPSILON
     for i in range(size):
@@ -81,8 +95,9 @@ def _cholesky(
 
 
 @reordering_kernel
-def _substitute(first: Array, origin: Array, factor: Array, values: Array, start: int, stop: int, most: float) -> bool:
+def _substitute(lower: _Factor, values: Array, start: int, stop: int, most: float) -> bool:
     """Solve L u = values in place, both being 0 before `start`. Give up, with False, once u'u reaches `most`."""
+    first, origin, factor = lower
     length = 0.0
     for i in range(start, stop):
         inner = 0.0
@@ -97,35 +112,21 @@ def _substitute(first: Array, origin: Array, factor: Array, values: Array, start
 
 @reordering_kernel
 def _examine(
-    starts: Array,
-    indptr: Array,
-    indices: Array,
-    weights: Array,
-    evidence: Array,
-    labels: Array,
-    doubt: Array,
-    diagonal: Array,
-    components: Array,
-    depth: int,
-    first: Array,
-    origin: Array,
-    factor: Array,
-    x: Array,
-    column: Array,
-    gaps: Array,
-    pinned: Array,
+    given: _Labelled, diagonal: Array, components: Array, depth: int, lower: _Factor, scratch: Array, gaps: Array
 ) -> None:
     """Where M is positive definite, write a gap: 0 at depth 0, U - f(y) at depth 1. At depth 2 also pin nodes."""
+    (starts, indptr, indices, weights, evidence), labels, roundoff, pinned = given
+    (first, origin, factor), x, column = lower, scratch[0], scratch[1]
     for c in components:
         top, size = starts[c], starts[c + 1] - starts[c]
-        if not _cholesky(indptr[top:], indices, weights, diagonal[top : top + size], first, origin, factor):
+        if not _cholesky(given.batch, top, diagonal[top : top + size], lower):
             continue
         if depth == 0:
             gaps[c] = 0.0
             continue
         for i in range(size):
             x[i] = evidence[top + i]
-        _substitute(first, origin, factor, x, size - size, size, math.inf)  # A literal 0 would compile it twice.
+        _substitute(lower, x, size - size, size, math.inf)  # A literal 0 would compile it twice.
         for i in range(size - 1, -1, -1):
             x[i] /= factor[origin[i] + i]
             for k in range(first[i], i):
@@ -143,7 +144,7 @@ def _examine(
                 image -= weights[e] * (labels[top + j] - x[j])
                 mass += abs(weights[e]) * (1 + abs(x[j]))
             rounding = 8 * (size + 2) * EPSILON * mass * (1 + abs(x[i]))
-            gap += away * image / 2 + 2 * abs(residual) + 2 * doubt[row] + rounding
+            gap += away * image / 2 + 2 * abs(residual) + 2 * roundoff[row] + rounding
         gaps[c] = gap
         for i in range(size if depth == 2 else 0):
             reach = 1 + labels[top + i] * x[i]
@@ -152,46 +153,39 @@ def _examine(
                 for k in range(i, size):
                     column[k] = 0.0
                 column[i] = 1.0
-                pinned[top + i] = _substitute(first, origin, factor, column, i, size, most)
+                pinned[top + i] = _substitute(lower, column, i, size, most)
 
 
-class _Examiner:
-    """Tries diagonals on the components of one batch."""
+def _gaps(given: _Labelled, diagonal: Array, wanted: Array, depth: int) -> Array:
+    """The gap of each wanted component whose M is positive definite, and infinity for all others."""
+    gaps, size = np.full(len(wanted), np.inf), int(given.batch.sizes()[wanted].max(initial=0))
+    lower = _Factor(np.empty(size, np.int64), np.empty(size, np.int64), np.empty(size * (size + 1) // 2))
+    _examine(given, diagonal, np.flatnonzero(wanted), depth, lower, np.empty((2, size)), gaps)
+    return gaps
 
-    def __init__(self, batch: Batch, labels: Array, doubt: Array) -> None:
-        self.batch, self.labels, self.doubt, self.sizes = batch, labels, doubt, batch.sizes()
-        self.pinned = np.zeros(len(labels), np.bool_)
 
-    def gaps(self, diagonal: Array, wanted: Array, depth: int) -> Array:
-        """The gap of each wanted component whose M is positive definite, and infinity for all others."""
-        gaps, size = np.full(len(wanted), np.inf), int(self.sizes[wanted].max(initial=0))
-        rows = np.empty((2, size), np.int64)
-        _examine(
-            *self.batch, self.labels, self.doubt, diagonal, np.flatnonzero(wanted), depth,
-            rows[0], rows[1], np.empty(size * (size + 1) // 2), np.empty(size), np.empty(size), gaps, self.pinned,
-        )  # fmt: skip
-        return gaps
+def _passes(given: _Labelled, support: Array, wanted: Array) -> Array:
+    """Which of the wanted components pass the certificate."""
+    diagonal = support - 2 * given.roundoff
+    return np.isfinite(_gaps(given, diagonal, wanted & (given.batch.totals(diagonal <= 0) == 0), 0))
 
-    def certified(self, support: Array, wanted: Array) -> Array:
-        diagonal = support - 2 * self.doubt
-        return np.isfinite(self.gaps(diagonal, wanted & (self.batch.totals(diagonal <= 0) == 0), 0))
 
-    def bound(self, diagonal: Array, estimate: Array, wanted: Array) -> Array:
-        """Raise the SDP's diagonal until M is positive definite, and pin what can be pinned.
+def _bound(given: _Labelled, diagonal: Array, estimate: Array, wanted: Array) -> Array:
+    """Raise the SDP's diagonal until M is positive definite, and pin what can be pinned.
 
-        The least shift gives the best gap. Pinning does best when the shift about doubles the gap, as inv(M) shrinks.
-        """
-        share = 2 * estimate / self.sizes
-        shift = np.maximum(share / 50, 1e-7 * self.batch.totals(np.abs(diagonal) + self.doubt) / self.sizes)
-        gaps, waiting = np.full(len(wanted), np.inf), wanted.copy()
-        for _ in range(SHIFT_TRIES):
-            gaps = np.fmin(gaps, self.gaps(diagonal + np.repeat(shift, self.sizes), waiting, 1))
-            waiting &= np.isinf(gaps)
-            if not waiting.any():
-                break
-            shift[waiting] *= 5
-        pinning = diagonal + np.repeat(2 * shift + share / 2, self.sizes)
-        return np.asarray(np.fmin(gaps, self.gaps(pinning, wanted, 2)))
+    The least shift gives the best gap. Pinning does best when the shift about doubles the gap, as inv(M) shrinks.
+    """
+    sizes = given.batch.sizes()
+    share = 2 * estimate / sizes
+    shift = np.maximum(share / 50, 1e-7 * given.batch.totals(np.abs(diagonal) + given.roundoff) / sizes)
+    gaps, waiting = np.full(len(wanted), np.inf), wanted.copy()
+    for _ in range(SHIFT_TRIES):
+        gaps = np.fmin(gaps, _gaps(given, diagonal + np.repeat(shift, sizes), waiting, 1))
+        waiting &= np.isinf(gaps)
+        if not waiting.any():
+            break
+        shift[waiting] *= 5
+    return np.asarray(np.fmin(gaps, _gaps(given, diagonal + np.repeat(2 * shift + share / 2, sizes), wanted, 2)))
 
 
 def support(problem: Problem, labels: Array) -> Array:
@@ -218,19 +212,20 @@ def anchored(batch: Batch, labels: Array) -> Batch:
     return batch._replace(weights=np.where(cut, 0.0, batch.weights), evidence=evidence)
 
 
-def certified(batch: Batch, labels: Array, doubt: Array, joint: bool, limit: int) -> Array:
+def certified(batch: Batch, labels: Array, roundoff: Array, joint: bool, limit: int) -> Array:
     """For each component, whether it has at most `limit` nodes and its labels pass the certificate."""
     batch = batch if joint else anchored(batch, labels)
-    return _Examiner(batch, labels, doubt).certified(support(batch.joined(), labels), batch.sizes() <= limit)
+    given = _Labelled(batch, labels, roundoff, np.zeros(len(labels), np.bool_))
+    return _passes(given, support(batch.joined(), labels), batch.sizes() <= limit)
 
 
-def examine(batch: Batch, labels: Array, doubt: Array, vectors: Array, joint: bool, limit: int) -> Findings:
+def examine(batch: Batch, labels: Array, roundoff: Array, vectors: Array, joint: bool, limit: int) -> Proofs:
     """Prove what can be proven. A component of over `limit` nodes gets the SDP's value as an estimated bound."""
     problem, sizes = batch.joined(), batch.sizes()
     diagonal, own = relaxed_support(problem, vectors), support(problem, labels)
     estimate = batch.totals(diagonal - own + batch.evidence * (vectors[:, 0] - labels)).clip(0) / 2
     # No labelling gains more than twice the weight of all that y contradicts.
-    plain = batch.totals((problem.strength() - own + labels * batch.evidence) / 2 + 4 * doubt)
+    plain = batch.totals((problem.strength() - own + labels * batch.evidence) / 2 + 4 * roundoff)
     plain += batch.totals(np.abs(batch.evidence) - labels * batch.evidence)
     plain *= 1 + sizes * EPSILON
     if not joint:
@@ -238,10 +233,10 @@ def examine(batch: Batch, labels: Array, doubt: Array, vectors: Array, joint: bo
         last = batch.starts[1:] - 1
         diagonal[last] = own[last] = np.abs(batch.evidence[last])
 
-    examiner, small = _Examiner(batch, labels, doubt), sizes <= limit
-    passed = examiner.certified(own, small)
-    gaps = np.where(small, examiner.bound(diagonal, estimate, small & ~passed), estimate)
-    proof = np.where(examiner.pinned, Proof.PARTIAL_CERTIFICATE, Proof.NONE).astype(np.int8)
+    given, small = _Labelled(batch, labels, roundoff, np.zeros(len(labels), np.bool_)), sizes <= limit
+    passed = _passes(given, own, small)
+    gaps = np.where(small, _bound(given, diagonal, estimate, small & ~passed), estimate)
+    proof = np.where(given.pinned, Proof.PARTIAL_CERTIFICATE, Proof.NONE).astype(np.int8)
     proof[np.repeat(passed, sizes)] = Proof.CERTIFICATE
     gaps = np.where(batch.totals(proof == Proof.NONE) == 0, 0.0, np.fmin(gaps, plain))
-    return Findings(proof, gaps, ~small)
+    return Proofs(proof, gaps, ~small)

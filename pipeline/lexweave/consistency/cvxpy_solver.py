@@ -1,7 +1,7 @@
 """The same SDP through cvxpy and SCS: slow, but independent of the low-rank solver."""
 
 import numpy as np
-from scipy import sparse
+import scipy
 
 from lexweave.compiled import Array
 from lexweave.consistency.problem import Batch
@@ -18,7 +18,9 @@ def _solve(component: Batch, accuracy: float) -> Array:
 
     size = len(component.evidence)
     joined = np.zeros((size + 1, size + 1))
-    joined[1:, 1:] = sparse.csr_array((component.weights, component.indices, component.indptr), (size, size)).toarray()
+    joined[1:, 1:] = scipy.sparse.csr_array(
+        (component.weights, component.indices, component.indptr), (size, size)
+    ).toarray()
     joined[0, 1:] = joined[1:, 0] = component.evidence
     gram = cvxpy.Variable(joined.shape, PSD=True)
     agreement = cvxpy.sum(cvxpy.multiply(joined / (np.abs(joined).max() or 1), gram))

@@ -3,6 +3,7 @@
 import math
 from typing import Any, NamedTuple
 
+import networkx
 import numpy as np
 from scipy import sparse
 
@@ -36,8 +37,6 @@ def _grid(nodes: int) -> Any:
 
 
 def _regular(nodes: int, degree: int, seed: int) -> Any:
-    import networkx
-
     # Random pairing rarely succeeds near a complete graph, so a dense graph is drawn as its complement.
     dense = 2 * degree > nodes - 1
     drawn = signed_matrix(networkx.random_regular_graph(nodes - 1 - degree if dense else degree, nodes, seed))
@@ -75,7 +74,7 @@ def model_graph(kind: str, nodes: int, degree: int | None = None, seed: int = 0)
     return signed_matrix(_grid(nodes) if kind == "grid" else np.ones((nodes, nodes)))
 
 
-class Model:
+class NoiseModel:
     """Draws observations of one graph. They share its rows and columns, in the order given."""
 
     def __init__(self, graph: Any) -> None:
@@ -101,7 +100,7 @@ def observe(graph: Any, edge_noise: float, node_noise: float | None = None, seed
     """Draw true labels and one noisy view of them, on the edges of any graph."""
     require_noise("edge noise", edge_noise)
     require_noise("node noise", node_noise or 0)
-    return Model(signed_matrix(graph)).draw(edge_noise, node_noise, np.random.default_rng(seed))
+    return NoiseModel(signed_matrix(graph)).draw(edge_noise, node_noise, np.random.default_rng(seed))
 
 
 def evidence_weight(edge_noise: float, node_noise: float) -> float:

@@ -15,18 +15,9 @@ MOST_OVERSHOOT = 0.95
 
 
 @reordering_kernel
-def _sweep(
-    starts: Array,
-    indptr: Array,
-    indices: Array,
-    weights: Array,
-    evidence: Array,
-    vectors: Array,
-    pull: Array,
-    tolerance: float,
-    sweeps: int,
-) -> None:
+def _sweep(batch: Batch, vectors: Array, pull: Array, tolerance: float, sweeps: int) -> None:
     """Sweep each component until a sweep finds at most `tolerance` of its objective to gain, row by row."""
+    starts, indptr, indices, weights, evidence = batch
     rank = len(pull)
     for c in range(len(starts) - 1):
         top = starts[c]
@@ -67,5 +58,5 @@ def solve_low_rank(batch: Batch, rank: int, tolerance: float, sweeps: int) -> Ar
     first = np.random.default_rng(0).standard_normal((sizes.max(), rank))
     first /= np.sqrt(np.square(first).sum(axis=1, keepdims=True))
     vectors: Array = first[np.arange(len(batch.evidence)) - np.repeat(batch.starts[:-1], sizes)]
-    _sweep(*batch, vectors, np.empty(rank), float(tolerance), int(sweeps))
+    _sweep(batch, vectors, np.empty(rank), float(tolerance), int(sweeps))
     return vectors

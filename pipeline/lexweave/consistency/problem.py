@@ -5,14 +5,14 @@ from itertools import pairwise
 from typing import Any, NamedTuple
 
 import numpy as np
-from scipy import sparse
+import scipy
 
 from lexweave.compiled import Array
 from lexweave.errors import ProblemError
 
 EPSILON = float(np.finfo(np.float64).eps)
 LARGEST_WEIGHT = 1e100  # Sums of squares must not overflow,
-SMALLEST_DOUBT = 1e-150  # and no proof may rest on a product that underflows.
+SMALLEST_ROUNDOFF = 1e-150  # and no proof may rest on a product that underflows.
 
 
 class Problem(NamedTuple):
@@ -25,16 +25,16 @@ class Problem(NamedTuple):
 
     def matrix(self) -> Any:
         size = len(self.evidence)
-        return sparse.csr_array((self.weights, self.indices, self.indptr), shape=(size, size))
+        return scipy.sparse.csr_array((self.weights, self.indices, self.indptr), shape=(size, size))
 
     def strength(self) -> Array:
         """Each node's sum of |A|."""
         return np.asarray(self._replace(weights=np.abs(self.weights)).matrix() @ np.ones(len(self.evidence)))
 
-    def doubt(self) -> Array:
+    def roundoff(self) -> Array:
         """For each node, more than the rounding error of any sum of its evidence and its edges."""
         mass = self.strength() + np.abs(self.evidence)
-        return np.asarray(4 * EPSILON * (np.diff(self.indptr) + 2) * mass + SMALLEST_DOUBT)
+        return np.asarray(4 * EPSILON * (np.diff(self.indptr) + 2) * mass + SMALLEST_ROUNDOFF)
 
     def objective(self, labels: Array) -> float:
         return float(np.sum(labels * (self.matrix() @ labels.astype(np.float64) / 2 + self.evidence)))
@@ -100,7 +100,7 @@ def _from_networkx(graph: Any) -> Any:
     links = [(place[u], place[v], weight) for u, v, weight in graph.edges(data="weight", default=1)]
     rows, columns = (np.array([link[end] for link in links], np.int64) for end in (0, 1))
     weights = _numbers([link[2] for link in links], "edge weights")
-    matrix = sparse.csr_array((weights, (rows, columns)), shape=(len(place), len(place)))
+    matrix = scipy.sparse.csr_array((weights, (rows, columns)), shape=(len(place), len(place)))
     return matrix if graph.is_directed() else matrix + matrix.T
 
 
@@ -108,16 +108,16 @@ def signed_matrix(edges: Any) -> Any:
     """A checked CSR copy of a sparse matrix, an array or a networkx graph. Loops change no choice and are dropped."""
     if _is_networkx(edges):
         edges = _from_networkx(edges)
-    elif not sparse.issparse(edges):
+    elif not scipy.sparse.issparse(edges):
         edges = _numbers(edges, "edge weights")
     if edges.ndim != 2 or edges.shape[0] != edges.shape[1]:
         raise ProblemError(f"The edges must be a square matrix, not one of shape {edges.shape}.")
-    given = sparse.csr_array(edges)
+    given = scipy.sparse.csr_array(edges)
     weights = _numbers(given.data, "edge weights")
-    matrix = sparse.csr_array((weights, given.indices.copy(), given.indptr.copy()), shape=given.shape)
+    matrix = scipy.sparse.csr_array((weights, given.indices.copy(), given.indptr.copy()), shape=given.shape)
     matrix.sum_duplicates()
     if matrix.diagonal().any():
-        matrix = matrix - sparse.diags_array(matrix.diagonal())
+        matrix = matrix - scipy.sparse.diags_array(matrix.diagonal())
     matrix.eliminate_zeros()
     mirror = matrix.T.tocsr()
     if np.array_equal(matrix.indices, mirror.indices) and np.array_equal(matrix.data, mirror.data):

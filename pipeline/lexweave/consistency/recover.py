@@ -48,7 +48,7 @@ class _Job(NamedTuple):
 
 class _Block(NamedTuple):
     batch: Batch
-    doubt: Array
+    roundoff: Array
     guess: Array
 
 
@@ -60,55 +60,55 @@ class _Solved(NamedTuple):
 
 
 def _solve_block(job: _Job, block: _Block) -> _Solved:
-    batch, doubt, guess = block
+    batch, roundoff, guess = block
     if job.joint:
-        batch, doubt = soften(batch, doubt), 2 * doubt
+        batch, roundoff = soften(batch, roundoff), 2 * roundoff
     vectors = job.method.vectors(batch)
     guesses = [round_by_eigenvector(batch, vectors, job.joint), np.zeros_like(guess)]
     if job.joint:
         guesses += [signs(vectors[:, 0]), guess]
-    labels = follow_chains(batch, doubt, best_polished(batch, doubt, guesses))
+    labels = follow_chains(batch, roundoff, best_polished(batch, roundoff, guesses))
     # Ending on single flips ensures that no softened edge has both its nodes at +1, so that the gap carries over.
-    labels = best_polished(batch, doubt, [labels])
-    solved = _Solved(labels, *examine(batch, labels, doubt, vectors, job.joint, job.proof_limit))
-    return _exhausted(batch, doubt, solved) if job.joint and job.shortcuts else solved
+    labels = best_polished(batch, roundoff, [labels])
+    solved = _Solved(labels, *examine(batch, labels, roundoff, vectors, job.joint, job.proof_limit))
+    return _exhausted(batch, roundoff, solved) if job.joint and job.shortcuts else solved
 
 
-def _exhausted(batch: Batch, doubt: Array, solved: _Solved) -> _Solved:
+def _exhausted(batch: Batch, roundoff: Array, solved: _Solved) -> _Solved:
     """Finish the tiny components that the SDP left open."""
     wanted = (batch.sizes() <= SEARCH_LIMIT) & (batch.totals(solved.proof == Proof.NONE) > 0)
-    labels, shared, margins = exhaust(batch, doubt, solved.labels, wanted)
-    labels = best_polished(batch, doubt, [labels])
+    labels, shared, margins = exhaust(batch, roundoff, solved.labels, wanted)
+    labels = best_polished(batch, roundoff, [labels])
     proof = solved.proof * (labels == solved.labels)
     proof[shared & (proof == Proof.NONE)] = Proof.EXHAUSTION
     return _Solved(labels, proof, np.where(wanted, margins, solved.gap), solved.estimated & ~wanted)
 
 
-def _blocks(batch: Batch, doubt: Array, guess: Array, spans: list[tuple[int, int]]) -> list[_Block]:
+def _blocks(batch: Batch, roundoff: Array, guess: Array, spans: list[tuple[int, int]]) -> list[_Block]:
     blocks = []
     for first, stop in spans:
         rows = slice(batch.starts[first], batch.starts[stop])
-        blocks.append(_Block(batch.part(first, stop), doubt[rows], guess[rows]))
+        blocks.append(_Block(batch.part(first, stop), roundoff[rows], guess[rows]))
     return blocks
 
 
-def _solve(batch: Batch, doubt: Array, guess: Array, job: _Job, workers: Workers) -> _Solved:
+def _solve(batch: Batch, roundoff: Array, guess: Array, job: _Job, workers: Workers) -> _Solved:
     spans = batch.spans(workers.count)
     if job.method.solver == "cvxpy":
         # Its vectors are as long as a block's largest component, and its global state is not safe between threads.
         spans, workers = [(c, c + 1) for c in range(len(batch.sizes()))], SERIAL
-    solved = workers.map(_solve_block, job, _blocks(batch, doubt, guess, spans))
+    solved = workers.map(_solve_block, job, _blocks(batch, roundoff, guess, spans))
     return _Solved(*map(np.concatenate, zip(*solved, strict=True)))
 
 
 def _groups_of_block(_: None, block: _Block) -> Array:
-    return settle_groups(block.batch, block.doubt)
+    return settle_groups(block.batch, block.roundoff)
 
 
 def _settle_groups(reduction: Reduction, workers: Workers) -> Array:
     """Settle what roof duality can, and return those nodes."""
     nodes, batch = split(reduction.problem, reduction.settled == 0)
-    blocks = _blocks(batch, reduction.doubt[nodes], reduction.settled[nodes], batch.spans(workers.count))
+    blocks = _blocks(batch, reduction.roundoff[nodes], reduction.settled[nodes], batch.spans(workers.count))
     labels = np.concatenate(workers.map(_groups_of_block, None, blocks))
     reduction.settle(nodes[labels != 0], labels[labels != 0])
     return np.asarray(nodes[labels != 0])
@@ -126,7 +126,7 @@ def _joint(reduction: Reduction, job: _Job, workers: Workers) -> _Solved:
         if not waiting.any():
             break
         nodes, batch = split(reduction.problem, waiting)
-        solved = _solve(batch, reduction.doubt[nodes], labels[nodes], job, workers)
+        solved = _solve(batch, reduction.roundoff[nodes], labels[nodes], job, workers)
         labels[nodes], proof[nodes] = solved.labels, solved.proof
         proven = solved.proof != Proof.NONE
         again = (batch.totals(proven) > 0) & (rounds_left > 0)
@@ -147,14 +147,14 @@ def _two_stage(reduction: Reduction, job: _Job, workers: Workers) -> _Solved:
     if labels.all():
         return _Solved(labels, proof, np.empty(0), np.empty(0, np.bool_))
     nodes, batch = split(reduction.problem, labels == 0)
-    doubt, sizes = reduction.doubt[nodes], batch.sizes()
+    roundoff, sizes = reduction.roundoff[nodes], batch.sizes()
     edges_alone = batch._replace(evidence=np.zeros(len(nodes)))
-    solved = _solve(edges_alone, doubt, labels[nodes], job, workers)
+    solved = _solve(edges_alone, roundoff, labels[nodes], job, workers)
     labels[nodes] = oriented(batch, solved.labels)
     votes = batch.evidence * labels[nodes]
     # The sign is proven if it wins even when every node that is not pinned votes against it.
     worst = np.where(solved.proof != Proof.NONE, votes, -np.abs(votes))
-    sure = batch.totals(worst - doubt) > sizes * EPSILON * batch.totals(np.abs(votes))
+    sure = batch.totals(worst - roundoff) > sizes * EPSILON * batch.totals(np.abs(votes))
     proof[nodes] = solved.proof * np.repeat(sure, sizes)
     return solved._replace(labels=labels, proof=proof)
 

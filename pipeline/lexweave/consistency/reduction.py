@@ -7,17 +7,8 @@ from lexweave.consistency.problem import Batch, Problem
 
 
 @kernel
-def _fold(
-    indptr: Array,
-    indices: Array,
-    weights: Array,
-    evidence: Array,
-    strength: Array,
-    doubt: Array,
-    settled: Array,
-    nodes: Array,
-    stack: Array,
-) -> None:
+def _fold(problem: Problem, strength: Array, roundoff: Array, settled: Array, nodes: Array, stack: Array) -> None:
+    indptr, indices, weights, evidence = problem
     for node in nodes:
         stack[0], height = node, 1
         while height:
@@ -28,7 +19,7 @@ def _fold(
                 if settled[j] == 0:
                     evidence[j] += weights[e] * settled[i]
                     strength[j] -= abs(weights[e])
-                    if abs(evidence[j]) > strength[j] + doubt[j]:
+                    if abs(evidence[j]) > strength[j] + roundoff[j]:
                         settled[j] = 1 if evidence[j] > 0 else -1
                         stack[height] = j
                         height += 1
@@ -86,7 +77,7 @@ def split(problem: Problem, among: Array) -> tuple[Array, Batch]:
     return nodes, Batch(starts, matrix.indptr.astype(np.int64), indices, matrix.data, problem.evidence[nodes])
 
 
-def soften(batch: Batch, doubt: Array) -> Batch:
+def soften(batch: Batch, roundoff: Array) -> Batch:
     """Weaken each negative edge that is stronger than it need be to stop both its nodes from being +1.
 
     The pull on node i is at most u_i = w_i + sum |A_ij|, and at most u_i - 2 |A_ij| if its rival j is +1. So no optimum
@@ -95,7 +86,7 @@ def soften(batch: Batch, doubt: Array) -> Batch:
     The rounding error of the evidence at most doubles.
     """
     problem = batch.joined()
-    reach, degrees = (batch.evidence + problem.strength()).clip(0) + 8 * doubt, np.diff(batch.indptr)
+    reach, degrees = (batch.evidence + problem.strength()).clip(0) + 8 * roundoff, np.diff(batch.indptr)
     weights = np.maximum(batch.weights, -0.55 * np.minimum(np.repeat(reach, degrees), reach[problem.indices]))
     raised = problem._replace(weights=weights - batch.weights).strength()
     return batch._replace(weights=weights, evidence=batch.evidence + raised)
@@ -106,17 +97,17 @@ class Reduction:
 
     def __init__(self, problem: Problem, clamps: Array) -> None:
         self.settled = clamps.copy()  # int8: 0 while a node is free
-        self.doubt = problem.doubt()
+        self.roundoff = problem.roundoff()
         self.problem = problem._replace(evidence=problem.evidence + problem.matrix() @ clamps.astype(np.float64))
         self._strength = problem._replace(weights=np.abs(problem.weights)).matrix() @ (clamps == 0).astype(np.float64)
 
     def settle_dominated(self) -> None:
         """Settle each node whose evidence outweighs all its free edges, until there is none."""
-        nodes = np.flatnonzero((self.settled == 0) & (np.abs(self.problem.evidence) > self._strength + self.doubt))
+        nodes = np.flatnonzero((self.settled == 0) & (np.abs(self.problem.evidence) > self._strength + self.roundoff))
         self.settle(nodes, np.sign(self.problem.evidence[nodes]))
 
     def settle(self, nodes: Array, labels: Array) -> None:
         """Settle free nodes, and then those that become dominated."""
         self.settled[nodes] = labels
         stack = np.empty(len(self.settled), np.int32)
-        _fold(*self.problem, self._strength, self.doubt, self.settled, nodes.astype(np.int32), stack)
+        _fold(self.problem, self._strength, self.roundoff, self.settled, nodes.astype(np.int32), stack)

@@ -16,21 +16,12 @@ WAVES = 12  # On candidates from real dictionaries, five times as many settle un
 
 
 @kernel
-def _flow(
-    starts: Array,
-    indptr: Array,
-    indices: Array,
-    weights: Array,
-    mirror: Array,
-    surplus: Array,
-    flow: Array,
-    distance: Array,
-    queue: Array,
-) -> None:
+def _flow(batch: Batch, mirror: Array, surplus: Array, flow: Array, distance: Array, queue: Array) -> None:
     """Node i has the claims 2 i and 2 i + 1, and edge e the flows 2 e and 2 e + 1 out of them.
 
     A wave finds each claim's distance from a deficit (0 if there is no way), and moves surplus nearer, farthest first.
     """
+    starts, indptr, indices, weights, _ = batch
     for c in range(len(starts) - 1):
         top = starts[c]
         for wave in range(WAVES + 1):
@@ -67,14 +58,14 @@ def _flow(
                         surplus[other] += amount
 
 
-def settle_groups(batch: Batch, doubt: Array) -> Array:
+def settle_groups(batch: Batch, roundoff: Array) -> Array:
     """For each row, the label that every optimum has, or 0. The batch's columns must be sorted in each row."""
-    size, edges = len(doubt), len(batch.weights)
+    size, edges = len(roundoff), len(batch.weights)
     mirror = batch.joined()._replace(weights=np.arange(edges)).matrix().tocsc().data
-    # A wave moves surplus at most once along each of a claim's edges, and so errs there by less than the doubt.
-    fee = (WAVES + 2) * doubt
+    # A wave moves surplus at most once along each of a claim's edges, and so errs there by less than the roundoff.
+    fee = (WAVES + 2) * roundoff
     surplus = np.column_stack([batch.evidence - fee, -batch.evidence - fee]).ravel()
     distance = np.empty(2 * size, np.int32)
-    _flow(*batch[:4], mirror, surplus, np.zeros(2 * edges), distance, np.empty(2 * size, np.int64))
+    _flow(batch, mirror, surplus, np.zeros(2 * edges), distance, np.empty(2 * size, np.int64))
     true = (distance == 0).astype(np.int8)
     return np.asarray(true[0::2] - true[1::2])

@@ -11,8 +11,9 @@ POWER_STEPS = 300
 
 
 @reordering_kernel
-def _project(starts: Array, vectors: Array, joint: bool, gram: Array, axis: Array, image: Array, out: Array) -> None:
+def _project(starts: Array, vectors: Array, joint: bool, scratch: tuple[Array, Array, Array], out: Array) -> None:
     """The top eigenvector of VV' is V times that of the small V'V, which power iteration finds."""
+    gram, axis, image = scratch
     rank = len(axis)
     for c in range(len(starts) - 1):
         for k in range(rank):
@@ -48,16 +49,8 @@ def _project(starts: Array, vectors: Array, joint: bool, gram: Array, axis: Arra
 
 
 @kernel
-def _polish(
-    starts: Array,
-    indptr: Array,
-    indices: Array,
-    weights: Array,
-    evidence: Array,
-    doubt: Array,
-    labels: Array,
-    values: Array,
-) -> None:
+def _polish(batch: Batch, roundoff: Array, labels: Array, values: Array) -> None:
+    starts, indptr, indices, weights, evidence = batch
     for c in range(len(starts) - 1):
         top, flipped = starts[c], True
         while flipped:
@@ -66,7 +59,7 @@ def _polish(
                 pull = evidence[i]
                 for e in range(indptr[i], indptr[i + 1]):
                     pull += weights[e] * labels[top + indices[e]]
-                if labels[i] == 0 or pull * labels[i] < -doubt[i]:
+                if labels[i] == 0 or pull * labels[i] < -roundoff[i]:
                     labels[i], flipped = -1 if pull < 0 else 1, True
                 values[c] += labels[i] * (pull + evidence[i]) / 2
 
@@ -78,7 +71,7 @@ def signs(values: Array) -> Array:
 def round_by_eigenvector(batch: Batch, vectors: Array, joint: bool) -> Array:
     """The signs of each component's top eigenvector of Y. In the joint form the reference node gets +1."""
     rank, out = vectors.shape[1], np.empty(len(vectors))
-    _project(batch.starts, vectors, joint, np.empty((rank, rank)), np.empty(rank), np.empty(rank), out)
+    _project(batch.starts, vectors, joint, (np.empty((rank, rank)), np.empty(rank), np.empty(rank)), out)
     return signs(out)
 
 
@@ -89,12 +82,12 @@ def oriented(batch: Batch, labels: Array) -> Array:
     return np.asarray(labels * np.repeat(sign, batch.sizes()))
 
 
-def best_polished(batch: Batch, doubt: Array, guesses: list[Array]) -> Array:
+def best_polished(batch: Batch, roundoff: Array, guesses: list[Array]) -> Array:
     """Flip single labels of each guess while that helps, and keep the best result in each component.
 
     A guess of zeros is filled in breadth first, which solves a component whose edges all agree, however long it is.
     """
     labels, values = np.array(guesses, np.int8), np.empty((len(guesses), len(batch.starts) - 1))
     for guess, value in zip(labels, values, strict=True):
-        _polish(*batch, doubt, guess, value)
-    return np.asarray(labels[np.repeat(values.argmax(axis=0), batch.sizes()), np.arange(len(doubt))])
+        _polish(batch, roundoff, guess, value)
+    return np.asarray(labels[np.repeat(values.argmax(axis=0), batch.sizes()), np.arange(len(roundoff))])

@@ -11,27 +11,18 @@ SEARCH_LIMIT = 12
 
 
 @kernel
-def _flip(indptr: Array, indices: Array, weights: Array, labels: Array, pull: Array, top: int, i: int) -> float:
+def _flip(batch: Batch, labels: Array, pull: Array, top: int, i: int) -> float:
     """Flip a label, keep pull = A y + w, and return the gain."""
     labels[i] = -labels[i]
-    for e in range(indptr[i], indptr[i + 1]):
-        pull[top + indices[e]] += 2 * weights[e] * labels[i]
+    for e in range(batch.indptr[i], batch.indptr[i + 1]):
+        pull[top + batch.indices[e]] += 2 * batch.weights[e] * labels[i]
     gain: float = 2 * labels[i] * pull[i]
     return gain
 
 
 @kernel
-def _chains(
-    starts: Array,
-    indptr: Array,
-    indices: Array,
-    weights: Array,
-    doubt: Array,
-    labels: Array,
-    pull: Array,
-    chain: Array,
-    chained: Array,
-) -> None:
+def _chains(batch: Batch, roundoff: Array, labels: Array, pull: Array, chain: Array, chained: Array) -> None:
+    starts, indptr, indices, _, _ = batch
     for c in range(len(starts) - 1):
         top = starts[c]
         for _ in range(CHAIN_PASSES):
@@ -41,7 +32,7 @@ def _chains(
                 widest = 32 + 4 * (indptr[first + 1] - indptr[first])
                 follower, length, gain = first, 0, 0.0
                 while follower >= 0 and length < CHAIN_LENGTH:
-                    gain += _flip(indptr, indices, weights, labels, pull, top, follower) - 2 * doubt[follower]
+                    gain += _flip(batch, labels, pull, top, follower) - 2 * roundoff[follower]
                     chain[length], chained[follower] = follower, True
                     length += 1
                     follower, most = -1, 0.0
@@ -54,36 +45,26 @@ def _chains(
                 for k in range(length):
                     chained[chain[k]] = False
                     if gain <= 0:
-                        _flip(indptr, indices, weights, labels, pull, top, chain[k])
+                        _flip(batch, labels, pull, top, chain[k])
             if not improved:
                 break
 
 
 @kernel
-def _enumerate(
-    starts: Array,
-    indptr: Array,
-    indices: Array,
-    weights: Array,
-    components: Array,
-    margins: Array,
-    labels: Array,
-    pull: Array,
-    varies: Array,
-) -> None:
+def _enumerate(batch: Batch, components: Array, margins: Array, labels: Array, pull: Array, varies: Array) -> None:
     """Visit all labellings one flip apart (a Gray code), and end at the best.
 
     `rivals` has a bit for each node where some labelling within the margin of the best differs from it.
     """
     for c in components:
-        top, size = starts[c], starts[c + 1] - starts[c]
+        top, size = batch.starts[c], batch.starts[c + 1] - batch.starts[c]
         value = best = 0.0
         flipped = chosen = rivals = 0
         for step in range(1, 1 << size):
             bit = 0
             while not step >> bit & 1:
                 bit += 1
-            value += _flip(indptr, indices, weights, labels, pull, top, top + bit)
+            value += _flip(batch, labels, pull, top, top + bit)
             flipped ^= 1 << bit
             if value > best + margins[c]:
                 rivals = 0
@@ -101,22 +82,22 @@ def _pull(batch: Batch, labels: Array) -> Array:
     return np.asarray(batch.joined().matrix() @ labels.astype(np.float64) + batch.evidence)
 
 
-def follow_chains(batch: Batch, doubt: Array, labels: Array) -> Array:
+def follow_chains(batch: Batch, roundoff: Array, labels: Array) -> Array:
     """Flip a label and then the neighbours that want to follow, and keep the chain if it gains as a whole.
 
     Exchanging two rivals takes such a chain: either flip alone loses.
     """
     labels, chain, chained = labels.copy(), np.empty(CHAIN_LENGTH, np.int64), np.zeros(len(labels), np.bool_)
-    _chains(*batch[:4], doubt, labels, _pull(batch, labels), chain, chained)
+    _chains(batch, roundoff, labels, _pull(batch, labels), chain, chained)
     return labels
 
 
-def exhaust(batch: Batch, doubt: Array, labels: Array, wanted: Array) -> tuple[Array, Array, Array]:
+def exhaust(batch: Batch, roundoff: Array, labels: Array, wanted: Array) -> tuple[Array, Array, Array]:
     """The best labels of the wanted components, where all optima share them, and the margin of rounding error."""
     sizes, labels, varies = batch.sizes(), labels.copy(), np.ones(len(labels), np.bool_)
     mass = batch.totals(batch.joined().strength() + np.abs(batch.evidence))
     # Each flip adds an error to a pull, and each pull's error goes into every later gain: steps squared in all.
     steps = 2.0 ** np.where(wanted, sizes, 0)
-    margins = 4 * steps * (batch.totals(doubt) + steps * EPSILON * mass)
-    _enumerate(*batch[:4], np.flatnonzero(wanted), margins, labels, _pull(batch, labels), varies)
+    margins = 4 * steps * (batch.totals(roundoff) + steps * EPSILON * mass)
+    _enumerate(batch, np.flatnonzero(wanted), margins, labels, _pull(batch, labels), varies)
     return labels, ~varies, margins

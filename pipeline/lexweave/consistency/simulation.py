@@ -8,7 +8,7 @@ import numpy as np
 
 from lexweave.compiled import Array
 from lexweave.consistency.certificate import PROOF_LIMIT, certified
-from lexweave.consistency.generative import Model, evidence_weight
+from lexweave.consistency.generative import NoiseModel, evidence_weight
 from lexweave.consistency.method import FORMS, Method, require_choice, require_count, require_noise
 from lexweave.consistency.problem import Batch, read_problem
 from lexweave.consistency.reduction import split
@@ -40,7 +40,7 @@ class Trials:
 
 
 class _Job(NamedTuple):
-    model: Model
+    model: NoiseModel
     batch: Batch
     node_noise: float | None
     joint: bool
@@ -52,7 +52,7 @@ def _trial(job: _Job, edge_noise: float, number: int) -> tuple[int, bool]:
     weight = evidence_weight(edge_noise, job.node_noise or 0) if job.joint else 0.0
     batch = job.batch._replace(weights=edges.data, evidence=weight * evidence)
     labels = round_by_eigenvector(batch, Method().vectors(batch), job.joint)
-    passed = certified(batch, labels, batch.joined().doubt(), job.joint, PROOF_LIMIT).all()
+    passed = certified(batch, labels, batch.joined().roundoff(), job.joint, PROOF_LIMIT).all()
     if not job.joint:
         labels = oriented(batch._replace(evidence=evidence), labels)
     right = int(np.count_nonzero(labels == truth))
@@ -96,7 +96,7 @@ def simulate(
     size = len(problem.evidence)
     require_count("number of nodes", size, 2)
     _, batch = split(problem, np.ones(size, np.bool_))
-    job = _Job(Model(batch.joined().matrix()), batch, node_noise, form == "joint", seed)
+    job = _Job(NoiseModel(batch.joined().matrix()), batch, node_noise, form == "joint", seed)
     runs = [range(trials)[first : first + TRIALS_PER_BLOCK] for first in range(0, trials, TRIALS_PER_BLOCK)]
     results, testable = [], batch.sizes().max() <= PROOF_LIMIT
     with progress.task("Simulating", len(edge_noises) * len(runs)) as advance:

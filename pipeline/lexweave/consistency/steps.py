@@ -81,7 +81,7 @@ def certify(
     problem, signs = _labelled(edges, labels, evidence)
     nodes, batch = split(problem, np.ones(len(signs), np.bool_))
     vectors = Method(**method).vectors(batch)
-    found = examine(batch, signs[nodes], problem.doubt()[nodes], vectors, evidence is not None, proof_limit)
+    found = examine(batch, signs[nodes], problem.roundoff()[nodes], vectors, evidence is not None, proof_limit)
     return Certificate(
         bool(np.all(found.proof == Proof.CERTIFICATE)),
         (found.proof != Proof.NONE)[np.argsort(nodes)],

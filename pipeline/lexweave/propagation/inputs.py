@@ -5,7 +5,7 @@ from numbers import Integral, Real
 from typing import Any
 
 import numpy as np
-from scipy import sparse
+import scipy
 
 from lexweave.errors import ProblemError
 
@@ -30,7 +30,7 @@ def _networkx_edges(graph: Any) -> Any:
     if not graph.is_directed():
         listed += [(v, u, weight) for u, v, weight in listed]
     table = np.array(listed).reshape(-1, 3)
-    return sparse.coo_array((table[:, 2], table[:, :2].T.astype(np.int64)), shape=(len(numbers),) * 2)
+    return scipy.sparse.coo_array((table[:, 2], table[:, :2].T.astype(np.int64)), shape=(len(numbers),) * 2)
 
 
 def _listed_edges(graph: Any) -> tuple[list[Hashable], Any]:
@@ -38,11 +38,11 @@ def _listed_edges(graph: Any) -> tuple[list[Hashable], Any]:
     try:
         if hasattr(graph, "is_directed"):
             return list(graph), _networkx_edges(graph)
-        matrix = sparse.coo_array(graph if sparse.issparse(graph) else np.asarray(graph))
+        matrix = scipy.sparse.coo_array(graph if scipy.sparse.issparse(graph) else np.asarray(graph))
         if matrix.ndim != 2 or matrix.shape[0] != matrix.shape[1]:
             raise ValueError(f"its shape is {matrix.shape}")
         weights = matrix.data.astype(float, casting="same_kind")
-        return list(range(matrix.shape[0])), sparse.coo_array((weights, matrix.coords), shape=matrix.shape)
+        return list(range(matrix.shape[0])), scipy.sparse.coo_array((weights, matrix.coords), shape=matrix.shape)
     except (TypeError, ValueError) as error:
         raise ProblemError(
             f"The graph must be a square matrix or a networkx graph, with real weights: {error}"
@@ -59,7 +59,7 @@ def read_graph(graph: Any) -> tuple[Numbering, Any]:
             "for a signed graph, use lexweave.consistency."
         )
     kept = (listed.data > 0) & (listed.row != listed.col)
-    weights = sparse.csr_array((listed.data[kept], (listed.row[kept], listed.col[kept])), shape=listed.shape)
+    weights = scipy.sparse.csr_array((listed.data[kept], (listed.row[kept], listed.col[kept])), shape=listed.shape)
     lopsided = (weights * (1 - 1e-9) > weights.T).tocoo()
     if lopsided.nnz:
         u, v = lopsided.row[0], lopsided.col[0]
@@ -98,6 +98,6 @@ def read_seeds(seeds: Mapping[Any, Any], nodes: Numbering) -> tuple[list[Hashabl
             values.append(float(value))
     if not any(values):
         raise ProblemError("No node has a label, so there is nothing to propagate. Give at least one seed.")
-    matrix = sparse.csr_array((values, (rows, columns)), shape=(len(nodes), len(labels)))
+    matrix = scipy.sparse.csr_array((values, (rows, columns)), shape=(len(nodes), len(labels)))
     matrix.eliminate_zeros()
     return list(labels), matrix

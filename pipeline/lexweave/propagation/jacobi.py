@@ -3,7 +3,7 @@
 from typing import Any, NamedTuple
 
 import numpy as np
-from scipy import sparse
+import scipy
 
 from lexweave.compiled import Array, kernel
 from lexweave.errors import ProblemError
@@ -127,7 +127,7 @@ def _advance(step: _Step, workers: Workers) -> tuple[_Rows, float, float]:
 
 
 def coupling_matrix(system: System) -> Any:
-    return sparse.csr_array(system.coupling[::-1], shape=(len(system.diagonal),) * 2)
+    return scipy.sparse.csr_array(system.coupling[::-1], shape=(len(system.diagonal),) * 2)
 
 
 def contraction_rate(system: System) -> float:
@@ -140,8 +140,10 @@ def jacobi(
 ) -> tuple[Any, Array, float, Convergence]:
     """Iterate from the seeds (CSR, nodes by labels). Return the scores, the dummy's, the error bound and a report."""
     coupling, rate, width = coupling_matrix(system), contraction_rate(system), seeds.shape[1]
-    linked = sparse.csr_array((np.ones(coupling.nnz, np.int64), coupling.indices, coupling.indptr), coupling.shape)
-    injected = _rows(sparse.diags_array(system.injection).tocsr() @ seeds)
+    linked = scipy.sparse.csr_array(
+        (np.ones(coupling.nnz, np.int64), coupling.indices, coupling.indptr), coupling.shape
+    )
+    injected = _rows(scipy.sparse.diags_array(system.injection).tocsr() @ seeds)
     rows, dummy = _rows(seeds), np.zeros(len(system.diagonal))
     # Every exact score is a weighted mean of seed values, 0 and 1, which bounds the error of the start.
     remaining = bound = max(1.0, float(seeds.data.max()))
@@ -162,6 +164,6 @@ def jacobi(
                 f"After {MOST_STEPS:,} steps the error may still be {bound:.2g}. Scale the weights down, "
                 "or raise mu3 or the tolerance."
             )
-    matrix = sparse.csr_array(rows[::-1], shape=seeds.shape)
+    matrix = scipy.sparse.csr_array(rows[::-1], shape=seeds.shape)
     matrix.sort_indices()
     return matrix, dummy, bound, report

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
-from scipy import sparse
+import scipy
 
 from lexweave.errors import ProblemError
 from lexweave.propagation.inputs import check_above, check_whole, read_graph, read_seeds
@@ -77,7 +77,7 @@ class _Propagation:
         return Scores(
             self.nodes,
             self.labels,
-            sparse.csr_array((found.score, (found.node, found.label)), shape=self.seeds.shape),
+            scipy.sparse.csr_array((found.score, (found.node, found.label)), shape=self.seeds.shape),
             np.bincount(dummy.node, dummy.score, size).astype(np.float64),
             float(max(found.residual.max(), dummy.residual[0]) * rate / (1 - rate)),
         )
@@ -120,7 +120,7 @@ class MAD(_Propagation):
         if scores.nodes != self.nodes or scores.labels != self.labels:
             raise ProblemError("These scores belong to other nodes or labels.")
         x, dummy = scores.matrix, scores.dummy
-        pairs = sparse.triu(coupling_matrix(self.system), format="coo")
+        pairs = scipy.sparse.triu(coupling_matrix(self.system), format="coo")
         seeding = self.system.injection @ _squared_norms(x - self.seeds, dummy)
         smoothing = pairs.data @ _squared_norms(x[pairs.row] - x[pairs.col], dummy[pairs.row] - dummy[pairs.col])
         return float(seeding + smoothing + self.mu3 * _squared_norms(x, dummy - self.walk.abandon).sum())

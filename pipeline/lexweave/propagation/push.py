@@ -34,40 +34,37 @@ class _Job(NamedTuple):
     top: int
 
 
-@kernel
-def _push(
-    indptr: Array,
-    indices: Array,
-    coupling: Array,
-    diagonal: Array,
-    injection: Array,
-    seed_ptr: Array,
-    seed_nodes: Array,
-    seed_values: Array,
-    wanted: Array,
-    tolerance: float,
-    top: int,
-    slot: Array,
-    nodes: Array,
-    queue: Array,
-    state: Array,
-    counts: Array,
-    left: Array,
-    out_node: Array,
-    out_score: Array,
-) -> tuple[int, int]:
-    """Push labels until the output is full. Return how many labels were done and how many scores written.
+class _Touched(NamedTuple):
+    """The nodes that one label has reached. They are numbered from 1, so that their state lies close together."""
 
-    Touched nodes are numbered from 1 in `slot`, so that their state (score, residual) lies close together.
-    A node is in the queue exactly when its residual exceeds its limit. The loop over edges has no branch, so that
-    the processor can wait for several neighbours' memory at once.
+    slot: Array  # int32: each node's number, or 0
+    nodes: Array  # int32: each number's node
+    queue: Array  # int32: a ring of the numbers whose residual exceeds its limit
+    state: Array  # float64: each number's score and residual
+
+
+class _Output(NamedTuple):
+    counts: Array  # int64 (labels,): the scores kept
+    residuals: Array  # float64 (labels,)
+    node: Array  # int32
+    score: Array  # float64
+
+
+@kernel
+def _push(job: _Job, start: int, scratch: _Touched, out: _Output) -> tuple[int, int]:
+    """Push the labels from `start` until the output is full. Return the numbers of labels done and scores written.
+
+    The loop over edges has no branch, so that the processor can wait for several neighbours' memory at once.
     """
+    (indptr, indices, coupling), diagonal, injection, _ = job.system
+    seed_ptr, seed_nodes, seed_values = job.seeds.indptr[start:], job.seeds.nodes, job.seeds.values
+    (slot, nodes, queue, state), (counts, residuals, out_node, out_score), top = scratch, out, job.top
     written, ring = 0, len(queue)
     for label in range(len(counts)):
         first = 0.0
         for s in range(seed_ptr[label], seed_ptr[label + 1]):
             first = max(first, injection[seed_nodes[s]] * seed_values[s] / diagonal[seed_nodes[s]])
-        floor = tolerance * first
+        floor = job.tolerance * first
         touched = head = tail = 0
         for s in range(seed_ptr[label], seed_ptr[label + 1]):
             v = seed_nodes[s]
@@ -106,7 +103,7 @@ def _push(
             largest = max(largest, pending)
             score = state[i, 0] + pending
             slot[v] = state[i, 0] = state[i, 1] = 0
-            if not wanted[v] or score <= 0:
+            if not job.wanted[v] or score <= 0:
                 continue
             place = written + kept
             if top and kept == top:
@@ -119,29 +116,26 @@ def _push(
                 out_node[place], out_score[place] = out_node[place - 1], out_score[place - 1]
                 place -= 1
             out_node[place], out_score[place] = v, score
-        counts[label], left[label] = kept, largest
+        counts[label], residuals[label] = kept, largest
         written += kept
     return len(counts), written
 
 
 def _push_block(job: _Job, span: tuple[int, int]) -> Pushed:
-    start, stop = span
-    system, seeds, size = job.system, job.seeds, len(job.wanted) + 1
-    scratch = np.zeros(size, np.int32), np.empty(size, np.int32), np.empty(size, np.int32), np.zeros((size, 2))
-    counts, left = np.zeros(stop - start, np.int64), np.zeros(stop - start)
+    (start, stop), size = span, len(job.wanted) + 1
+    slot, nodes_by_slot, queue = np.zeros((3, size), np.int32)
+    scratch = _Touched(slot, nodes_by_slot, queue, np.zeros((size, 2)))
+    counts, residuals = np.zeros(stop - start, np.int64), np.zeros(stop - start)
     capacity = (stop - start) * min(job.top, size) if job.top else max(size, 1 << 20)
     nodes, scores, done = [np.empty(0, np.int32)], [np.empty(0)], 0
     while done < stop - start:
-        node, score = np.empty(capacity, np.int32), np.empty(capacity)
-        labels, written = _push(
-            *system.coupling, system.diagonal, system.injection, seeds.indptr[start + done :], seeds.nodes,
-            seeds.values, job.wanted, job.tolerance, job.top, *scratch, counts[done:], left[done:], node, score,
-        )  # fmt: skip
-        nodes.append(node[:written])
-        scores.append(score[:written])
+        out = _Output(counts[done:], residuals[done:], np.empty(capacity, np.int32), np.empty(capacity))
+        labels, written = _push(job, start + done, scratch, out)
+        nodes.append(out.node[:written])
+        scores.append(out.score[:written])
         done += labels
     label = np.repeat(np.arange(start, stop, dtype=np.int32), counts)
-    return Pushed(label, np.concatenate(nodes), np.concatenate(scores), left)
+    return Pushed(label, np.concatenate(nodes), np.concatenate(scores), residuals)
 
 
 def push(

@@ -3,7 +3,7 @@
 from typing import Any, NamedTuple
 
 import numpy as np
-from scipy import sparse
+import scipy
 
 from lexweave.compiled import Array
 from lexweave.propagation.probabilities import transitions
@@ -50,4 +50,4 @@ def sample_endings(edges: Edges, walk: Walk, walks: int, seed: int, workers: Wor
     job = _Job(edges, np.concatenate(([0.0], np.cumsum(transitions(edges)[1]))), walk, walks, seed)
     batches = workers.map(_walk_batch, job, range(0, size * walks, BATCH))
     endings, counts = (np.concatenate(column) for column in zip(*batches, strict=True))
-    return sparse.csr_array((counts, np.divmod(endings, size)), shape=(size, size))
+    return scipy.sparse.csr_array((counts, np.divmod(endings, size)), shape=(size, size))

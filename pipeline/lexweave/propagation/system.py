@@ -42,7 +42,8 @@ def walk_from_entropy(entropy: Array, is_seed: Array, beta: float = 2.0) -> Walk
 
 
 @kernel
-def _couple(indptr: Array, indices: Array, weights: Array, share: Array, coupling: Array, total: Array) -> None:
+def _couple(edges: Edges, share: Array, coupling: Array, total: Array) -> None:
+    indptr, indices, weights = edges
     for v in range(len(share)):
         row = 0.0
         for e in range(indptr[v], indptr[v + 1]):
@@ -54,7 +55,7 @@ def _couple(indptr: Array, indices: Array, weights: Array, share: Array, couplin
 def _coupled(edges: Edges, share: Array) -> tuple[Edges, Array]:
     """The matrix (share_u + share_v) W_uv, and its row sums."""
     coupling, total = np.empty(len(edges.weights)), np.empty(len(share))
-    _couple(*edges, share, coupling, total)
+    _couple(edges, share, coupling, total)
     return edges._replace(weights=coupling), total
 
 
