@@ -49,3 +49,9 @@ def test_a_submission(tmp_path):
     with pytest.raises(InputError, match=r"out\.tiad\.tsv.*--pair"):
         write_dictionary(Dictionary(three.entries, ()), tmp_path / "out.tiad.tsv")
     assert (tmp_path / "out.tiad.tsv").read_text().startswith("go\taller")
+
+
+@pytest.mark.parametrize("first", ["año\tFrench", "word\ttranslation", "English\tFrench"])
+def test_a_submission_has_no_header_whatever_its_first_words(tmp_path, first):
+    reading = read(tmp_path, "eng-fra.tiad.tsv", f"{first}\tnoun\t1\ndog\tchien\tnoun\t0.5\n")
+    assert rows(reading) == [tuple(first.split("\t")), ("dog", "chien")]

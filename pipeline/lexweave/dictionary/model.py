@@ -20,6 +20,7 @@ DETAIL_COLUMNS = (
     "definition",  # that sense in words, usually in the source word's language
     "sense_id",  # the sense's identifier in its file
     "direction",  # where the pair is the default translation: "both", "LR", "RL" or "neither"
+    "weight",  # Apertium's `w`, a number as text: among a word's translations, the lowest is preferred
 )
 
 ENTRY_SCHEMA = pa.schema(

@@ -35,7 +35,7 @@ def _is_first_by_parts(batches: list[pa.Table]) -> NDArray[np.bool_]:
     parts = 1 + int(ends[-1]) // ROWS_PER_PART
     if parts == 1:
         return _is_first(batches)
-    part_of_row = _numbered(batches, "source")[0] % parts
+    part_of_row = numbered(batches, "source")[0] % parts
     first = np.zeros(len(part_of_row), np.bool_)
     for part in np.flatnonzero(np.bincount(part_of_row)):
         rows = part_of_row == part
@@ -48,7 +48,7 @@ def _is_first(batches: list[pa.Table]) -> NDArray[np.bool_]:
     key, size = np.zeros(sum(map(len, batches)), np.int64), 1
     for name in CORE_COLUMNS + DETAIL_COLUMNS:
         if any(name in batch.column_names for batch in batches):
-            numbers, count = _numbered(batches, name)
+            numbers, count = numbered(batches, name)
             if size * count >= 1 << 63:
                 distinct, key = np.unique(key, return_inverse=True)
                 size = len(distinct)
@@ -60,7 +60,7 @@ def _is_first(batches: list[pa.Table]) -> NDArray[np.bool_]:
     return first
 
 
-def _numbered(batches: list[pa.Table], name: str) -> tuple[NDArray[Any], int]:
+def numbered(batches: list[pa.Table], name: str) -> tuple[NDArray[Any], int]:
     """A number for each row, equal where the values are, and how many numbers there are."""
     pieces = [single(b[name]) if name in b.column_names else pa.nulls(len(b), pa.string()) for b in batches if len(b)]
     column = pa.chunked_array(pieces)

@@ -163,7 +163,9 @@ def read(path: Path, options: SourceOptions) -> Reading:
         concept, line, *texts = zip(*forms, strict=True)
         meaning = np.array([concepts[name] for name in concept])
         spelling, pos, language = map(strings, texts)
-        words = Words(meaning, np.array(line), spelling, pos, language, {"sense": strings(concept)})
+        names = {key: name for _, (key, name) in wordlist.rows("ParameterTable", "id", "name")}
+        details = {"sense": strings(concept), "definition": strings([names.get(key) for key in concept])}
+        words = Words(meaning, np.array(line), spelling, pos, language, details)
         add_meanings(collector, words, wanted)
     advice = (
         "no two of its languages share a concept; to pair its forms with the concepts' names, add --columns Name=eng"

@@ -22,6 +22,7 @@ from lexweave.dictionary.model import (
     entry_table,
 )
 from lexweave.dictionary.repeats import without_repeats
+from lexweave.dictionary.sense_numbers import MEANING, number_senses
 from lexweave.errors import InputError
 from lexweave.formats.limits import MAX_CELL, MAX_SKIPPED
 from lexweave.formats.streams import plain_name
@@ -102,6 +103,7 @@ class Collector:
             advice = advice or "check that it is a bilingual dictionary, or leave it out"
             why = f" ({self._skip_summary()})" if self._skipped else ""
             raise InputError(self.path, f"read as {self.format}, it holds no translation pair{why}; {advice}")
+        number_senses(self._batches)
         # The empty columns of every batch share these, which saves a third of a large dictionary's memory.
         blank = entry_table({}, max(map(len, self._batches)))
         batches = [
@@ -132,7 +134,7 @@ class Collector:
 
     def _clean(self, name: str, column: pa.Array | str, lines: NDArray[Any]) -> pa.Array:
         """Languages and parts of speech come back dictionary-encoded, with each value once in the dictionary."""
-        if name == "confidence":
+        if name in ("confidence", MEANING):
             return column
         if not isinstance(column, str):
             column = single(column)

@@ -25,7 +25,7 @@ Translation = tuple[int, str, str, Grammar, float | None]  # line, spelling, lan
 _BATCH = 5_000
 _COLUMNS = (
     *("target", "target_lang", "target_pos", "target_tags"),
-    *("source", "source_lang", "source_id", "source_pos", "source_tags", "sense", "sense_id"),
+    *("source", "source_lang", "source_id", "source_pos", "source_tags", "sense", "sense_id", "definition"),
 )
 
 
@@ -35,6 +35,7 @@ class Sense(NamedTuple):
     translations: Sequence[Translation]
     number: str  # as the file states it, or ""
     identifier: str | None
+    definition: str | None = None
 
 
 class SenseCollector:
@@ -49,10 +50,11 @@ class SenseCollector:
 
     def add_entry(self, document: Document, senses: Sequence[Sense]) -> None:
         pairs, wanted = self._pairs, self._wanted
-        for headwords, grammar, translations, stated, sense_id in senses:
+        for headwords, grammar, translations, stated, sense_id, definition in senses:
+            numbered = stated or definition or len(senses) > 1
             for headword in headwords:
-                number = self._number(headword[0], stated) if stated or len(senses) > 1 else None
-                source = (*headword, grammar[0], self._tags(grammar, ""), number, sense_id)
+                number = self._number(headword[0], stated) if numbered else None
+                source = (*headword, grammar[0], self._tags(grammar, ""), number, sense_id, definition)
                 shared = PAIR_COST + sum(map(len, filter(None, source)))
                 cost = 0
                 for line, target, language, own, confidence in translations:

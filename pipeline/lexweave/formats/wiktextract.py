@@ -17,7 +17,7 @@ from lexweave.text.languages import language_code
 Record = dict[str, Any]
 
 LICENCE = "CC BY-SA 4.0 or GFDL"
-_GENDERS = {"masculine": "m", "feminine": "f", "neuter": "nt", "common-gender": "ut"}
+_GENDERS = {"masculine": "m", "feminine": "f", "neuter": "nt", "common": "ut", "common-gender": "ut"}
 _SURROGATE = re.compile("[\ud800-\udfff]")
 
 
@@ -30,17 +30,16 @@ def read(path: Path, options: SourceOptions) -> Reading:
         previous = (word, pos, language)
         if not wanted.may_pair(language):
             continue
-        for sense, item in _translations(entry):
+        for sense, definition, item in _translations(entry):
             target_language = _language(item)
             if wanted.languages and not wanted.pair(language, target_language):
                 continue
             number = f"{homograph}/{sense}" if sense and homograph > 1 else sense
             tags = _noun_tags(item) if pos == "noun" else None
             target_pos = pos if tags else ""
+            details = {"sense": number, "definition": definition, "target_tags": tags}
             for target in _text(item, "word").split(" /"):  # two spellings, as in "帶來 /带来"
-                collector.add(
-                    line, word, pos, language, target, target_pos, target_language, sense=number, target_tags=tags
-                )
+                collector.add(line, word, pos, language, target, target_pos, target_language, **details)
     advice = "its entries have no `translations`: an edition of Wiktionary lists them for its own language's words"
     return collector.finish(f"Wiktionary ({plain_name(path)})", LICENCE, wanted.advice() or advice)
 
@@ -85,18 +84,26 @@ def _records(record: Record, key: str) -> list[Record]:
     return [item for item in value if isinstance(item, dict)] if isinstance(value, list) else []
 
 
-def _translations(entry: Record) -> Iterator[tuple[str | None, Record]]:
-    """Each translation with its sense: the entry's own number if there is one, or else a count of the glosses."""
+def _translations(entry: Record) -> Iterator[tuple[str | None, str, Record]]:
+    """Each translation after its sense's number and text. Without the entry's own numbers, the texts are counted."""
     numbers: dict[object, str] = {}
-    for place, holder in enumerate([entry, *_records(entry, "senses")]):
+    senses = _records(entry, "senses")
+    glosses = {str(sense.get("sense_index", place)): _gloss(sense) for place, sense in enumerate(senses, 1)}
+    for place, holder in enumerate([entry, *senses]):
         for item in _records(holder, "translations"):
-            index = item.get("sense_index")
+            index, text = item.get("sense_index"), _text(item, "sense")
             if index and isinstance(index, int | str) and str(index).isprintable():
-                yield str(index), item
-            elif gloss := _text(item, "sense") or place:
-                yield numbers.setdefault(gloss, str(len(numbers) + 1)), item
+                yield str(index), text or glosses.get(str(index), ""), item
+            elif text or place:
+                yield numbers.setdefault(text or place, str(len(numbers) + 1)), text or _gloss(holder), item
             else:
-                yield None, item
+                yield None, "", item
+
+
+def _gloss(sense: Record) -> str:
+    """The last is the sense's own; any before it are those of the senses above it."""
+    glosses = sense.get("glosses")
+    return _text({"own": glosses[-1]}, "own") if isinstance(glosses, list) and glosses else ""
 
 
 def _noun_tags(item: Record) -> str | None:

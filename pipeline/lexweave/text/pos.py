@@ -64,7 +64,21 @@ _CLASSES = {
 }
 # Labels that say nothing about the part of speech, and so deserve no warning.
 _UNINFORMATIVE = frozenset(
-    {"", "x", "unknown", "other", "none", "na", "phrase", "phr", "expr", "expression", "proverb"}
+    {
+        "",
+        "x",
+        "unknown",
+        "other",
+        "none",
+        "na",
+        "phrase",
+        "phr",
+        "expr",
+        "expression",
+        "proverb",
+        "prepphrase",
+        "advphrase",
+    }
 )
 _WORD = re.compile(r"[^\W\d_]+")
 

@@ -3,8 +3,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from lexweave.dictionary.model import CORE_COLUMNS, DETAIL_COLUMNS, ENTRY_SCHEMA, Dictionary
+from lexweave.dictionary.model import CORE_COLUMNS, ENTRY_SCHEMA, Dictionary
 from lexweave.formats.registry import read_source, write_dictionary
+from lexweave.formats.tables.headings import TABLE_DETAILS
 from lexweave.text.pos import PARTS_OF_SPEECH
 from lexweave.text.spelling import normalise
 from table_reading import rows
@@ -34,7 +35,7 @@ entry = st.fixed_dictionaries(
     {
         **dict.fromkeys(("source", "target"), word),
         **dict.fromkeys(("source_pos", "target_pos"), pos),
-        **dict.fromkeys(DETAIL_COLUMNS, st.none() | word.map(normalise)),
+        **dict.fromkeys(TABLE_DETAILS, st.none() | word.map(normalise)),
         "source_lang": st.sampled_from(["nan", "qaa-x-kal"]),
         "target_lang": st.sampled_from(["eng", "lect.a"]),
         "confidence": st.none() | st.integers(0, 10_000).map(lambda n: n / 10_000),
@@ -53,7 +54,7 @@ def round_trip(path, written, columns):
 @pytest.mark.parametrize("name", ["deu-spa.tsv", "deu-spa.xlsx"])
 @given(written=entries)
 def test_a_table_keeps_everything_whatever_it_is_called(tmp_path_factory, name, written):
-    round_trip(tmp_path_factory.mktemp("table") / name, written, (*CORE_COLUMNS, *DETAIL_COLUMNS, "confidence"))
+    round_trip(tmp_path_factory.mktemp("table") / name, written, (*CORE_COLUMNS, *TABLE_DETAILS, "confidence"))
 
 
 @given(entries)

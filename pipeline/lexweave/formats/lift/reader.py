@@ -123,13 +123,14 @@ class _Reader:
                 subsenses.append(child)
             elif tag == "definition":
                 definition = child
+        described = _definition(definition, headwords[0][1]) if found and definition is not None else None
         if not found and definition is not None:  # WeSay keeps its glosses there
             for form in definition:
                 self._add_translations(form, NO_GRAMMAR, found)
             wordy = {language for language, text in found if len(text.split()) > MAX_DEFINITION_WORDS}
             found = {key: translation for key, translation in found.items() if key[0] not in wordy}
         if found:
-            yield Sense(headwords, grammar, list(found.values()), "", sense.get("id"))
+            yield Sense(headwords, grammar, list(found.values()), "", sense.get("id"), described)
         for subsense in subsenses:
             yield from self._read_sense(subsense, headwords, grammar)
 
@@ -160,6 +161,12 @@ def _text(form: Element) -> str:
         if child.tag == "text":
             return all_text(child)
     return form.text or "" if form.tag in ("form", "gloss") else ""
+
+
+def _definition(forms: Element, language: str) -> str | None:
+    """In the headword's language if it is there, or else in the first."""
+    texts = {language_code(tag): _text(form) for form in forms if not _is_recording(tag := form.get("lang", ""))}
+    return texts.get(language) or next(filter(None, texts.values()), None)
 
 
 def _is_recording(tag: str) -> bool:

@@ -37,6 +37,7 @@ class Layout:
     width: int
     header: int | None = None  # its place among the first rows
     unread: list[str] = field(default_factory=list)  # headings that were not understood
+    own: bool = False  # lexweave wrote it, so each cell is exactly what its heading says
 
     @property
     def names_languages_by_row(self) -> bool:
@@ -60,7 +61,7 @@ def find_layout(head: Head) -> Layout:
         if not heading.role and holds_words(head.values(index, header))
     ]
     own = [heading.role for heading in headings[:5]] == ["word", "word", "pos", "pos", "confidence"]
-    return Layout(columns, details, len(headings), header, [] if own or head.options.columns else unread)
+    return Layout(columns, details, len(headings), header, [] if own or head.options.columns else unread, own)
 
 
 def _from_table(head: Head) -> tuple[int | None, list[Heading]]:
@@ -125,6 +126,9 @@ def _from_setting(head: Head) -> tuple[int | None, list[Heading]]:
     if len(items) > head.width:
         raise head.fail(f"--columns names {len(items)} columns, but the table has {head.width}")
     headings = [_role(item[0]) for item in items]
+    roles_and_cells = zip(headings, head.rows[0], strict=False)
+    if any(heading.role == "confidence" and _NUMBER.fullmatch(cell) for heading, cell in roles_and_cells):
+        return None, headings + [UNUSED] * (head.width - len(headings))  # an entry, whatever its words look like
     languages = tuple(heading.language for heading in headings if heading.language)
     named = replace(head.options, languages=head.options.languages or languages)
     header = find_header(Head(head.path, named, head.rows, head.lines))

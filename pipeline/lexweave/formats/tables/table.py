@@ -10,6 +10,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
+from lexweave.dictionary.sense_numbers import MEANING
 from lexweave.errors import InputError
 from lexweave.formats.collect import MALFORMED, Collector
 from lexweave.formats.limits import MAX_CELL, MAX_COLUMNS
@@ -25,6 +26,7 @@ from lexweave.text.spelling import normalise, normalise_column
 
 _ENTITY = re.compile(r"&#?\w+$")
 _PLACEHOLDER = r"(?i)^[\s\x{A0}]*([-–—?._…]+|#?n/a)[\s\x{A0}]*$"  # would join every word that lacks a translation
+_SENSE_IN_WORDS = r"\pL\pM*[^\PLIVXivx]\pM*\pL|\p{Lo}"  # as `1a` and `III` are not
 _ALTERNATIVES = re.compile(r", |\w ?/ ?\w|\w \(.*\)$")
 
 
@@ -164,6 +166,12 @@ class Table:
             )
         )
         details = {name: take(column, rows) for name, column in self._details(grid).items()}
+        if (
+            "sense" not in details and not self.layout.own
+        ):  # a lone pair in a table of two columns says nothing of senses
+            shared = np.bincount(rows)[rows] > (2 if len(cells) == 2 else 0)
+            texts = pc.binary_join_element_wise(*map(normalise_column, cells), string("\t")).to_pylist()
+            details[MEANING] = from_numpy(np.fromiter(map(hash, texts), np.int64)[rows], shared)
         return Words(rows, grid.lines[rows], spelling, pos, language, details)
 
     def _word_columns(self, grid: Grid, column: WordColumn, words: pa.Array) -> tuple[pa.Array, pa.Array, pa.Array]:
@@ -198,6 +206,16 @@ class Table:
 
     def _details(self, grid: Grid) -> dict[str, pa.Array]:
         details = {name: grid.column(index) for name, index in self.layout.details.items()}
+        if self.layout.own:
+            pass
+        elif "sense" in details:
+            is_text = pc.match_substring_regex(details["sense"], _SENSE_IN_WORDS)
+            details.setdefault("definition", pc.if_else(is_text, details["sense"], string("")))
+        elif "definition" in details:
+            texts = normalise_column(details["definition"]).to_pylist()
+            details[MEANING] = from_numpy(
+                np.fromiter(map(hash, texts), np.int64), np.fromiter(map(bool, texts), np.bool_)
+            )
         if "confidence" in details:
             written = pc.dictionary_encode(details["confidence"])
             numbers = np.array([_confidence(text) for text in written.dictionary.to_pylist()])[

@@ -7,10 +7,11 @@ from pathlib import Path
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from lexweave.dictionary.model import DETAIL_COLUMNS, ENTRY_SCHEMA, Dictionary, Reading, SourceOptions
+from lexweave.dictionary.model import ENTRY_SCHEMA, Dictionary, Reading, SourceOptions
 from lexweave.formats.collect import Collector
 from lexweave.formats.streams import plain_name, text_blocks
 from lexweave.formats.tables.delimited import OWN_HEADER, Dialect, find_dialect, grids
+from lexweave.formats.tables.headings import TABLE_DETAILS
 from lexweave.formats.tables.layout import find_layout
 from lexweave.formats.tables.table import Table, read_head
 from lexweave.formats.tiad import translation_sets
@@ -42,10 +43,19 @@ def _dialect(path: Path, options: SourceOptions, start: str) -> Dialect:
 
 
 def table_columns(entries: pa.Table) -> list[str]:
-    """What a written table holds: the leading columns, the details that have a value, and an inference's own."""
+    """The leading columns and the details that have a value. An inference's own follow, and then its senses."""
     further = [name for name in entries.column_names if name not in ENTRY_SCHEMA.names]
-    filled = [name for name in DETAIL_COLUMNS if entries[name].null_count < len(entries)]
-    return [*LEADING_COLUMNS, *(filled or ["direction"] * bool(further)), *further]
+    filled = [name for name in TABLE_DETAILS if entries[name].null_count < len(entries)]
+    if not further:
+        return [*LEADING_COLUMNS, *filled]
+    last = ("sense", "definition")
+    return [
+        *LEADING_COLUMNS,
+        *(name for name in filled if name not in (*last, "direction")),
+        "direction",
+        *further,
+        *last,
+    ]
 
 
 def write(dictionary: Dictionary, path: Path) -> None:

@@ -64,7 +64,10 @@ class EntryReader:
         self.headwords += headwords
         headwords = headwords or inherited
         if headwords and translations:
-            self.translated.append(Sense(headwords, grammar, translations, number, identifier))
+            # WikDict lists the translations once, and below them each sense that they translate.
+            inner = [sense[0] for sense in senses if len(sense) == 1 and _NAMES.get(sense[0].tag) == "def"]
+            for definition in list(map(_word, inner)) or ["; ".join(map(_word, definitions))]:
+                self.translated.append(Sense(headwords, grammar, translations, number, identifier, definition))
         elif headwords and definitions and not self.translated:
             self.defined.append(Sense(headwords, grammar, self._defined_as(definitions), number, identifier))
         for sense in senses:
