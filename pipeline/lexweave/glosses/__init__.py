@@ -1,0 +1,1 @@
+"""Finds the words in glosses that were written for people, so that they meet the words of other dictionaries."""

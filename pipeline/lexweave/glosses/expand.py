@@ -1,0 +1,193 @@
+"""Replaces the glosses of a dictionary that was written for people by the words that they contain."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from functools import cache
+from typing import Any, NamedTuple
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from lexweave.compiled import Array
+from lexweave.dictionary.model import entry_table
+from lexweave.glosses.items import gloss_items
+from lexweave.glosses.language import CAPITAL_SHARE, HEAD, KINDS, NEGATIONS, WHOLE, GlossLanguage, Match
+from lexweave.text.columns import from_numpy, string, strings, take, to_numpy
+from lexweave.text.pos import word_class
+
+SAMPLE = 1000  # rows, by which a dictionary's style is judged
+MARKED_SHARE = 0.04  # of the cells, with the punctuation of a gloss
+OPENED_SHARE = 0.08  # of the cells, or half of the verbs, that start with one word
+FEW_ROWS = 100  # in so small a dictionary, a phrase or two would reach those shares
+MAX_TRANSLATION = 3  # words; a longer item that no dictionary lists is an explanation
+LATER_ITEM = 0.8  # the weight of each item but a sense's first
+
+_MARKED = re.compile(r"[,;(/\[_，；、،؛（]|\w\.\w|^[123][A-Z]{2}")
+_SIDES = (("source", "target"), ("target", "source"))
+
+
+class _Gloss(NamedTuple):
+    row: int
+    text: str
+    items: list[str]
+
+
+def expand_glosses(inputs: Sequence[pa.Table]) -> list[pa.Table]:
+    """Each input's entries, with a column `weight`: how much of its gloss's meaning a row stands for, up to 1.
+
+    A dictionary of plain words keeps its rows. In one of glosses, each item becomes a row with the gloss's `line`,
+    every row gets a `sense`, and a sense without a `definition` gets its glosses as one.
+    """
+    glossed = [_gloss_languages(entries) for entries in inputs]
+    return [
+        _expanded(entries, languages, _Others(inputs, glossed, index)) if languages else _weighted(entries)
+        for index, (entries, languages) in enumerate(zip(inputs, glossed, strict=True))
+    ]
+
+
+def _weighted(entries: pa.Table) -> pa.Table:
+    return entries.append_column("weight", from_numpy(np.ones(len(entries), np.float32)))
+
+
+def _gloss_languages(entries: pa.Table) -> set[str]:
+    """The languages in which a dictionary has glosses rather than words."""
+    sample = take(entries, np.arange(0, len(entries), 1 + len(entries) // SAMPLE))
+    cells: dict[str, list[tuple[str, str]]] = defaultdict(list)
+    for side, _ in _SIDES:
+        for language, text, pos in _columns(sample, f"{side}_lang", side, "source_pos"):
+            cells[language].append((text, pos))
+    return {language for language, found in cells.items() if _are_glosses(found)}
+
+
+def _are_glosses(cells: list[tuple[str, str]]) -> bool:
+    def opened(texts: list[str]) -> float:
+        openers = Counter(text.partition(" ")[0] for text in texts if " " in text)
+        return max(openers.values(), default=0) / max(len(texts), 1)
+
+    texts, verbs = [text for text, _ in cells], [text for text, pos in cells if pos == "verb"]
+    return (
+        sum(bool(_MARKED.search(text)) for text in texts) >= MARKED_SHARE * len(texts)
+        or sum(text[0].isupper() for text in texts) > CAPITAL_SHARE * len(texts)
+        or opened(texts) >= OPENED_SHARE
+        or opened(verbs) >= 0.5
+    )
+
+
+class _Others:
+    """What the other inputs know."""
+
+    def __init__(self, inputs: Sequence[pa.Table], glossed: Sequence[set[str]], own: int) -> None:
+        self._inputs = [pair for index, pair in enumerate(zip(inputs, glossed, strict=True)) if index != own]
+        self.languages = {
+            code
+            for table, _ in self._inputs
+            for side, _ in _SIDES
+            for code in table[f"{side}_lang"].unique().to_pylist()
+        }
+
+    def words(self, language: str, headword_language: str) -> dict[str, set[str]]:
+        """The language's words that lead to a third language, each with its word classes."""
+        known: dict[str, set[str]] = defaultdict(set)
+        classes = cache(word_class)
+        for entries, glossed in self._inputs:
+            free_text = language in glossed and len(entries) > FEW_ROWS
+            for side, other in _SIDES:
+                own, partner = entries[f"{side}_lang"], entries[f"{other}_lang"]
+                wanted = pc.and_(pc.equal(own, string(language)), pc.not_equal(partner, string(headword_language)))
+                for text, pos in _columns(entries.select([side, f"{side}_pos"]).filter(wanted), side, f"{side}_pos"):
+                    for word in gloss_items(text, ()) if free_text else (text,):
+                        known[word].add(classes(pos))
+        return dict(known)
+
+    def in_language(self, lists: dict[str, str], language: str) -> set[str]:
+        """The language's list of words, or else the translations of the other languages' lists."""
+        if language in lists:
+            return set(lists[language].split())
+        seeds = strings(" ".join(lists.values()).split())
+        return {
+            row[other].lower()
+            for entries, _ in self._inputs
+            for side, other in _SIDES
+            for row in entries.filter(pc.is_in(entries[side], seeds)).to_pylist()
+            if row[f"{other}_lang"] == language and row[side] in lists.get(row[f"{side}_lang"], "").split()
+        }
+
+
+def _expanded(entries: pa.Table, glossed: set[str], others: _Others) -> pa.Table:
+    def is_in(side: str, languages: set[str]) -> Array:
+        return to_numpy(pc.is_in(entries[f"{side}_lang"], strings(list(languages))))
+
+    forward = is_in("target", glossed & others.languages)
+    # A word list may have its glosses in the first column. Its headwords' language is then in no other input.
+    backward = is_in("source", glossed & others.languages) & ~is_in("target", others.languages)
+    rows = pa.concat_tables([entries.filter(from_numpy(forward)), _reversed(entries.filter(from_numpy(backward)))])
+    rows = _with_senses(rows)
+    parts = [_weighted(entries.filter(from_numpy(~forward & ~backward)))]
+    for source, target in sorted(set(_columns(rows, "source_lang", "target_lang"))):
+        wanted = pc.and_(pc.equal(rows["source_lang"], string(source)), pc.equal(rows["target_lang"], string(target)))
+        parts.append(_item_rows(rows.filter(wanted), source, target, others))
+    return pa.concat_tables(parts)
+
+
+def _reversed(entries: pa.Table) -> pa.Table:
+    ends = ("", "_pos", "_lang", "_tags", "_form")
+    swapped = {f"{side}{end}": entries[f"{other}{end}"] for side, other in _SIDES for end in ends}
+    return entry_table(swapped | {"line": entries["line"]}, len(entries))
+
+
+def _with_senses(entries: pa.Table) -> pa.Table:
+    """Where a file numbers senses, a row without a number is its entry's only one. Elsewhere each line is a sense."""
+    numbered = entries["sense"].null_count < len(entries)
+    senses = [
+        sense or sense_id or ((entry or "only") if numbered else f"line {line}")
+        for sense, sense_id, entry, line in _columns(entries, "sense", "sense_id", "source_id", "line")
+    ]
+    return _replaced(entries, sense=strings(senses))
+
+
+def _item_rows(entries: pa.Table, headword_language: str, code: str, others: _Others) -> pa.Table:
+    known = others.words(code, headword_language)
+    senses: dict[tuple[str, str, str], list[_Gloss]] = defaultdict(list)
+    for row, (word, pos, sense, text) in enumerate(_columns(entries, "source", "source_pos", "sense", "target")):
+        # The comma in the gloss of a headword that has one too belongs to the phrase.
+        senses[word, pos, sense].append(_Gloss(row, text, gloss_items(text, known, "," not in word)))
+    items = [item for glosses in senses.values() for gloss in glosses for item in gloss.items]
+    language = GlossLanguage(code, known, items, others.in_language(NEGATIONS, code), others.in_language(KINDS, code))
+    found = [
+        (row, *match, "; ".join(gloss.text for gloss in glosses))
+        for (_, pos, _), glosses in senses.items()
+        for row, match in _sense_words(glosses, pos, language)
+    ]
+    rows, words, weights, definitions = zip(*found, strict=True) if found else [()] * 4
+    entries = take(entries, np.array(rows, np.int64))
+    entries = _replaced(
+        entries, target=strings(words), definition=pc.coalesce(entries["definition"], strings(definitions))
+    )
+    return entries.append_column("weight", from_numpy(np.array(weights, np.float32)))
+
+
+def _sense_words(glosses: list[_Gloss], pos: str, language: GlossLanguage) -> list[tuple[int, Match]]:
+    """A sense's words, each with its row. Part of an item counts only where no item has more."""
+    items = [(gloss.row, item, language.match(item, pos)) for gloss in glosses for item in gloss.items]
+    # Later items often explain the first, so their head words are not the sense's.
+    best = max((m.weight for place, (_, _, m) in enumerate(items) if m and (m.weight > HEAD or not place)), default=0)
+    if not best:
+        return [(gloss.row, Match(gloss.text, WHOLE)) for gloss in glosses if gloss.items]
+    words: dict[str, tuple[int, Match]] = {}
+    for place, (row, item, match) in enumerate(items):
+        share = LATER_ITEM if place else 1
+        if match and match.weight == best:
+            words.setdefault(match.word, (row, Match(match.word, best * share)))
+        if not (match and match.weight == WHOLE) and len(item.split()) <= MAX_TRANSLATION:
+            words.setdefault(item, (row, Match(item, share)))
+    return list(words.values())
+
+
+def _columns(entries: pa.Table, *names: str) -> Iterator[tuple[Any, ...]]:
+    return zip(*(entries[name].to_pylist() for name in names), strict=True)
+
+
+def _replaced(entries: pa.Table, **columns: pa.Array) -> pa.Table:
+    return entry_table({name: entries[name] for name in entries.column_names} | columns, len(entries))

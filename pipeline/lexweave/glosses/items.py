@@ -1,0 +1,73 @@
+"""Takes a gloss apart by its punctuation, which is much the same in every language."""
+
+import re
+from collections.abc import Container
+
+_REMARK = re.compile(r"\([^()]*\)|\[[^\[\]]*\]|\{[^{}]*\}|<[^<>]*>|（[^（）]*）")
+_STRONG = re.compile(r"[;；؛|]|(?:^|\s)\d{1,2}[.)]\s|\s/\s")
+_WEAK = re.compile(r"[,，、،]")
+_ALTERNATIVE = re.compile(r"/\S*")
+_JOINER = re.compile(r"_|(?<=\w\w)\.(?=\w\w)")  # go.up and go_up, but not k.o.
+_PUNCTUATION = ' .:!?¡¿。…"“”„«»‘*=~-–—()[]'
+
+# The commonest of the Leipzig Glossing Rules' labels. Dictionaries list many of them as acronyms.
+_LEIPZIG = (
+    "ABL ABS ACC ADJ ADV ALL APPL ART AUX BEN CAUS CLF COM COMP COND CONJ COP DAT DEF DEM DET DIM DU ERG EXCL FOC FUT "
+    "GEN IMP INCL IND INF INS IPFV IRR LOC NEG NMLZ NOM OBJ OBL PASS PAST PFV PL POSS PRF PROG PRS PST PTCP REFL REL "
+    "SBJ SG TOP TR VOC"
+)
+_LABELS = frozenset(_LEIPZIG.split())
+_PERSON = re.compile(r"[123](sg?|pl?|du?)(incl?|excl?|[ie]|[mfn])?|[123](?-i:[A-Z]+)", re.IGNORECASE)
+_CAPITALS = re.compile(r"[A-Z]{2,6}")
+_MORPHEME_BREAK = re.compile(r"[.:=>_-]")
+
+
+def gloss_items(gloss: str, known: Container[str], commas_separate: bool = True) -> list[str]:
+    """The translations that a gloss lists, without remarks and grammatical labels. What is `known` stays whole."""
+    if gloss in known and not _is_label(gloss, known):
+        return [gloss]
+    bare = _REMARK.sub("", _REMARK.sub("", gloss))
+    items: list[str] = []
+    for part in _STRONG.split(bare if bare.strip(_PUNCTUATION) else gloss):
+        part = " ".join(part.split())
+        lead, colon, rest = part.partition(": ")
+        if colon and part not in known:  # "1SG: first person" explains a label, and "of animals: flee" has a remark
+            part = rest if _without_labels(lead, known) else ""
+        whole = not commas_separate or part.strip(_PUNCTUATION) in known
+        for item in [part] if whole else _WEAK.split(part):
+            items += (_plain(one, known) for one in _alternatives(item.strip(), known))
+    return list(dict.fromkeys(filter(None, items)))
+
+
+def _alternatives(item: str, known: Container[str]) -> list[str]:
+    """Both words of "house/home", but only the first of "he/she goes" and "duro/-a"."""
+    if "/" not in item or item in known:
+        return [item]
+    first, *others = item.split("/")
+    if " " in item and not all(part in known for part in others):
+        return [_ALTERNATIVE.sub("", item)]
+    return [first, *(other for other in others if len(other) > 2 and not other.startswith("-"))]
+
+
+def _plain(item: str, known: Container[str]) -> str:
+    if item in known and not _is_label(item, known):
+        return item
+    return " ".join(_JOINER.sub(" ", _without_labels(item, known)).split()).strip(_PUNCTUATION)
+
+
+def _without_labels(item: str, known: Container[str]) -> str:
+    """Of "go.PST" this leaves "go", and of "3SG.POSS" nothing."""
+    words = []
+    for word in item.split():
+        parts = list(filter(None, _MORPHEME_BREAK.split(word)))
+        if not any(_is_label(part, known) for part in parts):
+            words.append(word)
+        elif not _PERSON.fullmatch(parts[0]):
+            words += (part for part in parts if not _is_label(part, known) and not part.isdigit())
+    return " ".join(words)
+
+
+def _is_label(text: str, known: Container[str]) -> bool:
+    if text in _LABELS or _PERSON.fullmatch(text):
+        return True
+    return bool(_CAPITALS.fullmatch(text)) and text not in known and text.lower() not in known

@@ -1,0 +1,149 @@
+"""Finds, for an item of a gloss, a word that other dictionaries list."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+from functools import cached_property
+from typing import NamedTuple
+
+import langcodes
+import wordfreq
+
+from lexweave.text.pos import word_class
+
+MARKERS = 30  # so many of a language's commonest words say next to nothing: "to", "a", "sich"
+LIGHT_WORDS = 100  # and so many say little: "get", "up"
+OPENER_SHARE = 0.05  # of a dictionary's items: a word that opens so many is a habit of its author's
+CAPITAL_SHARE = 0.85  # and so are capitals, on this many
+MAX_PHRASE = 6  # words; a longer item is an explanation
+COMMON_WORDS = 5000
+ENDINGS = 4  # how many inflectional endings are learnt
+MIN_INFLECTED = 5  # and from how many words each, at least
+
+# How much of an item's meaning a word has.
+WHOLE = 1.0
+MOST = 0.5  # "afraid" for "be afraid", "shoe" for "shoes", "fish" for "a kind of fish"
+HEAD = 0.2  # "fox" for "white fox"
+
+_CLOSED_CLASSES = frozenset({"determiner", "pronoun", "adposition", "particle"})
+_ABBREVIATION = re.compile(r"(\w\.)+\w|\w{1,4}\.|sth|sb|qqn|qch")  # s.o., jdn.
+_ELISION = re.compile(r"(?<=^\w['’])(?=\w)")  # s'asseoir, l'eau
+
+# No list of stop words tells these from the words that may be dropped. Other languages' are found by translating them.
+NEGATIONS = {
+    "eng": "not no non never without cannot don't doesn't isn't lack lacking",
+    "spa": "no sin nunca ni",
+    "por": "não sem nunca nem",
+    "fra": "ne n' pas non sans jamais",
+    "ita": "non senza mai",
+    "deu": "nicht kein keine keinen ohne nie",
+    "nld": "niet geen zonder nooit",
+    "rus": "не без нет",
+    "ind": "tidak tak bukan tanpa belum",
+}
+KINDS = {
+    "eng": "kind type sort species variety k.o k.o. sp sp.",
+    "spa": "especie esp. tipo clase variedad",
+    "por": "espécie tipo variedade",
+    "fra": "espèce sorte type genre variété",
+    "deu": "art sorte",
+    "ind": "sejenis jenis semacam",
+}
+
+
+class Match(NamedTuple):
+    word: str
+    weight: float
+
+
+class GlossLanguage:
+    """A language as one dictionary writes its glosses in it."""
+
+    def __init__(
+        self, code: str, known: Mapping[str, set[str]], items: Sequence[str], negations: set[str], kinds: set[str]
+    ) -> None:
+        """`known` has the word classes of the language's words in other dictionaries. `items` are this one's."""
+        self._code, self._known, self._items, self._negations, self._kinds = code, known, items, negations, kinds
+        openers = Counter(item.lower().partition(" ")[0] for item in items if " " in item)
+        self._openers = {word for word, count in openers.items() if count >= max(2, OPENER_SHARE * len(items))}
+        self._capitalises = sum(item[0].isupper() for item in items) > CAPITAL_SHARE * len(items)
+
+    def match(self, item: str, pos: str) -> Match | None:
+        """The listed word that is nearest to an item which glosses a word of this part of speech."""
+        if word := self._listed(item, pos):
+            return Match(word, WHOLE)
+        words = [part for word in item.split() for part in _ELISION.split(word)]
+        if len(words) > MAX_PHRASE:
+            return None
+        return self._trimmed(words, pos) or self._core(words, pos)
+
+    def _trimmed(self, words: list[str], pos: str) -> Match | None:
+        """The longest listed stretch that has only light words round it."""
+        light = [self._is_light(word.lower(), LIGHT_WORDS) for word in words]
+        spans = [(start, stop) for start in range(len(words)) for stop in range(start + 1, len(words) + 1)]
+        # Of two light words, such as "to go", the marker is the commoner.
+        for start, stop in sorted(spans, key=lambda span: (span[0] - span[1], -self._rank(words[span[0]].lower()))):
+            text = " ".join(words[start:stop])
+            if all(light[:start] + light[stop:]) and text not in self._negations and (word := self._listed(text, pos)):
+                bare = all(self._is_light(other.lower(), MARKERS) for other in words[:start]) and stop == len(words)
+                return Match(word, WHOLE if bare and self._fits(word, pos) else MOST)
+        return None
+
+    def _core(self, words: list[str], pos: str) -> Match | None:
+        """The dictionary form of the only word that counts, or else the head of a pair of words."""
+        if self._negations.intersection(map(str.lower, words)):
+            return None
+        content = [w for w in words if not self._is_light(w.lower(), LIGHT_WORDS) and w.lower() not in self._kinds]
+        if word := self._listed(" ".join(content), pos):
+            return Match(word, MOST)
+        fitting = [word for text in content if (word := self._lemma(text, pos))] if len(content) <= 2 else []
+        if len(content) == 1 and fitting:
+            return Match(fitting[0], MOST)
+        return Match(fitting[0], HEAD) if len(fitting) == 1 and pos else None
+
+    def _listed(self, text: str, pos: str = "") -> str | None:
+        """The text as other dictionaries spell it."""
+        forms = [text]
+        if pos != "properNoun":
+            forms.insert(0 if self._capitalises else 1, text.lower())
+        forms += [text.replace("-", ""), text.replace("-", " "), text.replace(" ", "-")]
+        listed = [form for form in forms if form in self._known]
+        return min(listed, key=lambda form: not self._fits(form, pos), default=None)
+
+    def _lemma(self, text: str, pos: str) -> str | None:
+        stems = [text, *(text.removesuffix(ending) for ending in self._endings if len(text) > len(ending) + 2)]
+        word = next(filter(None, (self._listed(stem, pos) for stem in stems)), None)
+        return word if word and self._fits(word, pos) else None
+
+    def _fits(self, word: str, pos: str) -> bool:
+        classes = self._known[word] - {""}
+        return not pos or not classes or word_class(pos) in classes
+
+    def _is_light(self, word: str, commonest: int) -> bool:
+        if word in self._negations or word in self._kinds:
+            return False
+        classes = self._known.get(word, set())
+        closed = bool(classes & _CLOSED_CLASSES) and not classes & {"noun", "verb", "adjective"}
+        if word in self._openers or self._rank(word) < commonest or _ABBREVIATION.fullmatch(word):
+            return True
+        return word.endswith(("'", "’")) or (closed and (commonest > MARKERS or "pronoun" in classes))
+
+    def _rank(self, word: str) -> int:
+        return self._frequent.get(word, COMMON_WORDS)
+
+    @cached_property
+    def _frequent(self) -> dict[str, int]:
+        """The commonest words with their ranks; none in a language that wordfreq lacks."""
+        tag = langcodes.standardize_tag(self._code, macro=True) if langcodes.tag_is_valid(self._code) else ""
+        words = wordfreq.top_n_list(tag, COMMON_WORDS, "small") if tag in wordfreq.available_languages("small") else []
+        return {word: rank for rank, word in enumerate(words)}
+
+    @cached_property
+    def _endings(self) -> list[str]:
+        """Those that most often turn a listed word into one that is not, in running text and in these glosses."""
+        return sorted({*self._endings_of(self._frequent), *self._endings_of(self._items)}, key=lambda e: (len(e), e))
+
+    def _endings_of(self, words: Iterable[str]) -> list[str]:
+        inflected = sorted({word for word in words if " " not in word and not self._listed(word)})
+        counts = Counter(w[-n:] for w in inflected for n in (1, 2, 3) if len(w) > n + 2 and w[:-n] in self._known)
+        return [ending for ending, count in counts.most_common(ENDINGS) if count >= MIN_INFLECTED]
