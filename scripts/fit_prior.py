@@ -15,15 +15,15 @@ import numpy as np
 import pyarrow as pa
 
 from lexweave.candidates.propose import propose
-from lexweave.evidence.case import examine
 from lexweave.evidence.features import features_of, mirrored
+from lexweave.evidence.pool import Pool
 from lexweave.evidence.ties import KINDS
 from lexweave.formats.registry import find_sources, read_source
 from lexweave.graph.build import build_graph
 from lexweave.graph.languages import routes
 from lexweave.graph.model import Graph
 from lexweave.graph.view import view_of
-from lexweave.scorer.folds import Examples, Fold, choose_folds, course_of, examples_of
+from lexweave.scorer.folds import Examples, Fold, choose_folds, examples_of, fold_inputs
 from lexweave.scorer.network import untrained
 from lexweave.scorer.training import PRIOR, Model, learn
 from lexweave.workers import SERIAL, Workers
@@ -40,7 +40,7 @@ def languages_of(entries: pa.Table) -> set[str]:
 def through_one_pivot(tables: list[pa.Table], triangle: tuple[str, str, str]) -> Examples:
     graph = build_graph(pa.concat_tables(table for table in tables if languages_of(table) <= set(triangle)))
     source, _, target = map(graph.languages.index, triangle)
-    return examples_of(course_of(graph, "mad"), Fold(source, target, False, HEADWORDS // 2, source + target))
+    return examples_of(fold_inputs(graph, "mad"), Fold(source, target, False, HEADWORDS // 2, source + target))
 
 
 def examples_from(folder: Path, workers: Workers) -> tuple[Graph, list[Examples]]:
@@ -51,7 +51,7 @@ def examples_from(folder: Path, workers: Workers) -> tuple[Graph, list[Examples]
     triangles = [
         (a, *route, b) for a, b in pairs for route in routes(graph.language_pairs(), a, b, 2) if len(route) == 1
     ]
-    examples = workers.map(examples_of, course_of(graph, "mad"), folds) + workers.map(
+    examples = workers.map(examples_of, fold_inputs(graph, "mad"), folds) + workers.map(
         through_one_pivot, tables, triangles
     )
     print(f"{folder}: {sum(len(part.truth) for part in examples):,} examples from {', '.join(map('-'.join, pairs))}")
@@ -60,7 +60,7 @@ def examples_from(folder: Path, workers: Workers) -> tuple[Graph, list[Examples]
 
 def feature_names(graph: Graph) -> tuple[str, ...]:
     view = view_of(graph, 0, 1)
-    return features_of(examine(view, propose(view, "mad"), SERIAL), SERIAL).names
+    return features_of(Pool(view, propose(view, "mad"), SERIAL)).names
 
 
 def main() -> None:

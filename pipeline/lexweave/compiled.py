@@ -49,7 +49,7 @@ class _Kernel:
 def kernel(function: Function) -> Function:
     """Compile on first use, cache on disk, and release the GIL so that threads use every core.
 
-    numba notices edits only to a kernel's own file, so a kernel calls no kernel of another file.
+    numba notices edits only to a kernel's own file, so after editing one that other files call, touch those too.
     """
     return cast(Function, _Kernel(function, fastmath=False))
 

@@ -12,10 +12,10 @@ from scipy.sparse.linalg import spsolve
 from lexweave.candidates.channels import channels_of
 from lexweave.candidates.propose import propose
 from lexweave.candidates.spread import spread, system_of
-from lexweave.evidence import likeness, paths
-from lexweave.evidence.case import examine
+from lexweave.evidence import paths, spelling
 from lexweave.evidence.correspondences import learn_correspondences, measure_correspondence
 from lexweave.evidence.features import features_of, mirrored
+from lexweave.evidence.pool import Pool
 from lexweave.graph.view import view_of
 from lexweave.scorer.baselines import pivot_pairs
 from lexweave.workers import SERIAL, Workers
@@ -35,9 +35,9 @@ def matrix(edges):
 def test_paths_are_counted_as_sets_count_them(rows):
     view = first_view(rows)
     graph, (source, target) = view.graph, every_pair(view)
-    standing = paths.standing_of(view, view.present(view.source), view.present(view.target))
+    support = paths.support_of(view, view.present(view.source), view.present(view.target))
     measured = dict(
-        zip(paths.MEASURES, paths.measure_paths(view, standing, np.ones((2, 4)), source, target)[0], strict=True)
+        zip(paths.MEASURES, paths.measure_paths((view, support, np.ones((2, 4))), (source, target))[0], strict=True)
     )
     near = [set(graph.neighbours(word).tolist()) for word in range(len(view.degree))]
     for place, (a, b) in enumerate(zip(source, target, strict=True)):
@@ -65,12 +65,12 @@ def test_likeness_is_the_normalised_indel_similarity(rows):
     source, target = every_pair(view)
     plain = [view.graph.spelling_of(word).replace("é", "e") for word in range(len(view.degree))]
     expected = [Indel.normalized_similarity(plain[a], plain[b]) for a, b in zip(source, target, strict=True)]
-    assert likeness.measure_likeness(view, source, target)[0] == pytest.approx(expected)
+    assert spelling.measure_likeness(view, (source, target))[0] == pytest.approx(expected)
 
 
 def test_words_longer_than_the_bit_vector_are_compared_by_their_start():
     view = first_view([("ab" * 200, "", "aaa", "p", "", "ccc"), ("ab" * 100, "", "bbb", "p", "", "ccc")])
-    assert likeness.measure_likeness(view, *every_pair(view))[0].tolist() == [1]
+    assert spelling.measure_likeness(view, every_pair(view))[0].tolist() == [1]
 
 
 @given(random_rows)
@@ -114,7 +114,7 @@ def test_pivoting_joins_the_words_that_meet_as_one_part_of_speech(rows):
 def test_blocks_change_no_feature_and_each_has_a_mirror(rows):
     view = first_view(rows)
     alone, shared = (
-        features_of(examine(view, propose(view, "mad", workers), workers), workers) for workers in (SERIAL, Workers(3))
+        features_of(Pool(view, propose(view, "mad", workers), workers)) for workers in (SERIAL, Workers(3))
     )
     assert np.array_equal(alone.values, shared.values)
     mirror = mirrored(alone.names)

@@ -12,8 +12,8 @@ from lexweave.arrays import find, pair_keys, probability
 from lexweave.candidates.propose import propose
 from lexweave.compiled import Array
 from lexweave.decision.decide import Decided, Rulings, decide
-from lexweave.evidence.case import pair_hashes
-from lexweave.evidence.likeness import MEASURES, measure_likeness
+from lexweave.evidence.spelling import MEASURES, measure_likeness
+from lexweave.graph.model import pair_hashes
 from lexweave.graph.view import View, view_of
 from lexweave.progress import SILENT, Progress
 from lexweave.scorer.score import score, weigh
@@ -118,5 +118,5 @@ def _likeliest(words: Array, chance: Array, eligible: Array, size: int) -> Array
 def _resemblance(view: View, source: Array, target: Array) -> Array:
     """How much either word of each pair looks like the other, or like one of the other's translations."""
     rows = [MEASURES.index(name) for name in ("likeness", "source_like_gloss", "target_like_gloss")]
-    best: Array = measure_likeness(view, source, target)[rows].max(0)
+    best: Array = measure_likeness(view, (source, target))[rows].max(0)
     return best

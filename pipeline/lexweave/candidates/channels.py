@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from lexweave.compiled import Array, kernel
+from lexweave.graph.model import Links, Twins, entry_of
 from lexweave.graph.view import Pairs, View
 from lexweave.propagation.system import Edges
 
@@ -19,7 +20,7 @@ class Channels(NamedTuple):
     def without(self, hidden: Pairs) -> "Channels":
         """Much faster than making them again for a view that hides these links."""
         edges, count = self.edges._replace(weights=self.edges.weights.copy()), self.degree.copy()
-        _close(*edges, self.twinned, count, np.concatenate(hidden), np.concatenate(hidden[::-1]))
+        _close(edges, self.twinned, count, np.concatenate(hidden), np.concatenate(hidden[::-1]))
         return Channels(edges, self.twinned, count)
 
 
@@ -32,25 +33,16 @@ def channels_of(view: View) -> Channels:
     )
     # Any part of speech will do for an untagged word, and none for a word that no visible dictionary lists.
     pos = np.where(view.pos, view.pos, -(view.degree > 0).astype(np.int64))
-    size = _merge(links.indptr, links.indices, links.weights, *twins, pos, *edges, twinned)
+    size = _merge(links, twins, pos, edges, twinned)
     return Channels(
         Edges(edges.indptr, edges.indices[:size], edges.weights[:size]), twinned[:size], np.diff(edges.indptr)
     )
 
 
 @kernel
-def _merge(
-    indptr: Array,
-    indices: Array,
-    weights: Array,
-    twin_ptr: Array,
-    twins: Array,
-    pos: Array,
-    new_indptr: Array,
-    new_indices: Array,
-    new_weights: Array,
-    twinned: Array,
-) -> int:
+def _merge(links: Links, of_twins: Twins, pos: Array, merged: Edges, twinned: Array) -> int:
+    indptr, indices, weights, (twin_ptr, twins) = links.indptr, links.indices, links.weights, of_twins
+    new_indptr, new_indices, new_weights = merged
     size = new_indptr[0] = 0
     for v in range(len(pos)):
         e, t = indptr[v], twin_ptr[v]
@@ -68,16 +60,8 @@ def _merge(
 
 
 @kernel
-def _close(
-    indptr: Array, indices: Array, weights: Array, twinned: Array, count: Array, left: Array, right: Array
-) -> None:
+def _close(edges: Edges, twinned: Array, count: Array, left: Array, right: Array) -> None:
     for k in range(len(left)):
-        low, high = indptr[left[k]], indptr[left[k] + 1] - 1
-        while low < high:
-            middle = (low + high) // 2
-            if indices[middle] < right[k]:
-                low = middle + 1
-            else:
-                high = middle
-        weights[low] = TWIN_WEIGHT * twinned[low]
-        count[left[k]] -= not twinned[low]
+        entry = entry_of(edges.indptr, edges.indices, left[k], right[k])
+        edges.weights[entry] = TWIN_WEIGHT * twinned[entry]
+        count[left[k]] -= not twinned[entry]

@@ -6,9 +6,9 @@ import numpy as np
 
 from lexweave.arrays import distinct, numbered
 from lexweave.candidates.channels import Channels, channels_of
+from lexweave.candidates.lookalikes import lookalikes
 from lexweave.candidates.spread import Reached, spread, system_of
 from lexweave.compiled import Array
-from lexweave.evidence.likeness import lookalikes
 from lexweave.graph.view import Pairs, View
 from lexweave.workers import SERIAL, Workers
 

@@ -11,9 +11,11 @@ from collections.abc import Iterable
 from typing import Any, NamedTuple
 
 import numpy as np
+from scipy import sparse
 
 from lexweave.arrays import find, pair_keys, probability
 from lexweave.compiled import Array
+from lexweave.consistency.recover import recover
 from lexweave.dictionary.verdicts import Verdict, rulings_on
 from lexweave.evidence.ties import Ties, sharing, ties_among
 from lexweave.graph.model import Graph
@@ -75,8 +77,6 @@ def decide(
     one_to_one: bool = False,
     workers: Workers = SERIAL,
 ) -> Decided:
-    from lexweave.consistency.recover import recover
-
     scored, clamp = _clamped(view, scored, rulings)
     chance, size = probability(scored.log_odds.astype(float)), len(clamp)
     gain = scored.log_odds - (np.log(threshold / (1 - threshold)) - MARGIN)
@@ -115,8 +115,6 @@ def _clamped(view: View, scored: Scored, rulings: Rulings) -> tuple[Scored, Arra
 
 
 def _symmetric(first: Array, second: Array, weight: Array, size: int) -> Any:
-    from scipy import sparse
-
     ends = np.concatenate([first, second]), np.concatenate([second, first])
     return sparse.csr_array((np.tile(weight, 2), ends), shape=(size, size))
 

@@ -5,11 +5,15 @@ from typing import NamedTuple
 import numpy as np
 
 from lexweave.compiled import Array, kernel
-from lexweave.graph.view import View
+from lexweave.evidence.pool import Pool, once
+from lexweave.evidence.sure_pairs import sample_of_sure_pairs
+from lexweave.graph.model import Shapes
+from lexweave.graph.view import Pairs, View
 from lexweave.text.romanised import SYMBOLS
 
 LONGEST = 30  # letters aligned
 SMOOTHING = 4.0
+EXAMPLES = 4000
 
 
 class Correspondences(NamedTuple):
@@ -20,19 +24,10 @@ class Correspondences(NamedTuple):
 
 
 @kernel
-def _align(
-    start: Array,
-    letters: Array,
-    source: Array,
-    target: Array,
-    change: Array,
-    insert: Array,
-    table: Array,
-    word: Array,
-    score: Array,
-    counts: Array,
-) -> None:
+def _align(shapes: Shapes, pairs: Pairs, edits: Correspondences, score: Array, counts: Array) -> None:
     """Score each pair's best alignment. If `counts` has room, add up the edits of those that beat chance."""
+    start, letters, (source, target), (change, insert) = shapes.start, shapes.letters, pairs, edits
+    table, word = np.zeros((LONGEST + 1, LONGEST + 1), np.float32), np.zeros(LONGEST + 2, np.int64)
     for c in range(len(source)):
         a, b = start[source[c]], start[target[c]]
         m, n = min(start[source[c] + 1] - a, LONGEST), min(start[target[c] + 1] - b, LONGEST)
@@ -67,10 +62,8 @@ def _align(
 
 
 def _aligned(view: View, source: Array, target: Array, edits: Correspondences, counting: bool) -> tuple[Array, Array]:
-    shapes = view.graph.shapes
     score, counts = np.empty(len(source), np.float32), np.zeros((2 * counting, SYMBOLS, SYMBOLS, SYMBOLS))
-    scratch = np.zeros((LONGEST + 1, LONGEST + 1), np.float32), np.zeros(LONGEST + 2, np.int64)
-    _align(shapes.start, shapes.letters, source, target, *edits, *scratch, score, counts)
+    _align(view.graph.shapes, (source, target), edits, score, counts)
     return score, counts
 
 
@@ -104,3 +97,23 @@ def _edits(counts: Array) -> Correspondences:
 def measure_correspondence(view: View, source: Array, target: Array, edits: Correspondences) -> Array:
     """The log-odds that the target's spelling came from the source's rather than by chance."""
     return _aligned(view, source, target, edits, counting=False)[0]
+
+
+def _both_ways(job: tuple[View, Correspondences, Correspondences], pairs: Pairs) -> Array:
+    (view, forward, backward), (a, b) = job, pairs
+    result: Array = (measure_correspondence(view, a, b, forward) + measure_correspondence(view, b, a, backward)) / 2
+    return result
+
+
+@once
+def correspondence(pool: Pool) -> Array:
+    view, examples = pool.view, sample_of_sure_pairs(pool, EXAMPLES)
+    job = view, learn_correspondences(view, *examples), learn_correspondences(view, *examples[::-1])
+    return np.concatenate(pool.in_blocks(_both_ways, job))
+
+
+def letter_odds(pool: Pool) -> Array:
+    """The correspondence for each letter, as a feature."""
+    longer = np.maximum(np.maximum(*(pool.lengths(side) for side in pool.sides)), 1)
+    result: Array = np.maximum(correspondence(pool) / longer + 2, 0) / 5
+    return result

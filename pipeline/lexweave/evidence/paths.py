@@ -1,16 +1,22 @@
-"""Measures the words that lie between a source word and a target word."""
+"""Evidence from the words between a source word and a target word: shared pivots, opposing languages, longer paths."""
 
 from enum import IntEnum
 from typing import NamedTuple
 
 import numpy as np
 
+from lexweave.arrays import distinct
 from lexweave.compiled import Array, kernel
-from lexweave.graph.view import View
+from lexweave.evidence.pool import Measures, Named, Pool, log_scaled, once
+from lexweave.evidence.reliability import language_worth
+from lexweave.evidence.sure_pairs import sample_of_sure_pairs
+from lexweave.graph.model import Links
+from lexweave.graph.view import Pairs, View
 
 # A word with more links says little about any of them. Paths through it are not followed further.
 HUB = 512
 CLASH = 0.1  # what is left of the trust in a clashing pivot, which is most often a homograph
+WORTH_EXAMPLES = 12_000
 
 
 class Measure(IntEnum):
@@ -43,27 +49,19 @@ class Measure(IntEnum):
 MEASURES = tuple(measure.name.lower() for measure in Measure)
 
 
-class Standing(NamedTuple):
+class Support(NamedTuple):
     """How well the rest of the graph backs each link of the candidates' words."""
 
-    support: Array  # float32 (links,): triangles on the link
-    share: Array  # float32 (links,): its part of 1 + support over its word's links into that language
-    claims: Array  # float32 (2, words): 1 + support, summed over a pivot's links to source words and to target words
-    usual: Array  # float32 (words,): the mean support of a word's links
+    triangles: Array  # float32 (links,)
+    share: Array  # float32 (links,): its part of 1 + triangles over its word's links into that language
+    claims: Array  # float32 (2, words): 1 + triangles, summed over a pivot's links to source words and to target words
+    usual: Array  # float32 (words,): the mean triangles of a word's links
 
 
 @kernel
-def _stand(
-    indptr: Array,
-    indices: Array,
-    language: Array,
-    words: Array,
-    mark: Array,
-    support: Array,
-    share: Array,
-    claims: Array,
-    usual: Array,
-) -> None:
+def _count_triangles(links: Links, language: Array, words: Array, side: int, out: Support) -> None:
+    indptr, indices, mark = links.indptr, links.indices, np.zeros(len(language), np.int32)
+    support, share, claims, usual = out.triangles, out.share, out.claims[side], out.usual
     for a in words:
         for e in range(indptr[a], indptr[a + 1]):
             mark[indices[e]] = a + 1
@@ -83,33 +81,39 @@ def _stand(
                 first, total = e + 1, 0.0
 
 
-def standing_of(view: View, sources: Array, targets: Array) -> Standing:
+def support_of(view: View, sources: Array, targets: Array) -> Support:
     links, size = view.graph.links, len(view.degree)
-    support, share = np.zeros((2, len(links.indices)), np.float32)
-    claims, usual, mark = np.zeros((2, size), np.float32), np.zeros(size, np.float32), np.zeros(size, np.int32)
-    for words, claimed in zip((sources, targets), claims, strict=True):
-        _stand(links.indptr, links.indices, view.graph.words.language, words, mark, support, share, claimed, usual)
-    return Standing(support, share, claims, usual)
+    triangles, share = np.zeros((2, len(links.indices)), np.float32)
+    support = Support(triangles, share, np.zeros((2, size), np.float32), np.zeros(size, np.float32))
+    for side, words in enumerate((sources, targets)):
+        _count_triangles(links, view.graph.words.language, words, side, support)
+    return support
+
+
+class _Languages(NamedTuple):
+    of_word: Array
+    source: int
+    target: int
+    worth: Array  # see reliability.py
+
+
+class _Nearby(NamedTuple):
+    """The words within two links of the current source word."""
+
+    slot: Array  # int32 (words,): each one's number, from 1; 0 for the others
+    touched: Array  # int32: the word with each number
+    near: Array  # float32 (numbers, 5): see `_surround`
 
 
 @kernel
-def _surround(
-    indptr: Array,
-    indices: Array,
-    language: Array,
-    source_language: int,
-    target_language: int,
-    a: int,
-    slot: Array,
-    touched: Array,
-    near: Array,
-) -> int:
+def _surround(links: Links, languages: _Languages, a: int, nearby: _Nearby) -> int:
     """Number the words within two links of `a` in `slot`, from 1, and return how many there are.
 
     near[slot[v]] is: 1 + the place of v among a's links, or 0; v's source words; the two-link paths from a
     to v; their weight; and v's target words.
     """
-    count = 0
+    indptr, indices, (slot, touched, near), count = links.indptr, links.indices, nearby, 0
+    language, source_language, target_language, _ = languages
     for e in range(indptr[a], indptr[a + 1]):
         p = indices[e]
         degree = indptr[p + 1] - indptr[p]
@@ -133,28 +137,14 @@ def _surround(
 
 @kernel
 def _walk(
-    indptr: Array,
-    indices: Array,
-    weights: Array,
-    pos: Array,
-    word_pos: Array,
-    support: Array,
-    share: Array,
-    claims: Array,
-    worth: Array,
-    language: Array,
-    source_language: int,
-    target_language: int,
-    source: Array,
-    target: Array,
-    slot: Array,
-    touched: Array,
-    near: Array,
-    reach: Array,
-    out: Array,
-    shared_pos: Array,
+    links: Links, word_pos: Array, backing: Support, tongues: _Languages, pairs: Pairs, out: Array, shared_pos: Array
 ) -> None:
-    """`source` is sorted. reach[l] counts the current source word's translations into language l."""
+    """The pairs are sorted. reach[l] counts the current source word's translations into language l."""
+    indptr, indices, weights, pos, (source, target) = links.indptr, links.indices, links.weights, links.pos, pairs
+    (support, share, claims, _), (language, source_language, target_language, worth) = backing, tongues
+    size, reach = len(language) + 1, np.zeros(worth.shape[1], np.int32)
+    nearby = _Nearby(np.zeros(size, np.int32), np.empty(size, np.int32), np.zeros((size, 5), np.float32))
+    slot, touched, near = nearby
     count = languages = 0
     for c in range(len(source)):
         a, b = source[c], target[c]
@@ -162,7 +152,7 @@ def _walk(
             for i in range(1, count + 1):
                 slot[touched[i]] = reach[language[touched[i]]] = 0
                 near[i, 0] = near[i, 1] = near[i, 2] = near[i, 3] = 0.0
-            count = _surround(indptr, indices, language, source_language, target_language, a, slot, touched, near)
+            count = _surround(links, tongues, a, nearby)
             languages = 0
             for e in range(indptr[a], indptr[a + 1]):
                 languages += reach[language[indices[e]]] == 0
@@ -217,13 +207,44 @@ def _walk(
         row[Measure.SOURCE_LANGUAGES], row[Measure.SOURCE_LISTED] = languages, reach[target_language]
 
 
-def measure_paths(view: View, standing: Standing, worth: Array, source: Array, target: Array) -> tuple[Array, Array]:
+def measure_paths(job: tuple[View, Support, Array], pairs: Pairs) -> tuple[Array, Array]:
     """One row for each of MEASURES, and the parts of speech in which both words meet at some pivot."""
-    graph, size = view.graph, len(view.degree) + 1
-    out, shared_pos = np.zeros((len(source), len(MEASURES)), np.float32), np.zeros(len(source), np.int64)
-    scratch = np.zeros(size, np.int32), np.empty(size, np.int32), np.zeros((size, 5), np.float32)
-    _walk(
-        *graph.links, view.pos, *standing[:3], worth, graph.words.language, view.source.language, view.target.language,
-        source, target, *scratch, np.zeros(len(graph.languages), np.int32), out, shared_pos,
-    )  # fmt: skip
+    view, support, worth = job
+    out, shared_pos = np.zeros((len(pairs[0]), len(MEASURES)), np.float32), np.zeros(len(pairs[0]), np.int64)
+    languages = _Languages(view.graph.words.language, view.source.language, view.target.language, worth)
+    _walk(view.graph.links, view.pos, support, languages, pairs, out, shared_pos)
     return np.ascontiguousarray(out.T), shared_pos
+
+
+@once
+def path_measures(pool: Pool) -> Measures:
+    view = pool.view
+    support = support_of(view, *map(distinct, pool.pairs))
+    job = view, support, language_worth(view, *sample_of_sure_pairs(pool, WORTH_EXAMPLES))
+    rows, shared_pos = zip(*pool.in_blocks(measure_paths, job), strict=True)
+    measured = dict(zip(MEASURES, np.hstack(rows), strict=True), shared_pos=np.concatenate(shared_pos))
+    return measured | {f"{side.name}_usual_support": support.usual[side.words] for side in pool.sides}
+
+
+def shared_pivots(pool: Pool) -> Named:
+    measured = path_measures(pool)
+    for name, many in (("pivots", 30), ("pivot_languages", 12), ("weighed_for", 30), ("pivot_degree", 200)):
+        yield name, log_scaled(measured[name], many)
+    for name in ("pivot_focus", "mutual_focus", "mutual_claim"):
+        yield name, log_scaled(measured[name] * 4, 40)
+    yield from ((name, measured[name]) for name in ("overlap", "best_pivot_focus"))
+    for side in pool.sides:
+        yield f"{side.name}_focus", log_scaled(measured[f"{side.name}_focus"] * 4, 40)
+        yield f"{side.name}_support", log_scaled(measured[f"{side.name}_support"], 100)
+
+
+def opposing_languages(pool: Pool) -> Named:
+    measured = path_measures(pool)
+    yield "weighed_against", log_scaled(measured["weighed_against"], 20)
+    yield "opposing_languages", log_scaled(measured["opposing_languages"], 12)
+
+
+def longer_paths(pool: Pool) -> Named:
+    measured = path_measures(pool)
+    yield "detours", log_scaled(measured["detours"], 300)
+    yield "detour_weight", log_scaled(measured["detour_weight"] * 50, 100)

@@ -28,6 +28,14 @@ class _Encoded(NamedTuple):
     cells: Array  # each cell's place among them
 
 
+class _Cells(NamedTuple):
+    """The source cells of the entries, followed by their target cells."""
+
+    word: Array
+    tag: Array
+    trust: Array  # one for each entry
+
+
 def build_graph(entries: pa.Table, trust: Array | None = None, workers: Workers = SERIAL) -> Graph:
     """`trust` weighs each entry. A link that is listed many times, in either direction, still counts once."""
     labels, texts = workers.together(
@@ -100,27 +108,15 @@ def _links(words: Words, word: Array, tags: _Encoded, trust: Array) -> Links:
     links = Links(
         offsets(word, len(words.pos)), np.empty(size, np.int32), np.zeros(size, np.float32), np.zeros(size, np.int64)
     )
-    size = _fill(order, word, tags.cells, bits, trust, words.language, words.pos, links.indptr[:-1].copy(), *links)
+    size = _fill(order, _Cells(word, tags.cells, trust), bits, words, links)
     return Links(links.indptr, *(column[:size] for column in links[1:]))
 
 
 @kernel
-def _fill(
-    order: Array,
-    word: Array,
-    tag: Array,
-    bits: Array,
-    trust: Array,
-    language: Array,
-    word_pos: Array,
-    end: Array,
-    indptr: Array,
-    indices: Array,
-    weights: Array,
-    pos: Array,
-) -> int:
+def _fill(order: Array, cells: _Cells, bits: Array, words: Words, links: Links) -> int:
     """Put each cell's partner in its word's row, merging repeats, and close the gaps. Returns how many are left."""
-    rows = len(trust)
+    (word, tag, trust), (indptr, indices, weights, pos), language, word_pos = cells, links, words.language, words.pos
+    rows, end = len(trust), indptr[:-1].copy()
     for cell in order:
         partner = cell + rows if cell < rows else cell - rows
         v, u = word[cell], word[partner]

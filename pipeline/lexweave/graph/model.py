@@ -5,7 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lexweave.compiled import Array
+from lexweave.arrays import scrambled
+from lexweave.compiled import Array, kernel
 from lexweave.text.pos import PARTS_OF_SPEECH, word_class
 
 
@@ -109,6 +110,11 @@ class Graph(NamedTuple):
         return left[wanted], right[wanted]
 
 
+def pair_hashes(graph: Graph, source: Array, target: Array) -> Array:
+    """A hash of each pair's two spellings, the same in both directions and whatever else the graph holds."""
+    return scrambled(graph.shapes.digest[source] + graph.shapes.digest[target])
+
+
 def pos_bit(name: str) -> int:
     return 1 << PARTS_OF_SPEECH.index(name) if name else 0
 
@@ -124,3 +130,13 @@ def with_kinds(classes: Array) -> Array:
 
 def pos_names(bits: int) -> list[str]:
     return [name for index, name in enumerate(PARTS_OF_SPEECH) if bits >> index & 1]
+
+
+@kernel
+def entry_of(indptr: Array, indices: Array, row: int, column: int) -> int:
+    """Where a sorted CSR row, which is not empty, holds the column; or else an entry beside that place."""
+    low, high = int(indptr[row]), int(indptr[row + 1]) - 1
+    while low < high:
+        middle = (low + high) // 2
+        low, high = (middle + 1, high) if indices[middle] < column else (low, middle)
+    return low

@@ -18,7 +18,7 @@ def shapes_of(romanised: Romanised) -> Shapes:
     for number, members in enumerate(SOUND_CLASSES, 1):
         classes[[LETTERS.index(letter) + 1 for letter in members]] = number
     keys = np.empty((5, len(romanised.capital)), np.int64)
-    _summarise(romanised.start, romanised.letters, classes, *keys)
+    _summarise(romanised.start, romanised.letters, classes, keys)
     return Shapes(*romanised, *keys)
 
 
@@ -38,16 +38,8 @@ def _copy_letters(letters: Array, first: Array, start: Array, out: Array) -> Non
 
 
 @kernel
-def _summarise(
-    start: Array,
-    letters: Array,
-    classes: Array,
-    bigrams: Array,
-    prefix: Array,
-    suffix: Array,
-    skeleton: Array,
-    digest: Array,
-) -> None:
+def _summarise(start: Array, letters: Array, classes: Array, keys: Array) -> None:
+    bigrams, prefix, suffix, skeleton, digest = keys[0], keys[1], keys[2], keys[3], keys[4]
     for k in range(len(bigrams)):
         bits = first = last = sounds = count = previous = last_sound = mixed = 0
         for i in range(start[k], start[k + 1]):

@@ -47,7 +47,7 @@ def view_of(graph: Graph, source: int, target: int, hidden: Pairs | None = None)
     if hidden is not None:
         size = len(graph.links.indices) - 2 * len(hidden[0])
         links = Links(np.empty_like(graph.links.indptr), *(np.empty(size, kept.dtype) for kept in graph.links[1:]))
-        _without(*graph.links, np.sort(np.concatenate([pair_keys(*hidden), pair_keys(*hidden[::-1])])), *links)
+        _without(graph.links, np.sort(np.concatenate([pair_keys(*hidden), pair_keys(*hidden[::-1])])), links)
         graph = graph._replace(links=links)
     degree, pos = np.diff(graph.links.indptr).astype(np.int32), np.zeros(len(graph.words.pos), np.int64)
     _gather_pos(graph.links.indptr, graph.links.pos, pos)
@@ -62,23 +62,14 @@ def _gather_pos(indptr: Array, link_pos: Array, pos: Array) -> None:
 
 
 @kernel
-def _without(
-    indptr: Array,
-    indices: Array,
-    weights: Array,
-    pos: Array,
-    hidden: Array,
-    new_indptr: Array,
-    new_indices: Array,
-    new_weights: Array,
-    new_pos: Array,
-) -> None:
-    size = passed = new_indptr[0] = 0
+def _without(links: Links, hidden: Array, rest: Links) -> None:
+    indptr, indices, weights, pos = links
+    size = passed = rest.indptr[0] = 0
     for v in range(len(indptr) - 1):
         for e in range(indptr[v], indptr[v + 1]):
             if passed < len(hidden) and hidden[passed] == v << 32 | indices[e]:
                 passed += 1
             else:
-                new_indices[size], new_weights[size], new_pos[size] = indices[e], weights[e], pos[e]
+                rest.indices[size], rest.weights[size], rest.pos[size] = indices[e], weights[e], pos[e]
                 size += 1
-        new_indptr[v + 1] = size
+        rest.indptr[v + 1] = size

@@ -10,7 +10,8 @@ from lexweave.candidates.propose import Candidates
 from lexweave.compiled import Array, kernel
 from lexweave.evidence.features import Features
 from lexweave.evidence.paths import HUB
-from lexweave.graph.view import View
+from lexweave.graph.model import Links, entry_of
+from lexweave.graph.view import Pairs, View
 from lexweave.scorer.score import BASES, Scored
 
 SURE = 20.0  # the log-odds that stand for a score of 1
@@ -41,18 +42,7 @@ def score_baseline(view: View, candidates: Candidates, method: str) -> Scored:
     """Pivoting is sure of every pair, and OTIC's score is Dice's coefficient of the words' pivots: not calibrated."""
     (source, target, _, _), links = candidates, view.graph.links
     share, shared_pos = np.zeros(len(source)), np.zeros(len(source), np.int64)
-    counts = np.zeros((2, len(view.graph.languages)), np.int64)
-    _consult(
-        links.indptr,
-        links.indices,
-        _link_pos(view),
-        view.graph.words.language,
-        source,
-        target,
-        counts,
-        share,
-        shared_pos,
-    )
+    _consult(links._replace(pos=_link_pos(view)), view.graph.words.language, (source, target), share, shared_pos)
     with np.errstate(divide="ignore"):
         log_odds = np.log(share) - np.log1p(-share) if method == "otic" else np.full(len(source), SURE)
     basis = np.full(len(source), BASES.index("pivot"), np.int8)
@@ -61,25 +51,14 @@ def score_baseline(view: View, candidates: Candidates, method: str) -> Scored:
 
 
 @kernel
-def _consult(
-    indptr: Array,
-    indices: Array,
-    pos: Array,
-    language: Array,
-    source: Array,
-    target: Array,
-    counts: Array,
-    share: Array,
-    shared_pos: Array,
-) -> None:
+def _consult(links: Links, language: Array, pairs: Pairs, share: Array, shared_pos: Array) -> None:
     """Only links of the parts of speech in which the words meet count, in the languages where both words have some."""
+    indptr, indices, pos, (source, target) = links.indptr, links.indices, links.pos, pairs
+    counts = np.zeros((2, language[-1] + 1), np.int64)
     for c in range(len(source)):
         a, b, shared, comparable = source[c], target[c], 0, 0
         for e in range(indptr[a], indptr[a + 1]):
-            low, high = indptr[b], indptr[b + 1] - 1
-            while low < high:
-                middle = (low + high) // 2
-                low, high = (middle + 1, high) if indices[middle] < indices[e] else (low, middle)
+            low = entry_of(indptr, indices, b, indices[e])
             if indices[low] == indices[e] and pos[e] & pos[low]:
                 shared += 1
                 shared_pos[c] |= pos[e] & pos[low]

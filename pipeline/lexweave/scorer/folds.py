@@ -9,11 +9,11 @@ from lexweave.arrays import distinct, find, fraction, pair_keys, scrambled
 from lexweave.candidates.channels import Channels, channels_of
 from lexweave.candidates.propose import propose_around
 from lexweave.compiled import Array
-from lexweave.evidence.case import examine, pair_hashes
 from lexweave.evidence.features import features_of
+from lexweave.evidence.pool import Pool
 from lexweave.evidence.ties import FAINT, Ties, ties_among
 from lexweave.graph.languages import LanguageGraph
-from lexweave.graph.model import Graph
+from lexweave.graph.model import Graph, pair_hashes
 from lexweave.graph.view import view_of
 from lexweave.workers import SERIAL
 
@@ -38,16 +38,14 @@ class Examples(NamedTuple):
     ties: Ties
 
 
-class Course(NamedTuple):
-    """What all the folds share."""
-
+class FoldInputs(NamedTuple):
     graph: Graph
-    channels: Channels
+    channels: Channels  # of the whole graph
     method: str
 
 
-def course_of(graph: Graph, method: str) -> Course:
-    return Course(graph, channels_of(view_of(graph, 0, 0)), method)
+def fold_inputs(graph: Graph, method: str) -> FoldInputs:
+    return FoldInputs(graph, channels_of(view_of(graph, 0, 0)), method)
 
 
 def choose_folds(graph: Graph, most: int = FOLDS, headwords: int = HEADWORDS) -> list[Fold]:
@@ -65,9 +63,9 @@ def choose_folds(graph: Graph, most: int = FOLDS, headwords: int = HEADWORDS) ->
     return [fold._replace(headwords=headwords // len(folds)) for fold in folds]
 
 
-def examples_of(course: Course, fold: Fold) -> Examples:
+def examples_of(inputs: FoldInputs, fold: Fold) -> Examples:
     """Only candidates whose two words both occur in the hidden dictionary can be told right from wrong by it."""
-    graph = course.graph
+    graph = inputs.graph
     left, right = graph.links_between(fold.source, fold.target)
     drawn = fraction(scrambled(pair_hashes(graph, left, right))) < (0.5 if fold.partial else 1)
     hidden = left[drawn], right[drawn]
@@ -80,10 +78,10 @@ def examples_of(course: Course, fold: Fold) -> Examples:
     ]
     covered = np.zeros(len(view.degree), np.bool_)
     covered[headwords] = covered[right] = True
-    candidates = propose_around(view, course.channels.without(hidden), course.method, headwords, covered)
+    candidates = propose_around(view, inputs.channels.without(hidden), inputs.method, headwords, covered)
     source, target = candidates.source, candidates.target
     judged = np.flatnonzero(covered[source] & covered[target] & ~view.lists(source, target))
-    rows = features_of(examine(view, candidates, SERIAL), SERIAL).values[:, judged].T
+    rows = features_of(Pool(view, candidates, SERIAL)).values[:, judged].T
     source, target = source[judged], target[judged]
     truth = find(pair_keys(left, right), pair_keys(source, target)) >= 0
     ties = ties_among(view, source, target, np.minimum(FAINT + candidates.forward[judged], 1))

@@ -6,8 +6,9 @@ import numpy as np
 
 from lexweave.candidates.propose import Candidates
 from lexweave.compiled import Array
-from lexweave.evidence.case import Case, examine
 from lexweave.evidence.features import Features, features_of
+from lexweave.evidence.paths import path_measures
+from lexweave.evidence.pool import Pool
 from lexweave.graph.view import View
 from lexweave.scorer.network import predict
 from lexweave.scorer.training import Model
@@ -29,14 +30,11 @@ class Scored(NamedTuple):
 
 def weigh(view: View, candidates: Candidates, workers: Workers = SERIAL) -> Scored:
     """All the evidence, before a model has scored it: the log-odds are still 0."""
-    case = examine(view, candidates, workers)
-    log_odds = np.zeros(len(candidates.source), np.float32)
-    return Scored(*candidates[:2], log_odds, basis_of(case), case.shared_pos, features_of(case, workers))
+    pool = Pool(view, candidates, workers)
+    features, paths = features_of(pool), path_measures(pool)
+    basis = np.where(paths["pivots"] > 0, 2, paths["detours"] > 0).astype(np.int8)
+    return Scored(*pool.pairs, np.zeros(len(basis), np.float32), basis, paths["shared_pos"], features)
 
 
 def score(weighed: Scored, model: Model, workers: Workers = SERIAL) -> Scored:
     return weighed._replace(log_odds=predict(model.network, weighed.features.values, workers))
-
-
-def basis_of(case: Case) -> Array:
-    return np.where(case.measured["pivots"] > 0, 2, case.measured["detours"] > 0).astype(np.int8)

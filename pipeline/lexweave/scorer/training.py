@@ -13,7 +13,7 @@ from lexweave.compiled import Array
 from lexweave.evidence.ties import FAINT, Ties, fit_tie_weights, surprises
 from lexweave.graph.model import Graph
 from lexweave.progress import SILENT, Progress
-from lexweave.scorer.folds import Examples, choose_folds, course_of, examples_of
+from lexweave.scorer.folds import Examples, choose_folds, examples_of, fold_inputs
 from lexweave.scorer.network import Network, fit, predict
 from lexweave.workers import SERIAL, Workers
 
@@ -50,7 +50,7 @@ def train(
     if not (folds := choose_folds(graph)):
         return prior()
     with progress.task("Learning from hidden dictionaries", len(folds) + 1) as advance:
-        examples = workers.map(examples_of, course_of(graph, method), folds, advance)
+        examples = workers.map(examples_of, fold_inputs(graph, method), folds, advance)
         if sum(len(part.truth) for part in examples) < FEWEST_EXAMPLES:
             return prior()
         names = {"-".join(graph.languages[side] for side in sorted(fold[:2])) for fold in folds}
