@@ -19,7 +19,7 @@ from lexweave.formats.tables.frame import read_frame, to_frame
 from lexweave.progress import Progress
 from lexweave.project.plan import sources_under
 from lexweave.project.settings import Settings
-from lexweave.report.summary import write_report
+from lexweave.report.evaluation import report_path, write_evaluation_report
 from lexweave.text.pos import known_part_of_speech
 from lexweave.workers import Workers
 from lexweave.workflow.ingest import Input, file_input, given_input
@@ -124,7 +124,7 @@ def evaluate(
     """Hide the pair, a `share` of its headwords or those of `gold`, infer them again, and score the result."""
     settings = Settings(threshold=threshold, method=method, consistency=consistency, one_to_one=one_to_one)
     name, workers = evaluating.only_pair(_pair_names(pair)), _workers(threads)
-    destination = None if report is None else evaluating.report_path(_path(report))
+    destination = None if report is None else report_path(_path(report))
     inputs = _inputs(dictionaries, SourceOptions(), workers, progress)
     answers = (
         partial(_read_frame, gold, "gold") if isinstance(gold, DataFrame) else None if gold is None else _path(gold)
@@ -133,7 +133,7 @@ def evaluate(
         inputs, name, settings, gold=answers, share=share, match_pos=match_pos, workers=workers, progress=progress
     )
     if destination:
-        write_report(destination, evaluating.summary_of(result, inputs, settings))
+        write_evaluation_report(destination, result)
     return result
 
 

@@ -46,12 +46,12 @@ def evaluate(
     from lexweave.evaluation import evaluate as workflow
     from lexweave.project.pairs import named_pair
     from lexweave.project.plan import sources_under
-    from lexweave.report.summary import write_report
+    from lexweave.report.evaluation import report_path, write_evaluation_report
     from lexweave.workflow.ingest import file_input
     from lexweave.workflow.run import reading_notes
 
     name, chosen = workflow.only_pair(pairs), Settings(**settings)
-    report = workflow.report_path(report or workspace / f"{named_pair(name).name}.evaluation.html")
+    report = report_path(report or workspace / f"{named_pair(name).name}.evaluation.html")
     inputs = [file_input(source) for source in sources_under(paths, options)]
     with workers as pool, shown_progress() as progress:
         result = workflow.evaluate(
@@ -64,7 +64,7 @@ def evaluate(
         say_json(result.as_json())
     else:
         _show(result)
-    write_report(report, workflow.summary_of(result, inputs, chosen))
+    write_evaluation_report(report, result)
     remark(f"Report: {report}")
 
 

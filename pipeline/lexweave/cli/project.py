@@ -67,10 +67,11 @@ def update(
         from lexweave.cli.bars import shown_progress
         from lexweave.project.context import locate_project
         from lexweave.releases.update import update as run_update
+        from lexweave.report.release import write_release_report
 
         context = locate_project(workspace, project)
         with workers as pool, shown_progress() as progress:
-            outcome = run_update(context, accept_changes, resume, pool, progress)
+            outcome = run_update(context, write_release_report, accept_changes, resume, pool, progress)
     if as_json:
         say_json(_as_json(outcome, context.workspace.root))
     else:

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import asdict, replace
 from functools import partial
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import pyarrow as pa
 
@@ -26,7 +26,6 @@ from lexweave.graph.model import Graph
 from lexweave.progress import SILENT, Progress
 from lexweave.project.pairs import ALL_PAIRS, Pair, named_pair, require_route
 from lexweave.project.settings import Settings
-from lexweave.report.summary import Summary
 from lexweave.store.checkpoints import json_digest
 from lexweave.version import __version__
 from lexweave.workers import Workers
@@ -96,6 +95,8 @@ def evaluate(
         signature=_signature(pipeline, pair, f"share={share}" if share else held.kind, standard),
         stages=stages,
         dictionaries=[(a, b, links) for a, b, links in graph["dictionaries"]],
+        sources=[_source(source) for source in inputs],
+        settings=asdict(settings) | {"threshold": settings.cut},
     )
 
 
@@ -134,29 +135,14 @@ def only_pair(names: Sequence[str]) -> str:
     return names[0]
 
 
-def report_path(path: Path) -> Path:
-    """Only a web page's name will do, so that a slip cannot replace a dictionary."""
-    if path.suffix.lower() not in (".html", ".htm") or path.is_dir():
-        raise InputError(path, "the report needs the name of a file that ends in .html")
-    return path
-
-
-def summary_of(evaluation: Evaluation, inputs: Sequence[Input], settings: Settings) -> Summary:
-    """What the report of an evaluation shows."""
-    sources = []
-    for source in inputs:
-        facts = source.step.summary()
-        counts = {"entries": facts["entries"], "skipped": facts["skipped"]}
-        sources.append({"source": source.name, **counts, "licence": facts["credit"][1]})
-    return Summary(
-        title=f"Evaluation of {evaluation.pair}",
-        dictionaries=evaluation.dictionaries,
-        pairs=[evaluation.languages],
-        evaluations=[evaluation.as_json()],
-        stages={evaluation.pair: evaluation.stages},
-        sources=sources,
-        settings=asdict(settings) | {"threshold": settings.cut},
-    )
+def _source(source: Input) -> dict[str, Any]:
+    facts = source.step.summary()
+    return {
+        "source": source.name,
+        "entries": facts["entries"],
+        "skipped": facts["skipped"],
+        "licence": facts["credit"][1],
+    }
 
 
 def _rule(pair: Pair, answers: pa.Table | None, share: float | None) -> tuple[str, str, Hides]:

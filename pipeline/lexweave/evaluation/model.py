@@ -97,6 +97,8 @@ class Evaluation:
     signature: str
     stages: dict[str, int]  # counts, from the visible entries to the kept pairs
     dictionaries: list[tuple[str, str, int]]  # the visible graph: two languages and the links between them
+    sources: list[dict[str, Any]]
+    settings: dict[str, Any]
 
     def as_json(self) -> dict[str, Any]:
         """Plain dicts, lists, strings and numbers."""

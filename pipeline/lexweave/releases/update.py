@@ -14,6 +14,7 @@ from lexweave.project.plan import Plan
 from lexweave.project.sources import download_sources, find_project_sources, origins_of, plan_of
 from lexweave.project.verdicts import VERDICTS_FILE
 from lexweave.releases import guards
+from lexweave.releases.assembly import Contents, ReportWriter, assemble
 from lexweave.releases.changes import Change, Kept, changes_between, kept_in, read_kept, tally
 from lexweave.releases.folders import Release, current_release, next_number, readable_releases
 from lexweave.releases.guards import Finding, GuardError
@@ -78,6 +79,7 @@ class _Update:
 
 def update(
     context: Context,
+    write_report: ReportWriter,
     accept_changes: bool = False,
     resume: bool = False,
     workers: Workers | None = None,
@@ -97,9 +99,9 @@ def update(
             keep_plan(job.pipeline, job.plan, workspace)
             return Outcome("unchanged", job.last)
         manifest = _assess(job, result)
-        from lexweave.releases.assembly import assemble
-
-        release = assemble(workspace, manifest, result, job.changes, job.pipeline.verdicts)
+        previous = job.last.manifest if job.last else None
+        contents = Contents(manifest, previous, result, job.changes, job.pipeline.verdicts)
+        release = assemble(workspace, contents, write_report)
         keep_plan(job.pipeline, job.plan, workspace)
         switch(workspace, job.last, release, progress)
         if rolled_back:
