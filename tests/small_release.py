@@ -1,22 +1,6 @@
-import jinja2
 import pytest
 
 from small_projects import write_sources
-
-
-@pytest.fixture(autouse=True, scope="session")
-def templates_compiled_once():
-    """Compiling the report's template takes longer than all the rest of a tiny update."""
-    compile_anew, compiled = jinja2.Environment.compile, {}
-
-    def compile_once(environment, source):
-        if source not in compiled:
-            compiled[source] = compile_anew(environment, source)
-        return compiled[source]
-
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(jinja2.Environment, "compile", compile_once)
-        yield
 
 
 @pytest.fixture

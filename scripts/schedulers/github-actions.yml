@@ -27,6 +27,8 @@ jobs:
     timeout-minutes: 120
     steps:
       - uses: actions/checkout@v5
+        with:
+          ref: ${{ github.ref }} # the newest commit, which may be the release of a run that this one waited for
       - uses: actions/setup-python@v6
         with:
           python-version: "3.12"
