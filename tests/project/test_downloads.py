@@ -1,7 +1,11 @@
 import base64
+import gzip
 import hashlib
 import threading
+import time
+import zlib
 from contextlib import suppress
+from email.utils import formatdate
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
@@ -65,7 +69,7 @@ def test_a_url_is_fetched_only_when_it_changes_and_its_secrets_stay_out(lexweave
     write_sources("eng-spa", "spa-fra")
     server = serve(Path("lists/eng-spa.tsv").read_bytes())
     monkeypatch.setenv("PASSWORD", "hush/hush")
-    url = server.url.replace("//", "//me:${PASSWORD}@") + "?token=hush"
+    url = server.url.replace("//", "//me:${PASSWORD}@").replace("/eng", "/s/hush/eng") + "?token=hush"
     logs = [lexweave("init", url, "lists/spa-fra.tsv", "--pair", "eng-fra"), lexweave("update"), lexweave("update")]
     assert server.statuses == [200, 200, 304] and "Nothing has changed" in logs[-1].out
     path, headers = server.requests[-1]
@@ -91,8 +95,9 @@ def drip(handler):
 
 PASSING = {
     "503": lambda handler: handler.answer(503),
-    "stopped after 3 of 9": lambda handler: handler.answer(200, {"Content-Length": "9"}, b"cut"),
-    "IncompleteRead": lambda handler: handler.answer(200, {"Transfer-Encoding": "chunked"}, b"3\r\ncut\r\n"),
+    "IncompleteRead": lambda handler: handler.answer(200, {"Content-Length": "9"}, b"cut"),
+    "compressed data": lambda handler: handler.answer(200, {"Content-Encoding": "gzip"}, b"plain"),
+    "connection failed": lambda handler: handler.answer(200, {"Transfer-Encoding": "chunked"}, b"3\r\ncut\r\n"),
     "RemoteDisconnected": lambda handler: None,
     "timed out": lambda handler: handler.server.done.wait(),
     "deadline": drip,
@@ -152,3 +157,83 @@ def test_a_redirect_cannot_leave_http(serve, tmp_path):
 @pytest.mark.parametrize("rest", ["", "?key=k", "#k"])
 def test_a_urls_public_name(secret, rest):
     assert public_url(f"https://{secret}example.org:81/a.tsv{rest}") == "https://example.org:81/a.tsv"
+
+
+@pytest.mark.parametrize(
+    ("path", "shown"),
+    [
+        ("/s/TOKEN/eng-spa.tsv", "/.../eng-spa.tsv"),
+        ("/s/TOKEN/download?name=a.tsv", "/..."),
+        ("/TOKEN", "/..."),
+        ("/TOKEN/", "/..."),
+        ("/eng-spa.tsv;jsessionid=TOKEN", "/eng-spa.tsv"),
+        ("/TOKEN/eng-spa", "/.../eng-spa"),
+    ],
+)
+def test_a_secret_in_the_path_is_not_shown(path, shown):
+    assert public_url(f"https://example.org{path}") == f"https://example.org{shown}"
+    assert public_url(f"https://example.org{shown}") == f"https://example.org{shown}"
+
+
+def test_a_file_of_the_same_name_in_another_folder_is_fetched_in_full(serve, tmp_path):
+    server = serve()
+    for folder in ("old", "new"):
+        download(server.url.replace("/eng", f"/{folder}/eng"), tmp_path / "copy", LIMITS)
+    assert server.statuses == [200, 200]
+
+
+@pytest.mark.parametrize(
+    ("status", "encoding", "body"),
+    [
+        (203, "identity", b"words"),
+        (200, "deflate", zlib.compress(b"words")),
+        (200, "deflate", zlib.compress(b"words", wbits=-15)),
+        (200, "gzip", gzip.compress(b"wo") + gzip.compress(b"rds")),
+    ],
+)
+def test_a_body_arrives_however_it_is_sent(serve, tmp_path, status, encoding, body):
+    server = serve()
+    server.mishaps = [lambda handler: handler.answer(status, {"Content-Encoding": encoding}, body)]
+    download(server.url, tmp_path / "copy", LIMITS._replace(retries=0))
+    assert (tmp_path / "copy").read_bytes() == b"words"
+
+
+def test_the_size_limit_counts_decoded_bytes(serve, tmp_path):
+    server = serve()
+    server.mishaps = [lambda handler: handler.answer(200, {"Content-Encoding": "gzip"}, gzip.compress(bytes(10**7)))]
+    with pytest.raises(DownloadError, match="max_megabytes"):
+        download(server.url, tmp_path / "copy", LIMITS)
+
+
+@pytest.mark.parametrize(
+    ("header", "pause"), [("7", 7), (formatdate(1_000_030, usegmt=True), 30), ("86400", 60), ("soon", 0)]
+)
+def test_the_server_sets_the_pause(serve, tmp_path, monkeypatch, header, pause):
+    server, pauses = serve(), []
+    monkeypatch.setattr(time, "time", lambda: 1_000_000)
+    monkeypatch.setattr(time, "sleep", pauses.append)
+    server.mishaps = [lambda handler: handler.answer(429, {"Retry-After": header})]
+    download(server.url, tmp_path / "copy", LIMITS)
+    assert pauses == [pause]
+
+
+def test_redirects_end_and_their_bodies_are_not_read(serve, tmp_path):
+    server = serve()
+    server.mishaps = [lambda handler: (handler.answer(302, {"Location": "/again"}), server.done.wait())] * 20
+    with pytest.raises(DownloadError, match="redirects over"):
+        download(server.url, tmp_path / "copy", LIMITS)
+
+
+def test_the_proxy_of_the_environment_is_used(serve, tmp_path, monkeypatch):
+    server, proxy = serve(), serve(b"by proxy")
+    monkeypatch.setenv("no_proxy", "")
+    monkeypatch.setenv("http_proxy", f"me:pw@127.0.0.1:{proxy.server_port}")
+    download(server.url, tmp_path / "copy", LIMITS)
+    path, headers = proxy.requests[0]
+    assert (path, base64.b64decode(headers["Proxy-Authorization"].split()[1])) == (server.url, b"me:pw")
+
+
+def test_an_invalid_url_is_not_quoted(serve, tmp_path):
+    with pytest.raises(DownloadError, match="not a valid URL") as error:
+        download(serve().url.replace("//", "//127.0.0.1:hush/hush@"), tmp_path / "copy", LIMITS)
+    assert "hush" not in str(error.value)

@@ -1,15 +1,21 @@
-"""Copies of the sources that are URLs. Passwords and query strings go to the server and nowhere else."""
+"""Copies of the sources that are URLs. Of a URL, only the host and the file's name are shown or stored."""
 
 import hashlib
 import json
 import os
 import re
 import time
-from base64 import b64encode
+from collections.abc import Callable
+from contextlib import suppress
+from itertools import count
 from pathlib import Path
-from string import punctuation
-from typing import Any, NamedTuple
-from urllib.parse import quote, unquote, unquote_to_bytes, urlsplit
+from typing import NamedTuple
+from urllib.parse import quote, unquote, urljoin
+from urllib.request import getproxies, proxy_bypass
+
+import urllib3
+from urllib3 import BaseHTTPResponse, exceptions
+from urllib3.util import Url, parse_url
 
 from lexweave.errors import InputError
 from lexweave.store.files import file_digest, has_digest, remove_drafts, replacing
@@ -17,8 +23,10 @@ from lexweave.version import __version__
 
 FIRST_PAUSE = 1.0  # seconds before the first retry; each later pause is twice as long
 LONGEST_PAUSE = 60.0
-_PASSING_STATUSES = (408, 425, 429, 500, 502, 503, 504)
+MOST_REDIRECTS = 10
+_TEMPORARY_STATUSES = (408, 425, 429, 500, 502, 503, 504)
 _VALIDATORS = {"ETag": "If-None-Match", "Last-Modified": "If-Modified-Since"}
+_FILE_NAME = re.compile(r".+\.\w{1,8}|[a-z]{2,3}[-_][a-z]{2,3}")
 
 
 class DownloadLimits(NamedTuple):
@@ -32,12 +40,12 @@ class DownloadError(InputError):
     exit_code = 5
 
 
-class _PassingError(Exception):
+class _TemporaryError(Exception):
     """Another attempt may succeed."""
 
-    def __init__(self, problem: str, pause: float = 0) -> None:
+    def __init__(self, problem: str, pause: float | None = None) -> None:
         super().__init__(problem)
-        self.pause = pause
+        self.pause = pause or 0
 
 
 def is_url(place: str) -> bool:
@@ -45,10 +53,12 @@ def is_url(place: str) -> bool:
 
 
 def public_url(url: str) -> str:
-    """Without user, password, query or fragment; even where the password holds a / or a # that should be escaped."""
+    """The host and the file's name. Any other part may be a secret, even a password with a / or a # left unescaped."""
     scheme, _, rest = url.partition("://")
     rest = re.sub(r"^[^/?#:]*:(?!\d+[/?]).*@|^[^/?#]*@", "", rest, count=1, flags=re.DOTALL)
-    return f"{scheme}://{re.split('[?#]', rest)[0]}"
+    host, *path = re.split("[?#]", rest)[0].split("/")
+    file = [name for part in path[-1:] if _FILE_NAME.fullmatch(name := part.partition(";")[0])]
+    return "/".join([f"{scheme}://{host}", *["..."] * (len(path) > len(file)), *file])
 
 
 def copy_path(folder: Path, url: str, name: str) -> Path:
@@ -57,19 +67,25 @@ def copy_path(folder: Path, url: str, name: str) -> Path:
     return folder / hashlib.sha256(name.encode()).hexdigest()[:16] / (file[-60:] or "download")
 
 
-def download(url: str, copy: Path, limits: DownloadLimits) -> None:
-    """Bring the copy up to date, asking only for what has changed. A failure leaves it as it was."""
-    name, attempt = public_url(url), 0
+def download(url: str, copy: Path, limits: DownloadLimits, received: Callable[[int], None] = lambda _: None) -> None:
+    """Bring the copy up to date, asking only for what has changed. A failure leaves it as it was.
+
+    `received` hears how many bytes the present attempt has.
+    """
+    name = public_url(url)
     url = re.sub(r"\$\{(\w+)\}", lambda match: _variable(name, match[1]), url)
     remove_drafts(copy.parent)
-    while True:
+    for attempt in count():  # urllib3's own retries end where the body begins
         try:
-            return _attempt(url, name, copy, limits)
-        except _PassingError as error:
+            _attempt(parse_url(url), name, copy, limits, received)
+            return
+        except ValueError:  # its message quotes the URL
+            problem = "it is not a valid URL; in a password, write / ? # and @ as %2F %3F %23 and %40"
+            raise DownloadError(name, problem) from None
+        except (_TemporaryError, exceptions.HTTPError) as error:
             if attempt == limits.retries:
-                raise DownloadError(name, f"{error} (tried {attempt + 1} times); try again later") from None
-            time.sleep(min(max(error.pause, FIRST_PAUSE * 2**attempt), LONGEST_PAUSE))
-            attempt += 1
+                raise DownloadError(name, f"{_reason(error)} (tried {attempt + 1} times); try again later") from None
+            time.sleep(min(max(getattr(error, "pause", 0), FIRST_PAUSE * 2**attempt), LONGEST_PAUSE))
 
 
 def _variable(name: str, variable: str) -> str:
@@ -78,93 +94,92 @@ def _variable(name: str, variable: str) -> str:
     return quote(os.environ[variable], safe="")
 
 
-def _attempt(url: str, name: str, copy: Path, limits: DownloadLimits) -> None:
-    record = copy.with_name(".validators.json")
-    conditions = _conditions(record, copy, url)
-    response = _open(url, name, conditions, limits.timeout)
-    with response:
+def _reason(error: Exception) -> str:
+    """Never urllib3's own words, which may quote the URL."""
+    if isinstance(error, _TemporaryError):
+        return str(error)
+    cause = error.__cause__ or error.__context__ or error
+    if isinstance(cause, TimeoutError):
+        return "the server timed out"
+    if isinstance(error, exceptions.DecodeError):
+        return "the server sent damaged compressed data"
+    return f"the connection failed: {getattr(cause, 'strerror', None) or type(cause).__name__}"
+
+
+def _attempt(url: Url, name: str, copy: Path, limits: DownloadLimits, received: Callable[[int], None]) -> None:
+    record, asked = copy.with_name(".validators.json"), hashlib.sha256(url._replace(auth=None).url.encode()).hexdigest()
+    conditions = _conditions(record, copy, asked)
+    with _open(url, name, conditions, limits.timeout) as response:
         if response.status == 304 and conditions:
             return
-        if response.status in _PASSING_STATUSES:
-            pause = response.headers.get("Retry-After", "")
-            raise _PassingError(f"the server answered {response.status}", float(pause) if pause.isdecimal() else 0)
-        if response.status != 200:
+        if response.status in _TEMPORARY_STATUSES:
+            pause = None
+            with suppress(exceptions.InvalidHeader, ValueError, OverflowError):
+                pause = urllib3.Retry().get_retry_after(response)
+            raise _TemporaryError(f"the server answered {response.status}", pause)
+        if response.status not in (200, 203):  # 203 is a proxy's 200
             raise DownloadError(name, f"the server answered {response.status}; check the URL and its credentials")
         with replacing(copy) as draft:
-            _receive(response, name, draft, limits)
-    validators = {asked: response.headers[given] for given, asked in _VALIDATORS.items() if given in response.headers}
+            _receive(response, name, draft, limits, received)
+    validators = {sent: response.headers[given] for given, sent in _VALIDATORS.items() if given in response.headers}
     with replacing(record) as draft:
-        draft.write_text(json.dumps([_url_digest(url), file_digest(copy), validators]), "ascii")
+        draft.write_text(json.dumps([asked, file_digest(copy), validators]), "ascii")
 
 
-def _url_digest(url: str) -> str:
-    """Of what names the resource: another query may be another file."""
-    return hashlib.sha256((public_url(url) + url.partition("?")[2]).encode()).hexdigest()
-
-
-def _conditions(record: Path, copy: Path, url: str) -> dict[str, str]:
-    """The headers that let the server answer "not modified"; none unless the copy is whole."""
+def _conditions(record: Path, copy: Path, asked: str) -> dict[str, str]:
+    """The headers that let the server answer "not modified"; none unless the copy is whole and of the same URL."""
     try:
-        asked, digest, validators = json.loads(record.read_text("ascii"))
-        return dict(validators) if asked == _url_digest(url) and has_digest(copy, digest) else {}
+        fetched, digest, validators = json.loads(record.read_text("ascii"))
+        return dict(validators) if fetched == asked and has_digest(copy, digest) else {}
     except (OSError, ValueError, TypeError):
         return {}
 
 
-def _open(url: str, name: str, headers: dict[str, str], timeout: float) -> Any:
-    """The server's answer, whatever its status."""
-    from http.client import HTTPException, InvalidURL
-    from urllib.error import HTTPError
+def _open(first: Url, name: str, conditions: dict[str, str], timeout: float) -> BaseHTTPResponse:
+    """The last server's answer, whatever its status.
 
-    from lexweave.project.redirects import opener
-
-    try:
-        return opener(name).open(_request(url, headers), timeout=timeout)
-    except HTTPError as error:
-        return error
-    except (InvalidURL, ValueError):  # their messages quote the URL
-        problem = "it is not a valid URL; in a password, write / ? # and @ as %2F %3F %23 and %40"
-        raise DownloadError(name, problem) from None
-    except (OSError, HTTPException) as error:
-        raise _PassingError(_reason(error)) from None
-
-
-def _request(url: str, headers: dict[str, str]) -> Any:
-    from urllib.request import Request
-
-    parts = urlsplit(url)
-    parts.port  # noqa: B018  # raises ValueError if a password's unescaped / has made a port of its start
-    path, query = (quote(part, safe=punctuation) for part in (parts.path, parts.query))
-    address = parts._replace(netloc=parts.netloc.rpartition("@")[2], path=path, query=query, fragment="").geturl()
-    request = Request(address, headers=headers | {"User-Agent": f"lexweave/{__version__}"})
-    if parts.username is not None:
-        secret = b64encode(unquote_to_bytes(f"{parts.username}:{parts.password or ''}")).decode()
-        request.add_unredirected_header("Authorization", f"Basic {secret}")
-    return request
+    Left to follow redirects, urllib3 would go from HTTPS to HTTP, and read each redirect's body however long.
+    """
+    url = first
+    for _ in range(MOST_REDIRECTS + 1):
+        login = first.auth if (url.scheme, url.netloc) == (first.scheme, first.netloc) else None
+        headers = conditions | urllib3.make_headers(user_agent=f"lexweave/{__version__}", basic_auth=_login(login))
+        address = url._replace(auth=None, fragment=None).url
+        response = _pool(url).request(
+            "GET", address, headers=headers, timeout=timeout, retries=False, redirect=False, preload_content=False
+        )
+        if not (location := response.get_redirect_location()):
+            return response
+        response.close()
+        scheme, url = url.scheme, parse_url(urljoin(address, location))
+        if url.scheme not in ("https", scheme):
+            raise DownloadError(name, f"it redirects from {scheme} to {url.scheme}; give the final URL")
+    raise DownloadError(name, f"it redirects over {MOST_REDIRECTS} times; give the final URL")
 
 
-def _reason(error: Exception) -> str:
-    cause = getattr(error, "reason", error)
-    if isinstance(cause, TimeoutError):
-        return "the server timed out"
-    return f"the connection failed: {getattr(cause, 'strerror', None) or type(cause).__name__}"
+def _login(user_and_password: str | None) -> str | None:
+    """urllib3 sends it as Latin-1, so each escaped byte goes as it is."""
+    return user_and_password and unquote(user_and_password + ":" * (":" not in user_and_password), "latin-1")
 
 
-def _receive(response: Any, name: str, draft: Path, limits: DownloadLimits) -> None:
-    from http.client import HTTPException
+def _pool(url: Url) -> urllib3.PoolManager:
+    proxy = getproxies().get(str(url.scheme))
+    if not proxy or proxy_bypass(str(url.netloc)):
+        return urllib3.PoolManager()
+    address = parse_url(proxy if "://" in proxy else f"http://{proxy}")
+    return urllib3.ProxyManager(address.url, proxy_headers=urllib3.make_headers(proxy_basic_auth=_login(address.auth)))
 
-    promised, size, end = response.length or 0, 0, time.monotonic() + limits.deadline
+
+def _receive(
+    response: BaseHTTPResponse, name: str, draft: Path, limits: DownloadLimits, received: Callable[[int], None]
+) -> None:
+    promised, size, end = response.length_remaining or 0, 0, time.monotonic() + limits.deadline
     with draft.open("wb") as stream:
         while max(size, promised) <= limits.max_megabytes * 2**20:
-            try:
-                data = response.read1(1 << 20)
-            except (OSError, HTTPException) as error:
-                raise _PassingError(_reason(error)) from None
-            if not data:
-                if size < promised:
-                    raise _PassingError(f"the download stopped after {size:,} of {promised:,} bytes")
+            if not (data := response.read1(1 << 20, decode_content=True)):
                 return
             if time.monotonic() > end:
-                raise _PassingError(f"the download took over {limits.deadline:g} s, the deadline under [downloads]")
+                raise _TemporaryError(f"the download took over {limits.deadline:g} s, the deadline under [downloads]")
             size += stream.write(data)
+            received(size)
     raise DownloadError(name, f"it is over {limits.max_megabytes:g} MB; raise max_megabytes under [downloads]")
