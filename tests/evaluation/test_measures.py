@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from lexweave.dictionary.model import entry_table
 from lexweave.evaluation.answers import answers_of, gold_standard
 from lexweave.evaluation.bootstrap import interval, resampled_totals
-from lexweave.evaluation.scoring import System, compare
+from lexweave.evaluation.scoring import Output, compare
 from lexweave.evaluation.split import in_share, split_entries
 
 
@@ -30,7 +30,7 @@ def scores(gold, kept, sources, targets, match_pos=False, listed=(), whole=True)
     ]
     standard = gold_standard(table(gold), pa.concat_tables(visible), "eng", "spa", match_pos, whole)
     answers = answers_of(table(kept), standard)
-    return compare(System("mad", 0.4, answers, answers), [], standard)[0]
+    return compare(Output("mad", 0.4, answers, answers), [], standard)[0]
 
 
 def test_a_worked_example():

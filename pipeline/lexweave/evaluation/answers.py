@@ -9,8 +9,7 @@ import pyarrow as pa
 from lexweave.dictionary.filters import select_pair
 from lexweave.evaluation.split import is_language
 
-Word = str  # the spelling; when parts of speech are matched, also a tab and the part of speech
-WordPair = tuple[Word, Word]
+WordPair = tuple[str, str]  # spellings; when parts of speech are matched, each ends in a tab and its own
 Answers = dict[WordPair, float]  # each with its confidence
 
 UNTAGGED = "untagged"
@@ -19,10 +18,10 @@ UNTAGGED = "untagged"
 class Gold(NamedTuple):
     pairs: set[WordPair]
     findable: set[WordPair]  # both words occur in the visible entries
-    headwords: dict[Word, int]  # numbered in sorted order
-    targets: set[Word]  # a pair of a headword and one of these is wrong unless the gold lists it
-    findable_headwords: set[Word]
-    findable_targets: set[Word]
+    headwords: dict[str, int]  # numbered in sorted order
+    targets: set[str]  # a pair of a headword and one of these is wrong unless the gold lists it
+    findable_headwords: set[str]
+    findable_targets: set[str]
     by_pos: dict[str, list[int]]  # the headwords of each part of speech
     match_pos: bool
     untagged: set[WordPair]  # spellings that the gold pairs without a part of speech, when those are matched
@@ -57,8 +56,8 @@ def gold_standard(gold: pa.Table, visible: pa.Table, source: str, target: str, m
     )
 
 
-def vocabulary(entries: pa.Table, language: str, match_pos: bool = False) -> set[Word]:
-    words: set[Word] = set()
+def vocabulary(entries: pa.Table, language: str, match_pos: bool = False) -> set[str]:
+    words: set[str] = set()
     for side, other in (("source", "target"), ("target", "source")):
         rows = entries.select([side, f"{side}_pos", f"{other}_pos"]).filter(is_language(entries, side, language))
         if match_pos:
@@ -91,5 +90,5 @@ def _tuples(columns: Iterable[pa.ChunkedArray]) -> Iterator[tuple[str, ...]]:
     return zip(*(column.to_pylist() for column in columns), strict=True)
 
 
-def _word(spelling: str, pos: str, match_pos: bool) -> Word:
+def _word(spelling: str, pos: str, match_pos: bool) -> str:
     return f"{spelling}\t{pos}" if match_pos else spelling

@@ -17,7 +17,7 @@ from lexweave.evaluation.answers import Gold, answers_of, gold_standard, vocabul
 from lexweave.evaluation.bootstrap import RESAMPLES
 from lexweave.evaluation.confidence import THRESHOLDS
 from lexweave.evaluation.model import Evaluation, NothingToJudgeError
-from lexweave.evaluation.scoring import System, compare
+from lexweave.evaluation.scoring import Output, compare
 from lexweave.evaluation.split import Hides, in_share, split_entries
 from lexweave.export.entries import new_entries
 from lexweave.formats.registry import read_source
@@ -226,21 +226,21 @@ def _require_findable(gold: Gold, pair: Pair, held: HeldOut) -> None:
         )
 
 
-def _system(pipeline: Pipeline, pair: Pair, gold: Gold) -> System:
+def _system(pipeline: Pipeline, pair: Pair, gold: Gold) -> Output:
     decided = pipeline.decide(pair).value()
     lenient = decided._replace(kept=probability(decided.log_odds.astype(float)).round(3) >= THRESHOLDS[0])
     candidates = new_entries(pipeline.view(pair), pipeline.score(pair).value(), lenient, pair.flipped, (), Filters())
     kept = answers_of(pipeline.dictionary(pair).entries, gold)
-    return System(pipeline.settings.method, pipeline.settings.cut, kept, answers_of(candidates, gold))
+    return Output(pipeline.settings.method, pipeline.settings.cut, kept, answers_of(candidates, gold))
 
 
-def _baseline(main: Pipeline, method: str, pair: Pair, gold: Gold) -> System:
+def _baseline(main: Pipeline, method: str, pair: Pair, gold: Gold) -> Output:
     pipeline = Pipeline(main.inputs, Settings(method=method), workers=main.workers)
     pipeline.graph = main.graph
     try:
         return _system(pipeline, pair, gold)
     except NoCandidatesError:  # the languages may be joined by longer paths alone
-        return System(method, pipeline.settings.cut, {}, {})
+        return Output(method, pipeline.settings.cut, {}, {})
 
 
 def _signature(pipeline: Pipeline, pair: Pair, split: str, gold: Gold) -> str:

@@ -41,7 +41,7 @@ class Point:
 
 
 @dataclass(frozen=True)
-class PosScores:
+class PosPerformance:
     pos: str
     findable: int
     judged: int
@@ -51,7 +51,7 @@ class PosScores:
 
 
 @dataclass(frozen=True)
-class Scores:
+class Performance:
     method: str
     threshold: float
     kept: int
@@ -70,7 +70,7 @@ class Scores:
     intervals: dict[str, tuple[float, float]]  # 95%, for each measure but the calibration error
     calibration: list[Bin]
     curve: list[Point]
-    by_pos: list[PosScores]
+    by_pos: list[PosPerformance]
 
 
 @dataclass(frozen=True)
@@ -91,8 +91,8 @@ class Evaluation:
     hidden_entries: int  # rows taken out of the inputs
     gold_pairs: int
     findable_pairs: int
-    scores: Scores
-    baselines: dict[str, Scores]  # by method
+    scores: Performance
+    baselines: dict[str, Performance]  # by method
     leads: dict[str, Lead]  # by baseline
     signature: str
     stages: dict[str, int]  # counts, from the visible entries to the kept pairs

@@ -8,17 +8,19 @@ from lexweave.evaluation.answers import Answers, Gold
 from lexweave.evaluation.bootstrap import interval, resampled_totals
 from lexweave.evaluation.confidence import calibration, calibration_error, curve
 from lexweave.evaluation.counts import COUNTS, count, measures
-from lexweave.evaluation.model import Lead, PosScores, Scores
+from lexweave.evaluation.model import Lead, Performance, PosPerformance
 
 
-class System(NamedTuple):
+class Output(NamedTuple):
     method: str
     threshold: float
     kept: Answers
     candidates: Answers  # kept or not
 
 
-def compare(main: System, baselines: Sequence[System], gold: Gold) -> tuple[Scores, dict[str, Scores], dict[str, Lead]]:
+def compare(
+    main: Output, baselines: Sequence[Output], gold: Gold
+) -> tuple[Performance, dict[str, Performance], dict[str, Lead]]:
     systems = [main, *baselines]
     counts = [count(system.kept, gold) for system in systems]
     samples = [measures(totals) for totals in resampled_totals(counts)]
@@ -30,10 +32,10 @@ def compare(main: System, baselines: Sequence[System], gold: Gold) -> tuple[Scor
     return first, {other.method: other for other in others}, leads
 
 
-def _scores(system: System, counts: Array, samples: dict[str, Array], gold: Gold) -> Scores:
+def _scores(system: Output, counts: Array, samples: dict[str, Array], gold: Gold) -> Performance:
     totals, bins = counts.sum(0), calibration(system.kept, gold)
     by_pos = [_pos_scores(pos, counts[headwords].sum(0)) for pos, headwords in gold.by_pos.items()]
-    return Scores(
+    return Performance(
         method=system.method,
         threshold=system.threshold,
         kept=len(system.kept),
@@ -48,7 +50,7 @@ def _scores(system: System, counts: Array, samples: dict[str, Array], gold: Gold
     )
 
 
-def _pos_scores(pos: str, totals: Array) -> PosScores:
+def _pos_scores(pos: str, totals: Array) -> PosPerformance:
     values = measures(totals)
     findable, judged = (int(totals[COUNTS.index(name)]) for name in ("findable", "judged"))
-    return PosScores(pos, findable, judged, *(float(values[name]) for name in ("precision", "recall", "f1")))
+    return PosPerformance(pos, findable, judged, *(float(values[name]) for name in ("precision", "recall", "f1")))

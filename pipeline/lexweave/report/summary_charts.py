@@ -6,8 +6,6 @@ from typing import Any, NamedTuple
 
 LEFT, RIGHT, TOP, BOTTOM = 56, 444, 14, 314  # of the plot, in a picture of 460 by 360
 
-Scores = Mapping[str, Any]
-
 
 class Axis(NamedTuple):
     """Runs from `low` tenths to 1."""
@@ -45,7 +43,7 @@ class Chart(NamedTuple):
     diagonal: bool = False
 
 
-def precision_recall_chart(systems: Sequence[Scores]) -> Chart:
+def precision_recall_chart(systems: Sequence[Mapping[str, Any]]) -> Chart:
     """The axes start below the worst of the systems' own results. Curves that run further are cut at the frame."""
     systems = [system for system in systems if system["judged"]]
     x = Axis("recall", _tenth_below([system["recall"] - 0.2 for system in systems]), LEFT, RIGHT)
@@ -60,7 +58,7 @@ def precision_recall_chart(systems: Sequence[Scores]) -> Chart:
     return Chart(x, y, series)
 
 
-def calibration_chart(system: Scores) -> Chart:
+def calibration_chart(system: Mapping[str, Any]) -> Chart:
     bins = system["calibration"]
     low = _tenth_below([min(bin["confidence"], bin["right"]) - 0.02 for bin in bins])
     x, y = Axis("confidence", low, LEFT, RIGHT), Axis("share that is right", low, BOTTOM, TOP)
