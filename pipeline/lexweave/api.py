@@ -3,6 +3,7 @@
 import os
 import warnings
 from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import Any, TypeAlias
@@ -17,14 +18,16 @@ from lexweave.evaluation import evaluate as evaluating
 from lexweave.evaluation.model import Evaluation
 from lexweave.formats.tables.frame import read_frame, to_frame
 from lexweave.progress import Progress
-from lexweave.project.plan import sources_under
+from lexweave.project.pairs import Pair
+from lexweave.project.plan import Plan, sources_under
 from lexweave.project.settings import Settings
+from lexweave.project.source_options import Items, parse_source_options, parts_of_speech
 from lexweave.report.evaluation import report_path, write_evaluation_report
-from lexweave.text.pos import known_part_of_speech
+from lexweave.store.writing import writing
 from lexweave.workers import Workers
-from lexweave.workflow.ingest import Input, file_input, given_input
+from lexweave.workflow.ingest import given_input
 from lexweave.workflow.pipeline import NoCandidatesError, Pipeline
-from lexweave.workflow.run import reading_notes
+from lexweave.workflow.run import for_each_pair, pipeline_for
 
 PathLike: TypeAlias = str | os.PathLike[str]
 Dictionary: TypeAlias = DataFrame | PathLike  # a path names a file or a folder
@@ -42,9 +45,9 @@ _WARNINGS = _Warnings()
 def read(
     dictionaries: Dictionaries,
     *,
-    languages: str | Sequence[str] = (),
-    columns: str | Sequence[str] = (),
-    pos_map: Mapping[str, str] | None = None,
+    languages: Items = (),
+    columns: Items = (),
+    pos_map: Mapping[str, str] | Items = None,
     input_format: str | None = None,
     sheet: str | int | None = None,
     encoding: str | None = None,
@@ -53,17 +56,17 @@ def read(
     progress: Progress = _WARNINGS,
 ) -> DataFrame:
     """The dictionaries' clean entries, in a frame that `infer` takes. The keywords are the command line's options."""
-    options = SourceOptions(
-        format=input_format,
-        languages=_items(languages),
-        columns=_items(columns),
-        sheet=None if sheet is None else str(sheet),
+    options = parse_source_options(
+        input_format=input_format,
+        languages=languages,
+        columns=columns,
+        sheet=sheet,
         encoding=encoding,
         delimiter=delimiter,
         split_on=split_on,
-        pos_map={label: known_part_of_speech(name) for label, name in (pos_map or {}).items()},
+        pos_map=pos_map,
     )
-    inputs = _inputs(dictionaries, options, Workers(), progress)
+    inputs = _pipeline(dictionaries, Plan(), None, progress, options).inputs
     return to_frame(pa.concat_tables(source.step.value().entries for source in inputs))
 
 
@@ -71,11 +74,12 @@ def infer(
     dictionaries: Dictionaries,
     pair: str | Sequence[str],
     *,
+    verdicts: PathLike | None = None,
     threshold: float | None = None,
     method: str = Settings.method,
     consistency: str = Settings.consistency,
     one_to_one: bool = False,
-    pos: str | Sequence[str] = (),
+    pos: Items = (),
     proper_names: bool = True,
     multiwords: bool = True,
     min_confidence: float = 0.0,
@@ -83,22 +87,21 @@ def infer(
     progress: Progress = _WARNINGS,
 ) -> DataFrame:
     """The rows that `lexweave run` writes for a pair such as "eng-fra", for several, or for "all". Writes no file."""
-    settings = Settings(threshold=threshold, method=method, consistency=consistency, one_to_one=one_to_one)
-    filters, names = Filters(_items(pos), proper_names, multiwords, min_confidence), _pair_names(pair)
-    workers = _workers(threads)
-    pipeline = Pipeline(
-        _inputs(dictionaries, SourceOptions(), workers, progress), settings, None, (), workers, progress
+    plan = Plan(
+        pairs=_pair_names(pair),
+        settings=Settings(threshold, method, consistency, one_to_one),
+        filters=Filters(parts_of_speech(pos), proper_names, multiwords, min_confidence),
+        verdicts=None if verdicts is None else _path(verdicts),
     )
-    tables = []
-    for one in pipeline.pairs(names):
-        try:
-            pipeline.prepare(one)
-            tables.append(pipeline.dictionary(one, filters).entries)
-        except NoCandidatesError as error:
-            if one.name in names:
-                raise
-            progress.note(str(error))
-        pipeline.forget(one)
+    if plan.verdicts and not plan.verdicts.is_file():
+        raise InputError(plan.verdicts, "there is no such file; without any verdicts, leave the keyword out")
+    pipeline = _pipeline(dictionaries, plan, threads, progress)
+
+    def entries(pair: Pair) -> pa.Table:
+        pipeline.prepare(pair)
+        return pipeline.dictionary(pair, plan.filters).entries
+
+    tables = for_each_pair(pipeline, plan.pairs, entries)
     if not tables:
         raise NoCandidatesError("nothing can be inferred for any pair: the dictionaries have no word in common")
     if not any(map(len, tables)):
@@ -123,9 +126,10 @@ def evaluate(
 ) -> Evaluation:
     """Hide the pair, a `share` of its headwords or those of `gold`, infer them again, and score the result."""
     settings = Settings(threshold=threshold, method=method, consistency=consistency, one_to_one=one_to_one)
-    name, workers = evaluating.only_pair(_pair_names(pair)), _workers(threads)
+    name = evaluating.only_pair(_pair_names(pair))
     destination = None if report is None else report_path(_path(report))
-    inputs = _inputs(dictionaries, SourceOptions(), workers, progress)
+    pipeline = _pipeline(dictionaries, Plan(settings=settings), threads, progress)
+    inputs, workers = pipeline.inputs, pipeline.workers
     answers = (
         partial(_read_frame, gold, "gold") if isinstance(gold, DataFrame) else None if gold is None else _path(gold)
     )
@@ -133,26 +137,29 @@ def evaluate(
         inputs, name, settings, gold=answers, share=share, match_pos=match_pos, workers=workers, progress=progress
     )
     if destination:
-        write_evaluation_report(destination, result)
+        with writing(destination, progress) as draft:
+            write_evaluation_report(draft, result)
     return result
 
 
-def _inputs(dictionaries: Dictionaries, options: SourceOptions, workers: Workers, progress: Progress) -> list[Input]:
-    named = _named(dictionaries)
-    if not named:
+def _pipeline(
+    dictionaries: Dictionaries,
+    plan: Plan,
+    threads: int | None,
+    progress: Progress,
+    options: SourceOptions = SourceOptions(),  # noqa: B008
+) -> Pipeline:
+    """With its dictionaries read."""
+    if threads is not None and threads < 1:
+        raise LexweaveError(f"threads must be at least 1, not {threads}")
+    if not (named := _named(dictionaries)):
         raise LexweaveError("no dictionary was given; pass data frames, files or folders")
-    paths = [_path(item) for item in named.values() if not isinstance(item, DataFrame)]
-    inputs = [file_input(source) for source in sources_under(paths, options)]
-    inputs += [
-        given_input(name, _read_frame(item, name, options))
-        for name, item in named.items()
-        if isinstance(item, DataFrame)
-    ]
-    summaries = workers.map(lambda _, source: source.step.summary(), None, inputs)
-    for source, summary in zip(inputs, summaries, strict=True):
-        for note in reading_notes(source.name, summary):
-            progress.note(note)
-    return inputs
+    frames = {name: item for name, item in named.items() if isinstance(item, DataFrame)}
+    sources = sources_under([_path(item) for name, item in named.items() if name not in frames], options)
+    given = [given_input(name, _read_frame(frame, name, options)) for name, frame in frames.items()]
+    pipeline = pipeline_for(replace(plan, sources=sources), None, Workers(threads), progress, given)
+    pipeline.ingest()
+    return pipeline
 
 
 def _named(dictionaries: Any) -> dict[str, Any]:
@@ -168,7 +175,7 @@ def _read_frame(frame: DataFrame, name: str, options: SourceOptions) -> Reading:
         return read_frame(frame, name, options)
     except InputError as error:
         hint = ". In Python, a dict's key is a frame's name, and options are keywords of lexweave.read"
-        raise InputError(name, error.problem + (hint if " --" in error.problem else ""), error.line) from None
+        raise InputError(name, error.problem + ("" if error.line else hint), error.line, code=error.code) from None
 
 
 def _path(item: object) -> Path:
@@ -177,18 +184,8 @@ def _path(item: object) -> Path:
     return Path(item).expanduser()
 
 
-def _items(values: str | Sequence[str]) -> tuple[str, ...]:
-    return tuple(item.strip() for item in (values.split(",") if isinstance(values, str) else values))
-
-
-def _pair_names(pair: Any) -> list[str]:
-    names = list(pair) if isinstance(pair, list | tuple) else [pair]
+def _pair_names(pair: Any) -> tuple[str, ...]:
+    names = tuple(pair) if isinstance(pair, list | tuple) else (pair,)
     if not names or not all(isinstance(name, str) for name in names):
         raise LexweaveError(f"{pair!r} is not a language pair; write two languages with a hyphen, such as 'eng-fra'")
     return names
-
-
-def _workers(threads: int | None) -> Workers:
-    if threads is not None and threads < 1:
-        raise LexweaveError(f"threads must be at least 1, not {threads}")
-    return Workers(threads)

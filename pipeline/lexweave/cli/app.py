@@ -1,60 +1,70 @@
-"""Registers the commands. Their modules import the heavy libraries only when a command runs."""
+"""Lists the commands. A command's module is imported only when it runs, which keeps `--help` quick."""
 
 import io
 import sys
+from importlib import import_module
+from typing import Any
 
 import typer
+from typer.core import TyperGroup
 
-from lexweave.cli.audit import audit
-from lexweave.cli.check import check
-from lexweave.cli.convert import convert
-from lexweave.cli.demo import demo
-from lexweave.cli.evaluate import evaluate
-from lexweave.cli.explain import explain, lookup
-from lexweave.cli.process import tune_process
-from lexweave.cli.project import init, update
-from lexweave.cli.releases import releases
-from lexweave.cli.review import review
-from lexweave.cli.run import STAGE_HELP, run, stage_command, status
-from lexweave.cli.simulate import simulate
+from lexweave.cli.process import launch as launch
 from lexweave.cli.terminal import complain
-from lexweave.cli.verdicts import RULING_HELP, WORDS_MAY_START_WITH_A_HYPHEN, ruling_command, verdicts
 from lexweave.errors import LexweaveError
 
+# name: its module in this folder, and its line in the help. The module has a function or a Typer of that name.
+COMMANDS = {
+    "demo": ("demo", "Infer English-French from a small sample."),
+    "run": ("run", "Infer a dictionary, redoing only the stages that are stale."),
+    "ingest": ("run", "Read the dictionaries."),
+    "graph": ("run", "Join their words in one graph."),
+    "propagate": ("run", "Spread translations through the graph to find candidates."),
+    "score": ("run", "Weigh the evidence for and against each candidate."),
+    "decide": ("run", "Keep or drop each candidate."),
+    "export": ("run", "Write the kept pairs."),
+    "status": ("run", "Say which stages are stale, and why."),
+    "init": ("init", "Write a project file, lexweave.toml, in the current folder."),
+    "update": ("project", "Redo what has changed in the project, and publish it."),
+    "releases": ("releases", "List, compare, roll back and prune the releases."),
+    "accept": ("verdicts", "Keep a pair in the dictionary for good."),
+    "reject": ("verdicts", "Keep a pair out of the dictionary for good."),
+    "withdraw": ("verdicts", "Take back the verdict on a pair."),
+    "verdicts": ("verdicts", "List the verdicts, and exchange review sheets."),
+    "explain": ("explain", "Say why a pair of words is, or is not, in the dictionary."),
+    "lookup": ("explain", "List a word's translations, given and inferred."),
+    "audit": ("audit", "Rank the entries of an input that the others contradict."),
+    "review": ("review", "Accept and reject pairs on a local page."),
+    "evaluate": ("evaluate", "Hide a dictionary, infer it again, and score the result."),
+    "simulate": ("simulate", "Measure how many labels the SDP recovers from noisy edges."),
+    "check": ("check", "Report what each dictionary holds, and what can be inferred."),
+    "convert": ("convert", "Turn a dictionary into another format."),
+}
+_TAKE_WORDS = ("accept", "reject", "withdraw")  # which may start with a hyphen
+_PLAIN: dict[str, Any] = {"add_completion": False, "pretty_exceptions_enable": False, "rich_markup_mode": None}
+
+
+class _LazyGroup(TyperGroup):
+    def resolve_command(self, ctx: Any, args: list[str]) -> Any:
+        if (name := args[0]) in COMMANDS:
+            module = import_module(f"lexweave.cli.{COMMANDS[name][0]}")
+            command = getattr(module, name, None) or module.ruling_command(name)
+            holder = typer.Typer(**_PLAIN)
+            if isinstance(command, typer.Typer):
+                holder.add_typer(command, name=name)
+            else:
+                help = command.__doc__ or COMMANDS[name][1]
+                holder.command(name, help=help, context_settings={"ignore_unknown_options": name in _TAKE_WORDS})(
+                    command
+                )
+            self.commands[name] = typer.main.get_group(holder).commands[name]
+        return super().resolve_command(ctx, args)
+
+
 app = typer.Typer(
-    help="Infer new bilingual dictionaries from existing ones.",
-    no_args_is_help=True,
-    add_completion=False,
-    pretty_exceptions_enable=False,
-    rich_markup_mode=None,
+    cls=_LazyGroup, help="Infer new bilingual dictionaries from existing ones.", no_args_is_help=True, **_PLAIN
 )
-
-
-app.command()(demo)
-app.command()(run)
-for stage in STAGE_HELP:
-    app.command()(stage_command(stage))
-app.command()(status)
-app.command()(init)
-app.command()(update)
-app.add_typer(releases, name="releases")
-for ruling in RULING_HELP:
-    app.command(context_settings=WORDS_MAY_START_WITH_A_HYPHEN)(ruling_command(ruling))
-app.add_typer(verdicts, name="verdicts")
-app.command()(explain)
-app.command()(lookup)
-app.command()(audit)
-app.command()(review)
-app.command()(evaluate)
-app.command()(simulate)
-app.command()(check)
-app.command()(convert)
-
-
-def launch() -> None:
-    """`main`, as a process of its own."""
-    tune_process()
-    main()
+for _name, (_, _line) in COMMANDS.items():
+    app.command(_name, short_help=_line)(lambda: None)
 
 
 def main() -> None:
@@ -62,7 +72,7 @@ def main() -> None:
         if isinstance(stream, io.TextIOWrapper):  # a scheduler's locale may not hold every word
             stream.reconfigure(errors="backslashreplace")
     try:
-        app()
+        app(windows_expand_args=False)  # or ${NAME} in a URL would become the password itself
     except LexweaveError as error:
         complain(str(error))
         sys.exit(error.exit_code)

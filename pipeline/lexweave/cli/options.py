@@ -1,22 +1,52 @@
 """Options that several commands share."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
+import inspect
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated, Any
 
 import typer
 
+from lexweave.formats.registry import WRITABLE
 from lexweave.project.settings import CONSISTENCIES, DEFAULT_THRESHOLD, METHODS
+from lexweave.project.source_options import items, parts_of_speech
 from lexweave.workers import Workers
 
-if TYPE_CHECKING:
-    from contextlib import AbstractContextManager
-
+PAIR = typer.Option("--pair", metavar="SRC-TGT", help="The pair to infer, such as eng-fra, or `all`. Repeatable.")
 WorkspaceOption = Annotated[Path, typer.Option("--workspace", metavar="DIR", help="Where outputs and checkpoints go.")]
 JsonOption = Annotated[bool, typer.Option("--json", help="Print the result as JSON.")]
 PairArgument = Annotated[str, typer.Argument(metavar="PAIR", help="The two languages, such as eng-fra.")]
 PathsArgument = Annotated[list[Path], typer.Argument(metavar="PATH...", help="Dictionaries, or folders of them.")]
+
+
+def expands(**groups: Callable[..., Any]) -> Callable[[Callable[..., Any]], Callable[..., Any]]:
+    """Give a command, or a group of options, whole groups of options.
+
+        @expands(options=source_options, filters=filter_options)
+        def convert(source: Path, *, options: SourceOptions, filters: dict[str, Any]) -> None: ...
+
+    Each named parameter is replaced by the parameters of its function, and receives that function's result.
+    """
+    members = {name: inspect.signature(group).parameters for name, group in groups.items()}
+
+    def decorate(command: Callable[..., Any]) -> Callable[..., Any]:
+        def expanded(**values: Any) -> Any:
+            built = {name: group(**{key: values.pop(key) for key in members[name]}) for name, group in groups.items()}
+            return command(**values, **built)
+
+        own = [value for name, value in inspect.signature(command).parameters.items() if name not in groups]
+        parameters = own + [value for group in members.values() for value in group.values()]
+        expanded.__name__, expanded.__doc__ = command.__name__, command.__doc__
+        expanded.__annotations__ = {parameter.name: parameter.annotation for parameter in parameters}
+        expanded.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
+        return expanded
+
+    return decorate
+
+
+def _given(**values: Any) -> dict[str, Any]:
+    return {name: value for name, value in values.items() if value is not None}
 
 
 def _choice(values: tuple[str, ...], help: str) -> Any:
@@ -35,15 +65,42 @@ def settings_options(
     ] = None,
 ) -> dict[str, Any]:
     """The fields of Settings that the user gave."""
-    given = {"threshold": threshold, "method": method, "consistency": consistency, "one_to_one": one_to_one}
-    return {name: value for name, value in given.items() if value is not None}
+    return _given(threshold=threshold, method=method, consistency=consistency, one_to_one=one_to_one)
+
+
+def filter_options(
+    *,
+    pos: Annotated[
+        list[str] | None,
+        typer.Option(metavar="LIST", help="Write only these parts of speech, such as noun,verb; or all."),
+    ] = None,
+    proper_names: Annotated[bool | None, typer.Option(help="Write proper names. Default: yes.")] = None,
+    multiwords: Annotated[bool | None, typer.Option(help="Write pairs with a space in a word. Default: yes.")] = None,
+    min_confidence: Annotated[float | None, typer.Option(metavar="P", help="Leave out less confident pairs.")] = None,
+) -> dict[str, Any]:
+    """The fields of Filters that the user gave."""
+    parts = parts_of_speech(pos) if pos else None
+    return _given(pos=parts, proper_names=proper_names, multiwords=multiwords, min_confidence=min_confidence)
+
+
+@expands(settings=settings_options, filters=filter_options)
+def plan_options(
+    *,
+    formats: Annotated[
+        list[str] | None, typer.Option("--format", metavar="NAME", help=f"Write these too: {', '.join(WRITABLE)}.")
+    ] = None,
+    settings: dict[str, Any],
+    filters: dict[str, Any],
+) -> dict[str, Any]:
+    """What the user gave, for `Plan.amended`."""
+    return {"formats": [name.lower() for name in items(formats)], "settings": settings, "filters": filters}
 
 
 def worker_options(
     *,
     threads: Annotated[int | None, typer.Option(metavar="N", min=1, help="Default: one for each core.")] = None,
     scheduler: Annotated[str | None, typer.Option(metavar="ADDRESS", help="Run the block work on Dask.")] = None,
-) -> "AbstractContextManager[Workers]":
+) -> AbstractContextManager[Workers]:
     return _workers(threads, scheduler)
 
 

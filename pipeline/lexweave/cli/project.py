@@ -1,49 +1,21 @@
-"""`lexweave init` and `lexweave update`."""
+"""`lexweave update`."""
 
 from contextlib import AbstractContextManager
-from dataclasses import asdict
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from lexweave.cli.options import JsonOption, settings_options, worker_options
+from lexweave.cli.options import JsonOption, expands, worker_options
 from lexweave.cli.outcomes import reporting_failures
 from lexweave.cli.places import ProjectOption, WorkspaceOption
-from lexweave.cli.run import PAIR, FormatsOption, split_formats
-from lexweave.cli.source_options import expands, filter_options, source_options
 from lexweave.cli.terminal import remark, say, say_json
-from lexweave.dictionary.filters import Filters
 from lexweave.workers import Workers
 
 if TYPE_CHECKING:
-    from lexweave.dictionary.model import SourceOptions
     from lexweave.releases.update import Outcome
 
 _STRANDED_SHOWN = 10
-
-
-@expands(settings=settings_options, filters=filter_options, options=source_options)
-def init(
-    places: Annotated[list[str], typer.Argument(metavar="PATH...", help="Dictionaries, folders, globs or URLs.")],
-    pairs: Annotated[list[str], PAIR],
-    workspace: WorkspaceOption = None,
-    formats: FormatsOption = None,
-    *,
-    settings: dict[str, Any],
-    filters: Filters,
-    options: "SourceOptions",
-) -> None:
-    """Write a project file, lexweave.toml, in the current folder."""
-    from lexweave.cli.bars import shown_progress
-    from lexweave.store.workspace import PROJECT_FILE
-    from lexweave.workflow.init import init_project
-
-    chosen = settings | {name: value for name, value in asdict(filters).items() if value != getattr(Filters(), name)}
-    chosen |= {"formats": split_formats(formats)} | ({"workspace": workspace.as_posix()} if workspace else {})
-    with shown_progress() as progress:
-        found = init_project(Path(PROJECT_FILE), places, pairs, options, chosen, progress)
-    say(f"Wrote {PROJECT_FILE}: {len(found):,} sources, {sum(found.values()):,} entries. Next: lexweave update")
 
 
 @expands(workers=worker_options)

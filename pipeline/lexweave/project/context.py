@@ -1,58 +1,69 @@
-"""Finds what a command without dictionaries among its arguments is about: the project, or else the last run."""
+"""The one way to find what a command is about: its workspace, its verdicts and its sources."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from lexweave.dictionary.model import SourceOptions
 from lexweave.errors import LexweaveError
+from lexweave.formats.registry import find_sources
+from lexweave.project.file import Project, read_project
 from lexweave.project.plan import Plan, recall_plan, sources_under
-from lexweave.project.verdicts import VERDICTS_FILE
-from lexweave.store.workspace import DEFAULT_WORKSPACE, PROJECT_FILE, Workspace
-
-if TYPE_CHECKING:
-    from lexweave.project.file import Project
+from lexweave.project.source_options import stated
+from lexweave.project.sources import find_project_sources, plan_of
+from lexweave.store.workspace import DEFAULT_WORKSPACE, PROJECT_FILE, VERDICTS_FILE, Workspace
 
 
 @dataclass(frozen=True)
 class Context:
     workspace: Workspace
     verdicts: Path  # the file need not exist
-    project: "Project | None" = None
+    project: Project | None = None
+    paths: Sequence[Path] = ()  # dictionaries on the command line, which stand in for the sources
+    options: SourceOptions = field(default_factory=SourceOptions)  # those on the command line
 
     @cached_property
     def plan(self) -> Plan:
         """Made on demand, so that a source that is gone stops only the commands that need it."""
-        if self.project is None:
-            return replace(recall_plan(self.workspace), verdicts=self.verdicts)
-        from lexweave.project.sources import find_project_sources, plan_of
+        if self.paths:
+            plan = recall_plan(self.workspace) or Plan()
+            return replace(plan, sources=sources_under(self.paths, self.options), verdicts=self.verdicts)
+        if self.project:
+            plan = plan_of(self.project, find_project_sources(self.project, self.workspace), self.verdicts)
+        else:
+            plan = replace(recall_plan(self.workspace) or _no_run(self.workspace), verdicts=self.verdicts)
+        if self.options.languages:
+            find_sources((source.path for source in plan.sources), self.options.languages)  # refuses to relabel
+        sources = (replace(each, options=replace(each.options, **stated(self.options))) for each in plan.sources)
+        return replace(plan, sources=tuple(sources))
 
-        return plan_of(self.project, find_project_sources(self.project, self.workspace), self.verdicts)
 
-
-def locate(workspace: Path | None = None, project: Path | None = None) -> Context:
+def locate(
+    workspace: Path | None = None,
+    project: Path | None = None,
+    paths: Sequence[Path] | None = None,
+    options: SourceOptions | None = None,
+) -> Context:
     """The named project, the one in the current folder, or the workspace's last run. Never touches the network."""
-    if has_project(project):
-        context = locate_project(workspace, project)
-        if project or not workspace or not _holds_other_run(context):
-            return context
-    space = Workspace(workspace or DEFAULT_WORKSPACE)
-    if Path(VERDICTS_FILE).exists() and not space.plan.exists():  # verdicts outlive the workspace
-        return Context(space, Path(VERDICTS_FILE))
-    return Context(space, recall_plan(space).verdicts or Path(VERDICTS_FILE))
-
-
-def plan_for_paths(
-    paths: Sequence[Path], options: SourceOptions, workspace: Path | None, project: Path | None, afresh: bool
-) -> tuple[Plan, Workspace]:
-    """For dictionaries named on the command line. Unless `afresh`, all else is as in the workspace's last run."""
     context = locate_project(workspace, project) if has_project(project) else None
-    space = context.workspace if context else Workspace(workspace or DEFAULT_WORKSPACE)
-    plan = recall_plan(space) if space.plan.exists() and not afresh else Plan(())
-    verdicts = context.verdicts if context else plan.verdicts or Path(VERDICTS_FILE)
-    return replace(plan, sources=sources_under(paths, options), verdicts=verdicts), space
+    if context is None or (not project and _holds_other_run(context)):
+        space = Workspace(workspace or DEFAULT_WORKSPACE)
+        context = Context(space, _verdicts_of(space))
+        if not (paths or space.plan.exists() or context.verdicts.exists()):  # verdicts outlive the workspace
+            _no_run(space)
+    return replace(context, paths=paths or (), options=options or SourceOptions())
+
+
+def locate_project(workspace: Path | None = None, project: Path | None = None) -> Context:
+    """For the commands that need a project. `project` is its file or its folder."""
+    path = project or Path(PROJECT_FILE)
+    found = read_project(path / PROJECT_FILE if path.is_dir() else path)
+    return Context(Workspace(workspace) if workspace else found.workspace, found.folder / VERDICTS_FILE, found)
+
+
+def has_project(project: Path | None = None) -> bool:
+    return project is not None or Path(PROJECT_FILE).exists()
 
 
 def known_sources(workspace: Path | None = None, project: Path | None = None) -> list[Path]:
@@ -63,26 +74,35 @@ def known_sources(workspace: Path | None = None, project: Path | None = None) ->
         return []
 
 
-def has_project(project: Path | None = None) -> bool:
-    return project is not None or Path(PROJECT_FILE).exists()
-
-
-def locate_project(workspace: Path | None = None, project: Path | None = None) -> Context:
-    """`project` is the project file or its folder."""
-    from lexweave.project.file import read_project
-
-    path = project or Path(PROJECT_FILE)
-    found = read_project(path / PROJECT_FILE if path.is_dir() else path)
-    return Context(Workspace(workspace or _own_workspace(found)), found.folder / VERDICTS_FILE, found)
-
-
-def _own_workspace(project: "Project") -> Path:
-    return project.folder / Path(project.contents.workspace).expanduser()
-
-
 def _holds_other_run(context: Context) -> bool:
     """Whether the workspace that the user named is that of a plain run, which the project has nothing to do with."""
     assert context.project is not None
     space = context.workspace
-    is_own = space.root.resolve() == _own_workspace(context.project).resolve() or space.releases.exists()
+    is_own = space.root.resolve() == context.project.workspace.root.resolve() or space.releases.exists()
     return space.plan.exists() and not is_own
+
+
+def _verdicts_of(workspace: Workspace) -> Path:
+    """A workspace keeps its verdicts, wherever the command starts. A new one gets those of the current folder."""
+    here, beside = Path(VERDICTS_FILE), workspace.root.resolve().parent / VERDICTS_FILE
+    if (plan := recall_plan(workspace)) and plan.verdicts:
+        kept = plan.verdicts
+    elif beside.exists() and not here.exists() and (workspace.root.exists() or beside.with_name(PROJECT_FILE).exists()):
+        kept = beside  # the record of the last run is a cache, and may have been deleted
+    else:
+        return here
+    if kept.resolve() == here.resolve() or (here.exists() and not kept.exists()):
+        return here
+    if here.exists():
+        raise LexweaveError(
+            f"the verdicts of the workspace {workspace.root} are in {kept}, but this folder has its own; "
+            "start in that folder, or name another --workspace"
+        )
+    return kept
+
+
+def _no_run(workspace: Workspace) -> Plan:
+    raise LexweaveError(
+        f"the workspace {workspace.root} holds no run; start one with `lexweave run PATH... --pair PAIR`, "
+        "`lexweave ingest PATH...` or `lexweave update`, or name another workspace with --workspace"
+    )

@@ -18,7 +18,9 @@ from lexweave.formats.registry import READABLE, WRITABLE
 from lexweave.project.downloads import is_url
 from lexweave.project.pairs import ALL_PAIRS, named_pair
 from lexweave.project.settings import CONSISTENCIES, METHODS, Settings
+from lexweave.project.source_options import split_languages
 from lexweave.store.versions import require_format
+from lexweave.store.workspace import Workspace
 from lexweave.text.pos import known_part_of_speech
 
 FORMAT = 1
@@ -81,7 +83,9 @@ class SourceEntry(Section):
 
     def options(self, pos_map: dict[str, str]) -> SourceOptions:
         own = self.model_dump(exclude={"path", "url"})
-        own.update(languages=tuple(self.languages), columns=tuple(self.columns), pos_map=pos_map | self.pos_map)
+        own.update(
+            languages=split_languages(self.languages), columns=tuple(self.columns), pos_map=pos_map | self.pos_map
+        )
         own.update(sheet=None if self.sheet is None else str(self.sheet))
         return SourceOptions(**own)
 
@@ -140,6 +144,10 @@ class Project:
         return self.path.parent
 
     @property
+    def workspace(self) -> Workspace:
+        return Workspace(self.folder / Path(self.contents.workspace).expanduser())
+
+    @property
     def settings(self) -> Settings:
         return Settings(**self.contents.settings.model_dump())
 
@@ -149,9 +157,13 @@ class Project:
 
 
 def read_project(path: Path) -> Project:
+    return parse_project(path, read_text(path))
+
+
+def read_text(path: Path) -> str:
     try:
         data = path.read_bytes()
-        return parse_project(path, data.decode(json.detect_encoding(data)))
+        return data.decode(json.detect_encoding(data))
     except FileNotFoundError:
         raise InputError(
             path, "there is no such project file; write one with `lexweave init PATH... --pair PAIR`"
@@ -164,8 +176,10 @@ def parse_project(path: Path, text: str) -> Project:
     try:
         values = tomllib.loads(text)
     except tomllib.TOMLDecodeError as error:
-        hint = "; in a path, write / for \\" if re.search("escape|hex", str(error), re.IGNORECASE) else ""
+        hint = "; in a path, write / for \\" if re.search(r'(?m)^[^#]*= *"[^"]*\\', text) else ""
         raise InputError(path, f"it is not valid TOML: {error}{hint}") from None
+    except RecursionError:
+        raise InputError(path, "its brackets are nested too deeply") from None
     if isinstance(values.get("format"), int):
         require_format(path, values["format"], FORMAT)
     try:

@@ -58,20 +58,25 @@ def require_route(pair: Pair, languages: LanguageGraph) -> None:
     typed = pair.language_names
     for code in (pair.source, pair.target):
         if code not in languages.neighbours:
+            problem = (
+                f"no dictionary has the language {typed[code]!r}; they have {_named(sorted(languages.neighbours))}"
+            )
             raise LexweaveError(
-                f"no dictionary has the language {typed[code]!r}; they have {_named(sorted(languages.neighbours))}. "
-                "Correct --pair, or add a dictionary of that language"
+                f"{problem}. Correct --pair, or add a dictionary of that language",
+                code="no-route",
+                problem=problem,
             )
     if not languages.routes(pair.source, pair.target, 1):
         source, target = typed[pair.source], typed[pair.target]
         partners = [
             sorted(languages.neighbours[code] - {pair.source, pair.target}) for code in (pair.source, pair.target)
         ]
-        raise LexweaveError(
+        problem = (
             f"there is no path from {source} to {target} through another language: {source} is paired with "
-            f"{_named(partners[0])}, and {target} with {_named(partners[1])}. Add a dictionary that joins them; "
-            "`lexweave check` lists the pairs that can be inferred"
+            f"{_named(partners[0])}, and {target} with {_named(partners[1])}"
         )
+        advice = "Add a dictionary that joins them; `lexweave check` lists the pairs that can be inferred"
+        raise LexweaveError(f"{problem}. {advice}", code="no-route", problem=problem)
 
 
 def _named(codes: list[str]) -> str:

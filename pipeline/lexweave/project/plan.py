@@ -1,39 +1,51 @@
 """What a workspace was last asked to build, so that later commands need not be told again."""
 
 import json
-from collections.abc import Iterable
+import os
+from collections.abc import Callable, Iterable
 from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any
+
+from pydantic import AfterValidator, TypeAdapter
 
 from lexweave.dictionary.filters import Filters
 from lexweave.dictionary.model import SourceOptions
 from lexweave.errors import LexweaveError
 from lexweave.formats.registry import find_sources, output_suffix
 from lexweave.project.settings import Settings
-from lexweave.store.files import replacing
-from lexweave.store.workspace import Workspace
+from lexweave.store.files import naming_failures, replacing
+from lexweave.store.workspace import VERDICTS_FILE, Workspace
+
+# When a plan is recalled, each of these is looked for where it lies now.
+UserPath = Annotated[Path, AfterValidator(lambda path, info: info.context(path))]
 
 
 @dataclass(frozen=True)
 class Source:
-    path: Path
+    path: UserPath
     name: str  # for messages and reports
     options: SourceOptions = field(default_factory=SourceOptions)
 
 
 @dataclass(frozen=True)
 class Plan:
-    sources: tuple[Source, ...]
+    sources: tuple[Source, ...] = ()
     pairs: tuple[str, ...] = ()  # as the user typed them
     settings: Settings = field(default_factory=Settings)
     formats: tuple[str, ...] = ()  # written besides TSV
     filters: Filters = field(default_factory=Filters)
-    verdicts: Path | None = None
+    verdicts: UserPath | None = None
 
     def __post_init__(self) -> None:
         for format in self.formats:
             output_suffix(format)
+
+    def amended(self, **given: Any) -> "Plan":
+        """What is given replaces the field of that name. A dict replaces only the parts that it names."""
+        for name, value in given.items():
+            given[name] = replace(getattr(self, name), **value) if isinstance(value, dict) else tuple(value or ())
+        return replace(self, **{name: value for name, value in given.items() if value})
 
 
 def sources_under(paths: Iterable[Path], options: SourceOptions | None = None) -> tuple[Source, ...]:
@@ -42,26 +54,47 @@ def sources_under(paths: Iterable[Path], options: SourceOptions | None = None) -
 
 
 def remember_plan(plan: Plan, workspace: Workspace) -> None:
-    with replacing(workspace.plan) as draft:
-        draft.write_text(json.dumps(asdict(plan), indent=1, default=lambda path: str(path.absolute())), "utf-8")
+    stored = asdict(plan) | {"workspace": workspace.root.resolve()}
+    with naming_failures(workspace.plan), replacing(workspace.plan) as draft:
+        draft.write_text(json.dumps(stored, indent=1, default=lambda path: str(absolute(path))), "utf-8")
 
 
-def recall_plan(workspace: Workspace) -> Plan:
+def recall_plan(workspace: Workspace) -> Plan | None:
+    """None if the workspace has no usable record of a run."""
     try:
         stored = json.loads(workspace.plan.read_text("utf-8"))
-        sources = (
-            Source(Path(source["path"]), source["name"], SourceOptions(**_tuples(source["options"])))
-            for source in stored["sources"]
+        home, root = Path(stored["verdicts"] or ".").parent, workspace.root.resolve()
+        # A record without the workspace's place is of an earlier version, where it usually lay beside the verdicts.
+        old_root = Path(stored.get("workspace") or (home / root.name if (home / root.name).is_dir() else root))
+        return TypeAdapter(Plan).validate_python(stored, context=_relocation(home, old_root, root))
+    except (FileNotFoundError, NotADirectoryError, ValueError, LookupError, TypeError):
+        return None
+
+
+def absolute(path: Path) -> Path:
+    """A file that is a link keeps its own name and place."""
+    return path.parent.resolve() / path.name
+
+
+def _relocation(home: Path, old_root: Path, root: Path) -> Callable[[Path], Path]:
+    """Where a remembered path is, given that the workspace was at `old_root` and its verdicts in the folder `home`.
+
+    A copy of a whole folder must use its own files. A workspace that went alone must keep those that it had.
+    """
+
+    def moved(path: Path) -> Path:
+        return (
+            Path(os.path.normpath(root / os.path.relpath(path, old_root))) if path.anchor == old_root.anchor else path
         )
-        plan = Plan(tuple(sources), tuple(stored["pairs"]), Settings(**stored["settings"]), tuple(stored["formats"]))
-        verdicts = stored["verdicts"] and Path(stored["verdicts"])
-        return replace(plan, filters=Filters(**_tuples(stored["filters"])), verdicts=verdicts)
-    except (FileNotFoundError, ValueError, LookupError, TypeError):
-        raise LexweaveError(
-            f"the workspace {workspace.root} holds no run; start one with `lexweave run PATH... --pair PAIR`, "
-            "`lexweave ingest PATH...` or `lexweave update`, or name another workspace with --workspace"
-        ) from None
 
-
-def _tuples(values: dict[str, Any]) -> dict[str, Any]:
-    return {name: tuple(value) if isinstance(value, list) else value for name, value in values.items()}
+    new_home, here = moved(home), Path.cwd()
+    if new_home != here and not (new_home / VERDICTS_FILE).exists():
+        has_verdicts = new_home != home and (home / VERDICTS_FILE).exists()
+        if home == here or (has_verdicts and not old_root.exists()):
+            return lambda path: path
+        if has_verdicts:
+            raise LexweaveError(
+                f"{root} is a copy of a workspace whose verdicts are in {home}. To use those, start in that folder; "
+                f"to give the copy its own, start in {new_home}"
+            )
+    return lambda path: moved(path) if path.is_relative_to(home) or moved(path).exists() else path

@@ -4,7 +4,7 @@ import glob
 import json
 import os
 import shutil
-from collections.abc import Container, Mapping
+from collections.abc import Container, Iterable, Mapping
 from pathlib import Path
 
 from lexweave.progress import Progress
@@ -36,19 +36,26 @@ def set_aside(path: Path, workspace: Workspace, progress: Progress) -> None:
 
 
 def retire_outdated(
-    coming: Mapping[Path, Path], workspace: Workspace, progress: Progress, spared: Container[Path] = ()
+    coming: Mapping[Path, Path], workspace: Workspace, progress: Progress, spared: Iterable[Path] = ()
 ) -> None:
     """Before a pair's TSV changes, set aside what runs wrote of it in formats that are no longer asked for.
 
     `coming` gives each output's place and its new content.
     """
-    written = written_by_runs(workspace)
     for table, new in coming.items():
         if table.suffix == ".tsv" and table.is_file() and not has_digest(table, file_digest(new)):
-            for path in sorted(table.parent.glob(f"{glob.escape(table.stem)}.*")):
-                if path not in coming and path not in spared and is_among(path, written):
-                    place = move_aside(path, workspace)
-                    progress.note(f"warning: {path} is out of date, and is now {place}. Ask for its format to renew it")
+            kept = {*coming, *spared}
+            retire(table, workspace, progress, "is out of date", "Ask for its format to renew it", kept)
+
+
+def retire(
+    table: Path, workspace: Workspace, progress: Progress, reason: str, advice: str, spared: Container[Path] = ()
+) -> None:
+    """Set aside a pair's TSV, and what runs wrote beside it."""
+    written = written_by_runs(workspace)
+    for path in sorted(table.parent.glob(f"{glob.escape(table.stem)}.*")):
+        if path not in spared and is_among(path, written):
+            progress.note(f"warning: {path} {reason}, and is now {move_aside(path, workspace)}. {advice}")
 
 
 def copy_output(source: Path, destination: Path, workspace: Workspace, progress: Progress) -> Path:

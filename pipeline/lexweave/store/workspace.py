@@ -5,6 +5,8 @@ from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
+from filelock import FileLock, Timeout
+
 from lexweave.errors import LexweaveError
 from lexweave.store.files import taking_turns
 
@@ -52,9 +54,13 @@ class Workspace:
         return self.root / "set-aside"
 
     @property
+    def trial(self) -> Path:
+        return self.root / "trial"
+
+    @property
     def run_outputs(self) -> Path:
         """Only an update, which the guards watch, may replace the files of a release."""
-        return self.root / "trial" if self.pointer.exists() else self.root
+        return self.trial if self.pointer.exists() else self.root
 
     def require_apart_from(self, project_file: Path) -> None:
         if project_file.parent.resolve().is_relative_to(self.root.resolve()):
@@ -77,8 +83,6 @@ class Workspace:
     @contextmanager
     def locked(self, patience: float = 0) -> Iterator[None]:
         """Be the only writer. The system frees the lock when its holder dies, so none is ever left behind."""
-        from filelock import FileLock, Timeout
-
         self.cache.mkdir(parents=True, exist_ok=True)
         try:
             held = FileLock(self.cache / "lock").acquire(timeout=patience)

@@ -20,7 +20,7 @@ from lexweave.store.checkpoints import json_digest
 from lexweave.store.files import file_digest, has_digest, naming_failures, replacing
 from lexweave.store.workspace import PROJECT_FILE, VERDICTS_FILE, Workspace
 
-_VERDICTS_START = re.compile(rb"^\W*lexweave verdicts\W+format|^source_lang\t.*\tverdict\b", re.MULTILINE)
+_VERDICTS_START = re.compile(rb"^\W*lexweave (verdicts|spot checks)\W+format|^source_lang\t.*\tverdict\b", re.MULTILINE)
 _PROJECT_START = re.compile(rb"^\[\[source\]\]", re.MULTILINE)
 
 

@@ -14,20 +14,21 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from lexweave.dictionary.filters import Filters
+from lexweave.dictionary.model import entry_table
 from lexweave.errors import LexweaveError
 from lexweave.graph.languages import LanguageGraph
 from lexweave.progress import SILENT, Progress
 from lexweave.project.context import Context
 from lexweave.project.pairs import Pair, require_route
-from lexweave.project.settings import Settings
+from lexweave.project.plan import Plan
 from lexweave.scorer.training import Model
 from lexweave.store.checkpoints import Recipe, json_digest, look_up, pointed_at
 from lexweave.store.files import file_digest
 from lexweave.store.workspace import BusyError, Workspace
 from lexweave.workflow.citations import COLUMNS, Citations
+from lexweave.workflow.exporting import export_step
 from lexweave.workflow.inference import Inference, Outcome, view_between
 from lexweave.workflow.ingest import ENTRIES
-from lexweave.workflow.pipeline import Pipeline
 from lexweave.workflow.run import pipeline_for
 from lexweave.workflow.step import Step, code_version
 
@@ -114,7 +115,7 @@ def _all_stored(folder: Path) -> list[_Stored]:
 def _read(context: Context, pair: Pair, at_rest: bool) -> Built:
     """`at_rest` says that no update will complete what is missing, so it is left out with a note."""
     cache = context.workspace.cache
-    stages = Pipeline((), Settings(), cache)
+    stages = pipeline_for(Plan(), context.workspace)
     steps: list[Step[Any]] = [stages.graph, stages.model, stages.score(pair), stages.decide(pair)]
     graph, model, scored, decided = (_stored(step.slot) for step in steps)
     if graph is None:
@@ -145,7 +146,7 @@ def _read(context: Context, pair: Pair, at_rest: bool) -> Built:
         built.model, built.method = stages.model.codec.load(model.folder()), model.recipe.settings["method"]
     if fits and scored and decided:
         exports = [stored for stored in _all_stored(cache / "export") if stored.follows(decided, scored)]
-        export = min(exports, key=lambda stored: stored.slot != stages.export(pair).slot, default=None)
+        export = min(exports, key=lambda stored: stored.slot != export_step(stages, Plan(), pair).slot, default=None)
         outcome = Outcome(
             view_between(inference.graph, pair.source, pair.target),
             stages.score(pair).codec.load(scored.folder()),
@@ -167,7 +168,7 @@ def _rests_on(stored: _Stored, graph: _Stored) -> bool:
 def _entries(reading: _Stored) -> pa.Table:
     with pq.ParquetFile(reading.folder() / ENTRIES) as file:
         table = file.read(COLUMNS)
-    return table if "line" in table.column_names else table.append_column("line", pa.nulls(len(table), pa.int32()))
+    return entry_table({name: table[name] for name in table.column_names}, len(table)).select(COLUMNS)
 
 
 def _filters(export: _Stored | None) -> Filters:

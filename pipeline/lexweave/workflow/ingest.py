@@ -1,6 +1,7 @@
 """The ingest stage: one checkpoint for each source."""
 
 import json
+from collections.abc import Iterator
 from dataclasses import asdict
 from functools import cache
 from pathlib import Path
@@ -53,6 +54,13 @@ def file_input(source: Source, cache_folder: Path | None = None) -> Input:
 def given_input(name: str, reading: Reading, weight: float = 1.0) -> Input:
     """Entries that are already in memory."""
     return Input(name, weight, Step("ingest", name, None, lambda: reading, READING, _facts))
+
+
+def reading_notes(name: str, summary: dict[str, Any]) -> Iterator[str]:
+    yield from summary["notes"]
+    if summary["skipped"]:
+        line, code, _ = summary["first_skipped"]
+        yield f"{name}: {summary['skipped']:,} skipped, first at line {line} ({code}); `lexweave check` lists them"
 
 
 def _facts(reading: Reading) -> dict[str, Any]:

@@ -6,8 +6,7 @@ ingest -> graph -> propagate -> score -> decide -> export
 
 from collections.abc import Callable, Sequence
 from contextlib import suppress
-from dataclasses import asdict
-from functools import cached_property, partial
+from functools import cached_property
 from pathlib import Path
 from typing import Any, TypeVar
 from urllib.parse import quote
@@ -22,8 +21,7 @@ from lexweave.dictionary.filters import Filters
 from lexweave.dictionary.model import Credit, Dictionary, Reading
 from lexweave.dictionary.verdicts import Verdict, rulings_on
 from lexweave.errors import LexweaveError
-from lexweave.export.entries import count_pairs, new_entries
-from lexweave.formats.registry import output_suffix, write_dictionary
+from lexweave.export.entries import new_entries
 from lexweave.graph.build import build_graph
 from lexweave.graph.model import Graph
 from lexweave.graph.view import View, view_of
@@ -35,7 +33,7 @@ from lexweave.scorer.score import Scored, score, weigh
 from lexweave.scorer.training import Model, prior, train
 from lexweave.store.checkpoints import json_digest
 from lexweave.workers import Workers
-from lexweave.workflow.ingest import Input
+from lexweave.workflow.ingest import Input, reading_notes
 from lexweave.workflow.step import Codec, Step, record_codec
 
 Value = TypeVar("Value")
@@ -61,15 +59,33 @@ class Pipeline:
         self.inputs, self.settings, self.cache, self.verdicts = inputs, settings, cache, verdicts
         self.workers, self.progress = workers or Workers(), progress
         self._steps: dict[tuple[str, str], Step[Any]] = {}
+        self._summaries: list[dict[str, Any]] | None = None
         self._view: tuple[tuple[str, str], View] | None = None
         self._meanwhile: Callable[[], object] = lambda: None
 
+    def with_settings(self, settings: Settings) -> "Pipeline":
+        """A silent pipeline in memory, which shares the steps that the new settings leave as they are."""
+        other = Pipeline(self.inputs, settings, None, self.verdicts, self.workers)
+        shared = ("propagate", "score") if settings.method == self.settings.method else ()
+        other._steps = {key: step for key, step in self._steps.items() if step.stage in shared}
+        other._steps["graph", ""], other._view = self.graph, self._view
+        return other
+
+    def with_inputs(self, inputs: Sequence[Input]) -> "Pipeline":
+        """A pipeline in memory, with the same settings and no verdicts."""
+        return Pipeline(inputs, self.settings, None, (), self.workers, self.progress)
+
     def ingest(self) -> list[dict[str, Any]]:
-        """Read the sources that have changed, and return every source's summary."""
-        if self.cache and not any(source.step.staleness() for source in self.inputs):
-            return [source.step.summary() for source in self.inputs]
-        with self.progress.task("Reading dictionaries", len(self.inputs)) as advance:
-            return self.workers.local().map(lambda _, source: source.step.summary(), None, self.inputs, advance)
+        """Read the sources that have changed, say what the user should hear of each, and return their summaries."""
+        if self._summaries is None:
+            fresh = self.cache and not any(source.step.staleness() for source in self.inputs)
+            with (SILENT if fresh else self.progress).task("Reading dictionaries", len(self.inputs)) as advance:
+                summaries = self.workers.local().map(lambda _, each: each.step.summary(), None, self.inputs, advance)
+            for source, summary in zip(self.inputs, summaries, strict=True):
+                for note in reading_notes(source.name, summary):
+                    self.progress.note(note)
+            self._summaries = summaries
+        return self._summaries
 
     def entries(self) -> pa.Table:
         """All the inputs' entries, in the order of the inputs."""
@@ -95,7 +111,7 @@ class Pipeline:
 
         trust = {f"the weight of {source.name}": source.weight for source in self.inputs if source.weight != 1}
         needs = {source.name: source.step for source in self.inputs}
-        return self._step("graph", "", "Building the graph", make, record_codec(Graph), facts, trust, needs)
+        return self.step("graph", "", "Building the graph", make, record_codec(Graph), facts, trust, needs)
 
     def pairs(self, names: Sequence[str]) -> list[Pair]:
         return resolve_pairs(names, [(a, b) for a, b, _ in self.graph.summary()["dictionaries"]])
@@ -123,7 +139,7 @@ class Pipeline:
         def facts(model: Model) -> dict[str, Any]:
             return {"folds": model.folds, "examples": model.examples}
 
-        return self._step("score", "model", "", make, record_codec(Model), facts, {"method": method}, self._on_graph())
+        return self.step("score", "model", "", make, record_codec(Model), facts, {"method": method}, self._on_graph())
 
     def propagate(self, pair: Pair) -> Step[Candidates]:
         method = self.settings.method
@@ -169,7 +185,7 @@ class Pipeline:
 
         needs = self._on_graph() | {"score": self.score(pair)} | self._on_model()
         step = self._pair_step("decide", pair, make, Decided, facts, settings, needs)
-        step.outside = lambda: self._verdict_digest(pair)
+        step.outside = lambda: self.verdict_digest(pair)
         return step
 
     def dictionary(self, pair: Pair, filters: Filters | None = None) -> Dictionary:
@@ -186,25 +202,6 @@ class Pipeline:
         return Dictionary(
             entries, tuple(sorted({Credit(*summary["credit"]) for summary in summaries})), pair.language_names
         )
-
-    def export(self, pair: Pair, formats: Sequence[str] = (), filters: Filters | None = None) -> Step[Any]:
-        """Its checkpoint's folder holds the user's files, which its summary names."""
-        files = {pair.name + output_suffix(format): format for format in ("tsv", *formats)}
-
-        def save(dictionary: Dictionary, folder: Path) -> None:
-            for name, format in files.items():
-                write_dictionary(dictionary, folder / name, format)
-
-        def facts(dictionary: Dictionary) -> dict[str, Any]:
-            return {"entries": len(dictionary.entries), "pairs": count_pairs(dictionary.entries), "files": list(files)}
-
-        settings = {"formats": sorted(set(formats))} | asdict(filters or Filters())
-        needs = {**self.graph.needs, **self._on_graph(), "score": self.score(pair), "decide": self.decide(pair)}
-        codec: Codec[Any] = Codec(save, lambda folder: [folder / name for name in files])
-        make = partial(self.dictionary, pair, filters)
-        step = self._step("export", pair.name, f"Writing {pair.name}", make, codec, facts, settings, needs)
-        step.outside = lambda: self._verdict_digest(pair)
-        return step
 
     def prepare(self, pair: Pair) -> None:
         """Train the model if it is stale, and let the pair propagate beside the last part of that."""
@@ -226,7 +223,7 @@ class Pipeline:
     def _rulings(self, pair: Pair) -> tuple[Rulings, list[Verdict]]:
         return rulings_in(self.graph.value(), pair.languages, self.verdicts)
 
-    def _verdict_digest(self, pair: Pair) -> dict[str, str]:
+    def verdict_digest(self, pair: Pair) -> dict[str, str]:
         return {"the list of verdicts": json_digest(sorted(rulings_on(pair.languages, self.verdicts).values()))}
 
     def _on_graph(self) -> dict[str, Step[Any]]:
@@ -246,9 +243,9 @@ class Pipeline:
         needs: dict[str, Step[Any]],
     ) -> Step[Value]:
         title = f"{stage.capitalize().removesuffix('e')}ing {pair.name}"
-        return self._step(stage, "-".join(pair.languages), title, make, record_codec(kind), facts, settings, needs)
+        return self.step(stage, "-".join(pair.languages), title, make, record_codec(kind), facts, settings, needs)
 
-    def _step(
+    def step(
         self,
         stage: str,
         subject: str,
@@ -259,6 +256,8 @@ class Pipeline:
         settings: dict[str, Any],
         needs: dict[str, Step[Any]],
     ) -> Step[Value]:
+        """The stage's step for a subject. It is made once; `title` is shown while it runs."""
+
         def shown() -> Value:
             for step in needs.values():
                 step.summary()

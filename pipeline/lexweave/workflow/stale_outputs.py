@@ -1,0 +1,41 @@
+"""Finds the outputs of earlier runs that a later verdict contradicts."""
+
+from collections.abc import Container, Iterator
+from contextlib import suppress
+from pathlib import Path
+
+from lexweave.dictionary.verdicts import Verdict, describe, rulings_on
+from lexweave.errors import LexweaveError
+from lexweave.project.pairs import named_pair
+from lexweave.store.outputs import is_among, retire, written_by_runs
+from lexweave.store.workspace import Workspace
+from lexweave.workflow.pipeline import Pipeline
+
+
+def retire_contradicted(pipeline: Pipeline, workspace: Workspace, renewed: Container[Path] = ()) -> None:
+    """Set them aside, in every format. The files of a release are left to `update`."""
+    for table in [*workspace.root.glob("*-*.tsv"), *workspace.trial.glob("*-*.tsv")] if pipeline.verdicts else ():
+        released = table.parent == workspace.root and any(workspace.releases.glob(f"*/{table.name}"))
+        if table not in renewed and not released and (verdict := next(_contradicted(table, pipeline), None)):
+            reason = f"goes against the verdict {describe(verdict)}"
+            if is_among(table, written_by_runs(workspace)):
+                retire(table, workspace, pipeline.progress, reason, "Ask for its pair to renew it")
+            else:
+                pipeline.progress.note(f"warning: {table} {reason}, but is not as lexweave wrote it, so it stays")
+
+
+def _contradicted(table: Path, pipeline: Pipeline) -> Iterator[Verdict]:
+    with suppress(LexweaveError, OSError, UnicodeError):  # it is no output
+        pair = named_pair(table.stem)
+        if "." not in table.stem and (rulings := rulings_on((pair.source, pair.target), pipeline.verdicts)):
+            with table.open(encoding="utf-8", newline="\n") as lines:
+                written = {tuple(line.split("\t", 2)[:2]) for line in lines}
+            for words, verdict in rulings.items():
+                if verdict.accepted != (words in written) and not (verdict.accepted and _is_listed(verdict, pipeline)):
+                    yield verdict
+
+
+def _is_listed(verdict: Verdict, pipeline: Pipeline) -> bool:
+    graph = pipeline.graph.value()
+    source, target = graph.find(verdict.source_lang, verdict.source), graph.find(verdict.target_lang, verdict.target)
+    return source is not None and target in graph.neighbours(source).tolist()
