@@ -91,6 +91,6 @@ def test_format_1_opens(frozen, lexweave):
 
 @pytest.mark.parametrize("name", ["lexweave.toml", "verdicts.tsv", "outputs/releases/0002/release.json"])
 def test_a_newer_format_is_refused(frozen, lexweave, name):
-    Path(name).write_text(re.sub(r"(format\W+)1", r"\g<1>2", Path(name).read_text("utf-8")), "utf-8")
+    Path(name).write_text(re.sub(r"(format\W+)1", r"\g<1>99", Path(name).read_text("utf-8")), "utf-8")
     message = lexweave("update", "--accept-changes", code=1).err
     assert name in message and "upgrade lexweave" in message

@@ -13,6 +13,7 @@ from lexweave.store.files import taking_turns
 DEFAULT_WORKSPACE = Path("outputs")
 PROJECT_FILE = "lexweave.toml"
 VERDICTS_FILE = "verdicts.tsv"
+SPOT_CHECKS_FILE = "spot-checks.tsv"
 READER_PATIENCE = 10  # seconds that a run or an update waits for a command such as `explain`
 
 

@@ -18,7 +18,7 @@ from lexweave.errors import InputError
 from lexweave.progress import Progress
 from lexweave.store.checkpoints import json_digest
 from lexweave.store.files import file_digest, has_digest, naming_failures, replacing
-from lexweave.store.workspace import PROJECT_FILE, VERDICTS_FILE, Workspace
+from lexweave.store.workspace import PROJECT_FILE, SPOT_CHECKS_FILE, VERDICTS_FILE, Workspace
 
 _VERDICTS_START = re.compile(rb"^\W*lexweave (verdicts|spot checks)\W+format|^source_lang\t.*\tverdict\b", re.MULTILINE)
 _PROJECT_START = re.compile(rb"^\[\[source\]\]", re.MULTILINE)
@@ -79,7 +79,7 @@ def _role(path: Path) -> str:
     start = b""
     with suppress(OSError), path.open("rb") as stream:
         start = stream.read(1 << 14).replace(b"\0", b"")  # without its zero bytes, UTF-16 is ASCII
-    if path.name.casefold() == VERDICTS_FILE or _VERDICTS_START.search(start):
+    if path.name.casefold() in (VERDICTS_FILE, SPOT_CHECKS_FILE) or _VERDICTS_START.search(start):
         return "it is for your verdicts"
     if path.name.casefold() == PROJECT_FILE or _PROJECT_START.search(start):
         return "it is for a project's settings"

@@ -10,12 +10,9 @@ from dataclasses import dataclass, field, fields
 from pathlib import Path
 from typing import Any, NamedTuple
 
-import pyarrow as pa
-import pyarrow.parquet as pq
-
 from lexweave.dictionary.filters import Filters
-from lexweave.dictionary.model import entry_table
 from lexweave.errors import LexweaveError
+from lexweave.glosses.expand import expand_glosses
 from lexweave.graph.languages import LanguageGraph
 from lexweave.progress import SILENT, Progress
 from lexweave.project.context import Context
@@ -28,7 +25,7 @@ from lexweave.store.workspace import BusyError, Workspace
 from lexweave.workflow.citations import COLUMNS, Citations
 from lexweave.workflow.exporting import export_step
 from lexweave.workflow.inference import Inference, Outcome, view_between
-from lexweave.workflow.ingest import ENTRIES
+from lexweave.workflow.ingest import READING
 from lexweave.workflow.run import pipeline_for
 from lexweave.workflow.step import Step, code_version
 
@@ -137,7 +134,8 @@ def _read(context: Context, pair: Pair, at_rest: bool) -> Built:
         raise _UnreadableError
 
     sources = {name: readings[digest] for name, digest in graph.recipe.inputs.items() if digest in readings}
-    citations = Citations({name: _entries(stored) for name, stored in sources.items()})
+    tables = expand_glosses([READING.load(stored.folder()).entries for stored in sources.values()])
+    citations = Citations({name: table.select(COLUMNS) for name, table in zip(sources, tables, strict=True)})
     inference = Inference(pair.source, pair.target, stages.graph.codec.load(graph.folder()), citations, None)
     if not {pair.source, pair.target} <= set(inference.graph.languages):
         require_route(pair, LanguageGraph(inference.graph.language_pairs()))
@@ -163,12 +161,6 @@ def _read(context: Context, pair: Pair, at_rest: bool) -> Built:
 
 def _rests_on(stored: _Stored, graph: _Stored) -> bool:
     return stored.recipe.version == graph.recipe.version and stored.follows(graph)
-
-
-def _entries(reading: _Stored) -> pa.Table:
-    with pq.ParquetFile(reading.folder() / ENTRIES) as file:
-        table = file.read(COLUMNS)
-    return entry_table({name: table[name] for name in table.column_names}, len(table)).select(COLUMNS)
 
 
 def _filters(export: _Stored | None) -> Filters:

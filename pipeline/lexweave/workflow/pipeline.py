@@ -18,10 +18,11 @@ from lexweave.candidates.propose import Candidates, propose
 from lexweave.compiled import start_compiler
 from lexweave.decision.decide import Decided, Rulings, decide, rulings_in
 from lexweave.dictionary.filters import Filters
-from lexweave.dictionary.model import Credit, Dictionary, Reading
+from lexweave.dictionary.model import ENTRY_SCHEMA, Credit, Dictionary, Reading
 from lexweave.dictionary.verdicts import Verdict, rulings_on
 from lexweave.errors import LexweaveError
 from lexweave.export.entries import new_entries
+from lexweave.glosses.expand import expand_glosses
 from lexweave.graph.build import build_graph
 from lexweave.graph.model import Graph
 from lexweave.graph.view import View, view_of
@@ -32,6 +33,7 @@ from lexweave.scorer.baselines import pivot_pairs, score_baseline
 from lexweave.scorer.score import Scored, score, weigh
 from lexweave.scorer.training import Model, prior, train
 from lexweave.store.checkpoints import json_digest
+from lexweave.text.columns import to_numpy
 from lexweave.workers import Workers
 from lexweave.workflow.ingest import Input, reading_notes
 from lexweave.workflow.step import Codec, Step, record_codec
@@ -87,16 +89,22 @@ class Pipeline:
             self._summaries = summaries
         return self._summaries
 
-    def entries(self) -> pa.Table:
-        """All the inputs' entries, in the order of the inputs."""
+    def tables(self) -> list[pa.Table]:
+        """Each input's entries, with glosses replaced by their words, and a last column of weights."""
         readings: list[Reading] = self.workers.local().map(lambda _, source: source.step.value(), None, self.inputs)
-        return pa.concat_tables(reading.entries for reading in readings)
+        return expand_glosses([reading.entries for reading in readings])
+
+    def entries(self) -> pa.Table:
+        """All the tables in one, without their weights."""
+        return pa.concat_tables(self.tables()).remove_column(len(ENTRY_SCHEMA))
 
     @cached_property
     def graph(self) -> Step[Graph]:
         def make() -> Graph:
-            entries, sizes = self.entries(), [source.step.summary()["entries"] for source in self.inputs]
-            trust = np.repeat([source.weight for source in self.inputs], sizes)
+            tables = self.tables()
+            weights = [to_numpy(table.column(-1)).astype(float) for table in tables]
+            trust = np.concatenate([own * source.weight for own, source in zip(weights, self.inputs, strict=True)])
+            entries = pa.concat_tables(tables).remove_column(len(ENTRY_SCHEMA))
             graph, _ = self.workers.together(lambda: build_graph(entries, trust, self.workers), start_compiler)
             for source in self.inputs if self.cache else ():
                 source.step.forget()
