@@ -8,7 +8,7 @@ import typer
 
 from lexweave.cli.source_options import expands, filter_options, source_options
 from lexweave.cli.terminal import remark, say
-from lexweave.dictionary.filters import Filters, apply_filters, select_pair
+from lexweave.dictionary.filters import Filters
 from lexweave.errors import InputError
 
 if TYPE_CHECKING:
@@ -28,13 +28,19 @@ def convert(
     filters: Filters,
 ) -> None:
     """Turn a dictionary into another format."""
+    from lexweave.cli.output_files import output_file
+    from lexweave.dictionary.filters import apply_filters, select_pair
     from lexweave.dictionary.model import Dictionary
-    from lexweave.formats.registry import output_format, read_source, write_dictionary
+    from lexweave.formats.folders import find_sources
+    from lexweave.formats.registry import output_format, read_source, source_files, write_dictionary
     from lexweave.text.languages import parse_pair
 
     format = output_format(output, to)
     languages = parse_pair(pair) if pair else None
-    path = _only_source(source, output, options)
+    path, *others = find_sources([source])
+    if others:
+        raise InputError(source, f"the folder holds {len(others) + 1} dictionaries; name the one to convert")
+    destination = output_file(output, source_files(path, options))
     reading = read_source(path, options)
     for note in reading.notes:
         remark(f"note: {note}")
@@ -44,19 +50,9 @@ def convert(
     entries = apply_filters(chosen, filters)
     if not len(entries):
         raise InputError(path, f"the filters leave none of its {len(chosen):,} pairs; loosen them")
-    write_dictionary(Dictionary(entries, (reading.credit,)), output, format)
+    with destination as draft:
+        write_dictionary(Dictionary(entries, (reading.credit,)), draft, format)
     say(f"Wrote {len(entries):,} pairs to {output}{_losses(reading, len(entries))}")
-
-
-def _only_source(source: Path, output: Path, options: "SourceOptions") -> Path:
-    from lexweave.formats.registry import find_sources, source_files
-
-    path, *others = find_sources([source])
-    if others:
-        raise InputError(source, f"the folder holds {len(others) + 1} dictionaries; name the one to convert")
-    if output.exists() and any(file.exists() and output.samefile(file) for file in source_files(path, options)):
-        raise InputError(output, "is the file being read, and converting would overwrite it; choose another name")
-    return path
 
 
 def _losses(reading: "Reading", written: int) -> str:

@@ -8,6 +8,9 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
+from csvw.dsv_dialects import Dialect
+from csvw.metadata import TableGroup
+from pycldf import Wordlist
 
 from lexweave.dictionary.model import Reading, SourceOptions
 from lexweave.errors import InputError
@@ -16,7 +19,7 @@ from lexweave.formats.limits import MAX_METADATA, MEGABYTE
 from lexweave.formats.selection import Wanted
 from lexweave.formats.streams import open_binary, plain_name, text_blocks
 from lexweave.formats.tables.delimited import lines_of, numbered_rows
-from lexweave.formats.tables.meanings import Words, add_meanings
+from lexweave.formats.tables.meanings import Synonyms, add_meanings
 from lexweave.text.columns import strings
 from lexweave.text.languages import is_major, language_code, language_named
 from lexweave.text.spelling import normalise
@@ -76,9 +79,6 @@ def _table_file(metadata: Path, url: str) -> Path:
 
 class _Wordlist:
     def __init__(self, path: Path, collector: Collector) -> None:
-        from csvw.metadata import TableGroup
-        from pycldf import Wordlist
-
         self.collector, metadata = collector, _metadata_file(path)
         self.path = metadata or path
         try:
@@ -124,8 +124,6 @@ class _Wordlist:
                 self.collector.skip(line, MALFORMED, f"{len(row)} columns instead of {len(header)} in {file.name}")
 
     def _dialect(self, table: Any) -> Any:
-        from csvw.dsv_dialects import Dialect
-
         return table.dialect or self.dataset.tablegroup.dialect or Dialect(commentPrefix=None)
 
     def _cells(self, table: Any, file: Path) -> tuple[list[str], Iterator[tuple[int, list[str]]]]:
@@ -165,7 +163,7 @@ def read(path: Path, options: SourceOptions) -> Reading:
         spelling, pos, language = map(strings, texts)
         names = {key: name for _, (key, name) in wordlist.rows("ParameterTable", "id", "name")}
         details = {"sense": strings(concept), "definition": strings([names.get(key) for key in concept])}
-        words = Words(meaning, np.array(line), spelling, pos, language, details)
+        words = Synonyms(meaning, np.array(line), spelling, pos, language, details)
         add_meanings(collector, words, wanted)
     advice = (
         "no two of its languages share a concept; to pair its forms with the concepts' names, add --columns Name=eng"

@@ -5,6 +5,9 @@ from collections.abc import Mapping
 from functools import cache, lru_cache
 from pathlib import Path
 
+from langcodes import standardize_tag, tag_is_valid
+from langcodes.data_dicts import MACROLANGUAGES
+
 from lexweave.dictionary.model import SourceOptions
 from lexweave.errors import InputError
 from lexweave.formats.selection import languages_in_name
@@ -22,8 +25,6 @@ class LanguageTags(dict[str, str]):
         self._typed = typed
 
     def __missing__(self, code: str) -> str:
-        from langcodes import standardize_tag
-
         typed = self._typed.get(code, "").replace("_", "-")
         tag = typed if re.match(r"[a-zA-Z]{2,3}-", typed) and is_tag(typed) else code
         if not is_tag(tag):
@@ -44,8 +45,6 @@ def is_tag(text: str) -> bool:
 @lru_cache(maxsize=1024)
 def is_public(code: str) -> bool:
     """Whether a canonical code means the same language to everybody."""
-    from langcodes import tag_is_valid
-
     if not re.fullmatch("[a-z]{3}", code) or code in _PLACEHOLDERS or "qaa" <= code <= "qtz":
         return False
     return tag_is_valid(code)
@@ -53,8 +52,6 @@ def is_public(code: str) -> bool:
 
 @cache
 def _macrolanguages() -> dict[str, str]:
-    from langcodes.data_dicts import MACROLANGUAGES
-
     return {language_code(member): language_code(group) for member, group in MACROLANGUAGES.items()}
 
 

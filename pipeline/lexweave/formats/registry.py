@@ -5,43 +5,44 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from importlib import import_module
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from types import ModuleType
 from typing import NamedTuple
 
 from lexweave.dictionary.model import Dictionary, Reading, SourceOptions
 from lexweave.errors import InputError, LexweaveError
 from lexweave.formats.selection import MONOLINGUAL_NAME, languages_in_name
-from lexweave.formats.streams import open_binary, plain_name
+from lexweave.formats.streams import file_start, plain_name
 from lexweave.text.languages import language_code
 
 
 class Format(NamedTuple):
-    """Its module has `read(path, options)` if it reads, and `write(dictionary, path)` if it writes."""
-
-    module: str
     suffixes: tuple[str, ...]  # the first is the one to write
-    reads: bool = True
-    writes: bool = True
-    xml_root: str = ""
-    has_companions: bool = False  # its module has `companions(path)`: the other files that a reading depends on
+    reader: str = ""  # a module of this package with `read(path, options)`
+    writer: str = ""  # one with `write(dictionary, path)`
+    signature: bytes = b""  # a pattern that the file's start matches, where its suffix leaves a choice
+    has_companions: bool = False  # its reader has `companions(path)`: the other files that a reading depends on
+
+
+def _root(name: bytes) -> bytes:
+    """The signature of an XML format: its root element, after any declarations and comments."""
+    return rb"(?s)(?:[^<]++|<!--.*?-->|<!ENTITY[^\"'>]*(?:\"[^\"]*\"|'[^']*')?|<[?!])*+<(?:\w+:)?(?:%b)\b" % name
 
 
 FORMATS = {
-    "tiad": Format("tiad.submissions", (".tiad.tsv", ".tiad")),
-    "tsv": Format("tables.tsv", (".tsv", ".tab", ".txt")),
-    "csv": Format("tables.tsv", (".csv",), writes=False),
-    "muse": Format("tables.tsv", (), writes=False),
-    "xlsx": Format("xlsx.workbook", (".xlsx", ".xlsm")),
-    "wiktextract": Format("wiktextract", (".jsonl", ".ndjson"), writes=False),
-    "cldf": Format("cldf", ("-metadata.json",), writes=False, has_companions=True),
-    "dix": Format("apertium.reader", (".dix", ".metadix"), xml_root="dictionary"),
-    "tei": Format("tei.reader", (".tei",), xml_root="TEI", has_companions=True),
-    "lift": Format("lift.reader", (".lift",), xml_root="lift"),
-    "turtle": Format("turtle", (".ttl",), reads=False),
+    "tiad": Format((".tiad.tsv", ".tiad"), "tiad.submissions", "tiad.submissions"),
+    "tsv": Format((".tsv", ".tab", ".txt"), "tables.tsv", "tables.tsv"),
+    "csv": Format((".csv",), "tables.tsv"),
+    "muse": Format((), "tables.tsv"),
+    "xlsx": Format((".xlsx", ".xlsm"), "xlsx.reader", "xlsx.writer"),
+    "wiktextract": Format((".jsonl", ".ndjson"), "wiktextract", "", rb'[^\w\n{]*\{.*"lang_code"'),
+    "cldf": Format(("-metadata.json",), "cldf", "", rb'(?s)(?=.*cldf\.clld\.org).*"tables"', has_companions=True),
+    "dix": Format((".dix", ".metadix"), "apertium.reader", "apertium.writer", _root(b"dictionary")),
+    "tei": Format((".tei",), "tei.reader", "tei.writer", _root(b"TEI"), has_companions=True),
+    "lift": Format((".lift",), "lift.reader", "lift.writer", _root(b"lift")),
+    "turtle": Format((".ttl",), writer="turtle"),
 }
-READABLE = tuple(name for name, format in FORMATS.items() if format.reads)
-WRITABLE = tuple(name for name, format in FORMATS.items() if format.writes)
+READABLE = tuple(name for name, format in FORMATS.items() if format.reader)
+WRITABLE = tuple(name for name, format in FORMATS.items() if format.writer)
 
 WORKSPACE_MARKER = ".lexweave"
 SHEET_SUFFIX = ".review.xlsx"  # a review sheet holds guesses, which must not come back as a source
@@ -53,33 +54,17 @@ NOT_A_DICTIONARY = re.compile(
 _OTHER_WORKBOOKS = (".xls", ".xlsb", ".ods", ".numbers")
 
 
-def _module(format: str) -> ModuleType:
-    return import_module(f"lexweave.formats.{FORMATS[format].module}")
-
-
-def _xml_root(path: Path) -> str:
-    start = _start(path)
-    names = re.finditer(rb"<!--.*?(?:-->|\Z)|<!ENTITY[^\"'>]*(?:\"[^\"]*\"|'[^']*')?|<(?:\w+:)?(\w+)", start, re.DOTALL)
-    return next((name[1].decode() for name in names if name[1]), "")
-
-
-def _start(path: Path) -> bytes:
-    with open_binary(path) as stream:
-        return stream.read(1 << 18).replace(b"\0", b"")  # without its zero bytes, UTF-16 markup is ASCII
+def _module(name: str) -> ModuleType:
+    return import_module(f"lexweave.formats.{name}")
 
 
 def detect_format(path: Path) -> str | None:
     """The readable format that the file's name points to, or its start where the name leaves a choice."""
     name = plain_name(path).name.lower()
-    if name.endswith(".xml"):
-        root = _xml_root(path)
-        return next((format for format in READABLE if root and FORMATS[format].xml_root == root), None)
-    if name.endswith(".json"):
-        start = _start(path)
-        if b"cldf.clld.org" in start and b'"tables"' in start:
-            return "cldf"
-        return "wiktextract" if b'"lang_code"' in start.partition(b"\n")[0] else None
-    if name == "forms.csv" and b"Parameter_ID" in _start(path).partition(b"\n")[0]:
+    if name.endswith((".xml", ".json")):
+        start = file_start(path)
+        return next((key for key, f in FORMATS.items() if f.signature and re.match(f.signature, start)), None)
+    if name == "forms.csv" and b"Parameter_ID" in file_start(path).partition(b"\n")[0]:
         return "cldf"
     return next((format for format in READABLE if name.endswith(FORMATS[format].suffixes)), None)
 
@@ -160,7 +145,7 @@ def source_files(path: Path, options: SourceOptions = SourceOptions()) -> list[P
     """Every file whose bytes the reading of a source depends on, the source first."""
     format = options.format or detect_format(path)
     if format in FORMATS and FORMATS[format].has_companions:
-        return [path, *_module(format).companions(path)]
+        return [path, *_module(FORMATS[format].reader).companions(path)]
     return [path]
 
 
@@ -177,7 +162,7 @@ def read_source(path: Path, options: SourceOptions = SourceOptions()) -> Reading
     if not path.stat().st_size:
         raise InputError(path, "the file is empty; replace it or leave it out")
     try:
-        reading: Reading = _module(format).read(path, options)
+        reading: Reading = _module(FORMATS[format].reader).read(path, options)
     except MemoryError:
         raise InputError(
             path, "it does not fit in memory; split it, or keep fewer languages with --languages"
@@ -204,15 +189,4 @@ def output_format(path: Path, format: str | None = None) -> str:
 
 
 def write_dictionary(dictionary: Dictionary, path: Path, format: str | None = None) -> None:
-    """Write the whole file, or leave what was there untouched."""
-    writer = _module(output_format(path, format))
-    path.parent.mkdir(parents=True, exist_ok=True)
-    with TemporaryDirectory(prefix=".draft-", dir=path.parent) as folder:
-        draft = Path(folder, path.name)
-        try:
-            writer.write(dictionary, draft)
-        except InputError as error:
-            raise InputError(path, error.problem, error.line) from None
-        with draft.open("r+b") as stream:
-            os.fsync(stream.fileno())
-        draft.replace(path)
+    _module(FORMATS[output_format(path, format)].writer).write(dictionary, path)

@@ -12,6 +12,8 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any, BinaryIO
 
+import chardet
+
 from lexweave.errors import InputError
 from lexweave.formats.limits import MAX_EXPANSION_RATIO, MAX_TABLE_LINE, MEGABYTE, expansion_limit
 
@@ -98,6 +100,11 @@ def open_binary(path: Path) -> BinaryIO:
     return path.open("rb")
 
 
+def file_start(path: Path) -> bytes:
+    with open_binary(path) as stream:
+        return stream.read(1 << 18).replace(b"\0", b"")  # without its zero bytes, UTF-16 markup is ASCII
+
+
 def plain_name(path: Path) -> Path:
     """The file's name without its compression suffix."""
     return Path(path.stem if path.suffix.lower() in COMPRESSION_SUFFIXES else path.name)
@@ -133,8 +140,6 @@ def text_blocks(
 
 
 def _decoded(path: Path, encoding: str | None, guessed: Callable[[str], None]) -> Iterator[str]:
-    import chardet
-
     decoder = _decoder(path, encoding or "ascii")
     line = 1
     with open_binary(path) as stream:

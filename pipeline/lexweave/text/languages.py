@@ -4,6 +4,11 @@ import re
 from functools import cache, lru_cache
 from typing import Any
 
+from langcodes import tag_is_valid
+from langcodes.data_dicts import LANGUAGE_ALPHA3, LANGUAGE_ALPHA3_BIBLIOGRAPHIC
+from language_data.names import get_trie_value, load_trie, normalize_name  # type: ignore[import-untyped]
+from language_data.util import data_filename  # type: ignore[import-untyped]
+
 from lexweave.errors import LexweaveError
 from lexweave.text.spelling import normalise
 
@@ -15,13 +20,9 @@ _WIKTIONARY_TAG = re.compile(r"(art|cel|gem|gmq|gmw|inc|ine|ira|itc|nan|poz|roa|
 _WITHDRAWN = {"iw": "heb", "in": "ind", "ji": "yid", "jw": "jav", "mo": "ron", "mol": "ron"}
 
 
-@cache
-def _three_letter_codes() -> dict[str, str]:
-    from langcodes.data_dicts import LANGUAGE_ALPHA3, LANGUAGE_ALPHA3_BIBLIOGRAPHIC
-
-    # Not langcodes' own normalisation, which makes Filipino of Tagalog and Serbian of Serbo-Croatian.
-    codes = {**LANGUAGE_ALPHA3, "tl": "tgl", "sh": "hbs", **_WITHDRAWN}
-    return codes | {library: codes[short] for short, library in LANGUAGE_ALPHA3_BIBLIOGRAPHIC.items()}
+# Not langcodes' own normalisation, which makes Filipino of Tagalog and Serbian of Serbo-Croatian.
+_THREE_LETTERS = {**LANGUAGE_ALPHA3, "tl": "tgl", "sh": "hbs", **_WITHDRAWN}
+_THREE_LETTERS |= {library: _THREE_LETTERS[short] for short, library in LANGUAGE_ALPHA3_BIBLIOGRAPHIC.items()}
 
 
 def _from_tag(tag: str) -> str:
@@ -33,22 +34,17 @@ def _from_tag(tag: str) -> str:
     elif extensions and extensions[0] == subtags[0]:  # Wiktionary's own codes: roa-opt is not "Romance"
         code = public
     else:
-        code = _three_letter_codes().get(language, language)
+        code = _THREE_LETTERS.get(language, language)
     return f"{code}-x-{private}" if private else code
 
 
 @cache
 def _names_in(language: str) -> Any:
-    from language_data.names import load_trie  # type: ignore[import-untyped]
-    from language_data.util import data_filename  # type: ignore[import-untyped]
-
     return load_trie(data_filename(f"trie/{language}/name_to_language.marisa"))
 
 
 def language_named(name: str) -> str | None:
     """The code of the language that has this English name, or of the major one that has it in any language."""
-    from language_data.names import get_trie_value, normalize_name
-
     # Not langcodes.find, which also accepts any text that merely starts with a name.
     key = normalize_name(name)
     for names_in in ("en", "und"):
@@ -61,8 +57,6 @@ def language_named(name: str) -> str | None:
 
 def language_tagged(text: str) -> str | None:
     """The code for a tag whose language is registered or private, such as `EN`, `kgg` or `qaa-x-kal`."""
-    from langcodes import tag_is_valid
-
     tag = text.lower().replace("_", "-")
     if not _TAG.fullmatch(tag):
         return None
@@ -73,7 +67,7 @@ def language_tagged(text: str) -> str | None:
 
 def is_major(code: str) -> bool:
     """Whether the language also has a two-letter code."""
-    return code in _three_letter_codes().values()
+    return code in _THREE_LETTERS.values()
 
 
 @lru_cache(maxsize=20_000)

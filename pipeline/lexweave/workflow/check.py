@@ -12,7 +12,8 @@ import pyarrow.compute as pc
 
 from lexweave.dictionary.model import Skipped, SourceOptions
 from lexweave.errors import InputError
-from lexweave.formats.registry import find_sources, passed_over, read_source
+from lexweave.formats.folders import find_sources, passed_over
+from lexweave.formats.registry import read_source
 from lexweave.graph.languages import Connection, LanguageGraph
 from lexweave.progress import SILENT, Progress
 from lexweave.text.columns import single, to_numpy

@@ -9,7 +9,7 @@ from lexweave.dictionary.symbols import gender_symbol
 from lexweave.errors import InputError
 from lexweave.formats.collect import Collector
 from lexweave.formats.language_tags import LanguageTags, is_public
-from lexweave.formats.lift.writer import PRODUCER, WRITING_SYSTEM, write
+from lexweave.formats.lift.writer import PRODUCER, WRITING_SYSTEM
 from lexweave.formats.senses import (
     NO_GRAMMAR,
     Grammar,
@@ -22,8 +22,6 @@ from lexweave.formats.senses import (
 from lexweave.formats.values import confidence_in
 from lexweave.formats.xml.reading import Document, Element, all_text
 from lexweave.text.languages import language_code
-
-__all__ = ["read", "write"]
 
 MAX_DEFINITION_WORDS = 3
 

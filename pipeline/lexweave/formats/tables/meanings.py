@@ -17,7 +17,7 @@ from lexweave.text.columns import take, to_numpy
 _PAIRS_PER_BATCH = 200_000
 
 
-class Words(NamedTuple):
+class Synonyms(NamedTuple):
     """Columns of one length, in which the words of a meaning stand together. The earlier of two is the source."""
 
     meaning: NDArray[Any]
@@ -28,7 +28,7 @@ class Words(NamedTuple):
     details: Mapping[str, pa.Array]  # a pair takes its source's
 
 
-def add_meanings(collector: Collector, words: Words, wanted: Wanted) -> None:
+def add_meanings(collector: Collector, words: Synonyms, wanted: Wanted) -> None:
     """Add a pair for every two words of one meaning and different languages."""
     encoded = pc.dictionary_encode(words.language)
     codes, language = encoded.dictionary.to_pylist(), to_numpy(encoded.indices)

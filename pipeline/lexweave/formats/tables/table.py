@@ -19,7 +19,7 @@ from lexweave.formats.tables.delimited import SAMPLE_LINES
 from lexweave.formats.tables.grid import NOT_TEXT, Grid
 from lexweave.formats.tables.header import Head
 from lexweave.formats.tables.layout import Layout, WordColumn
-from lexweave.formats.tables.meanings import Words, add_meanings
+from lexweave.formats.tables.meanings import Synonyms, add_meanings
 from lexweave.text.columns import from_numpy, string, strings, take, to_numpy
 from lexweave.text.languages import language_code
 from lexweave.text.spelling import normalise, normalise_column
@@ -146,7 +146,7 @@ class Table:
             columns[f"{side}_lang"] = grid.column(language) if isinstance(language, int) else language
         self.collector.add_columns(grid.lines, columns)
 
-    def _words(self, grid: Grid, cells: list[pa.Array]) -> Words:
+    def _words(self, grid: Grid, cells: list[pa.Array]) -> Synonyms:
         parts = [self._split(grid, column) for column in cells]
         columns_filled = np.bincount(np.concatenate([np.unique(rows) for rows, _ in parts]), minlength=len(grid))
         for index in np.flatnonzero(columns_filled < 2):
@@ -172,7 +172,7 @@ class Table:
             shared = np.bincount(rows)[rows] > (2 if len(cells) == 2 else 0)
             texts = pc.binary_join_element_wise(*map(normalise_column, cells), string("\t")).to_pylist()
             details[MEANING] = from_numpy(np.fromiter(map(hash, texts), np.int64)[rows], shared)
-        return Words(rows, grid.lines[rows], spelling, pos, language, details)
+        return Synonyms(rows, grid.lines[rows], spelling, pos, language, details)
 
     def _word_columns(self, grid: Grid, column: WordColumn, words: pa.Array) -> tuple[pa.Array, pa.Array, pa.Array]:
         pos = pa.repeat(string(""), len(grid)) if column.pos is None else grid.column(column.pos)

@@ -12,11 +12,8 @@ from lexweave.formats.language_tags import is_public, no_languages, side_languag
 from lexweave.formats.senses import Sense, SenseCollector
 from lexweave.formats.streams import open_binary
 from lexweave.formats.tei.entries import NAMESPACE, EntryReader
-from lexweave.formats.tei.writer import write
 from lexweave.formats.xml.reading import Document, Element, all_text
 from lexweave.text.languages import language_code
-
-__all__ = ["companions", "read", "write"]
 
 MAX_INCLUDE_DEPTH = 10
 

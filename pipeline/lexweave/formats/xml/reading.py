@@ -6,6 +6,8 @@ from itertools import chain
 from pathlib import Path
 from typing import Any
 
+from lxml import etree
+
 from lexweave.errors import InputError
 from lexweave.formats.limits import MAX_CELL, MEGABYTE
 from lexweave.formats.streams import open_binary
@@ -22,6 +24,11 @@ PAIR_COST = 100  # what a pair takes beyond its text
 _CHUNK = 1 << 16
 _POSITION = re.compile(r",? line \d+, column \d+.*", re.DOTALL)
 _ENTITY_ADVICE = "write the text in place of the entity"
+
+
+class _Nothing(etree.Resolver):  # type: ignore[misc]
+    def resolve(self, url: str, public_id: str, context: object) -> object:
+        return self.resolve_string(" ", context)
 
 
 class Document:
@@ -107,12 +114,6 @@ class Document:
             yield from chain(iter(lambda: stream.read(_CHUNK), b""), [b""])
 
     def _parser(self, **settings: object) -> Any:
-        from lxml import etree
-
-        class Nothing(etree.Resolver):  # type: ignore[misc]
-            def resolve(self, url: str, public_id: str, context: object) -> object:
-                return self.resolve_string(" ", context)
-
         try:
             parser = etree.XMLPullParser(
                 encoding=self._encoding, no_network=True, collect_ids=False, remove_pis=True, **settings
@@ -121,12 +122,10 @@ class Document:
             problem = f"{self._encoding!r} is not an encoding; use a name such as utf-8 or windows-1252"
             raise InputError(self.path, problem) from None
         # Without `collect_ids`, libxml2 asks for the DTD even though it was told not to load one.
-        parser.resolvers.add(Nothing())
+        parser.resolvers.add(_Nothing())
         return parser
 
     def _feed(self, parser: Any, chunk: bytes) -> None:
-        from lxml import etree
-
         try:
             parser.feed(chunk) if chunk else parser.close()
         except etree.XMLSyntaxError as error:
