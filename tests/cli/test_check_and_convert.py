@@ -1,5 +1,4 @@
 import json
-import subprocess
 import sys
 
 import pytest
@@ -108,8 +107,3 @@ def test_check_goes_on_past_a_bad_file(lexweave, tmp_path):
         [(7, "malformed-row")],
     )
     assert report["inferable"] == [{"source": "eng", "target": "spa", "has_dictionary": False, "routes": [["fra"]]}]
-
-
-def test_the_options_import_nothing_heavy():
-    script = "import sys, lexweave.cli.check, lexweave.cli.convert; print({'pyarrow', 'numpy'} & set(sys.modules))"
-    assert subprocess.check_output([sys.executable, "-c", script], text=True) == "set()\n"

@@ -5,7 +5,8 @@ import pytest
 
 from lexweave.dictionary.model import SourceOptions
 from lexweave.errors import InputError
-from lexweave.formats.registry import find_sources, read_source, source_files
+from lexweave.formats.folders import find_sources
+from lexweave.formats.registry import read_source, source_files
 from table_reading import rows, skips
 
 TERMS = "http://cldf.clld.org/v1.0/terms.rdf#"

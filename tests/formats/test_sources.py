@@ -9,7 +9,8 @@ from lexweave.dictionary import repeats
 from lexweave.dictionary.model import SourceOptions
 from lexweave.errors import InputError
 from lexweave.formats import collect
-from lexweave.formats.registry import detect_format, find_sources, passed_over, read_source
+from lexweave.formats.folders import find_sources, passed_over
+from lexweave.formats.registry import detect_format, read_source
 from table_reading import languages, rows
 
 

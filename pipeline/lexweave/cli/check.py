@@ -2,17 +2,17 @@
 
 from collections import defaultdict
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
-from lexweave.cli.source_options import expands, source_options
+from lexweave.cli.options import expands
+from lexweave.cli.source_options import source_options
 from lexweave.cli.terminal import complain, say, say_json, say_table
+from lexweave.dictionary.model import SourceOptions
 from lexweave.text.lists import some
-
-if TYPE_CHECKING:
-    from lexweave.dictionary.model import SourceOptions
-    from lexweave.workflow.check import CheckReport, SourceReport
+from lexweave.workflow.check import CheckReport, SourceReport
+from lexweave.workflow.check import check as check_sources
 
 _LISTED = 8
 _PAIRS_LISTED = 80
@@ -24,11 +24,9 @@ def check(
     paths: Annotated[list[Path], typer.Argument(metavar="PATH...", help="Dictionaries, or folders of them.")],
     as_json: Annotated[bool, typer.Option("--json", help="Print JSON, with every skipped row.")] = False,
     *,
-    options: "SourceOptions",
+    options: SourceOptions,
 ) -> None:
     """Report what each dictionary holds, and which language pairs can be inferred."""
-    from lexweave.workflow.check import check as check_sources
-
     report = check_sources(paths, options)
     if as_json:
         say_json(_as_json(report))
@@ -45,7 +43,7 @@ def check(
         raise typer.Exit(1)
 
 
-def _show_source(source: "SourceReport") -> None:
+def _show_source(source: SourceReport) -> None:
     if source.error:
         say(f"{source.path}: cannot be read")
         return
@@ -62,7 +60,7 @@ def _show_source(source: "SourceReport") -> None:
         say(f"  note: {note.removeprefix(str(source.path)).lstrip(':, ')}")
 
 
-def _show_connections(report: "CheckReport") -> None:
+def _show_connections(report: CheckReport) -> None:
     if not report.groups:
         return
     say()
@@ -88,7 +86,7 @@ def _show_connections(report: "CheckReport") -> None:
         say(f"and {'' if report.complete else 'over '}{more:,} more among languages with fewer entries (see --json)")
 
 
-def _as_json(report: "CheckReport") -> dict[str, object]:
+def _as_json(report: CheckReport) -> dict[str, object]:
     sources = [
         {
             **{

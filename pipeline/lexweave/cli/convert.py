@@ -2,17 +2,20 @@
 
 from collections import Counter
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated, Any
 
 import typer
 
-from lexweave.cli.source_options import expands, filter_options, source_options
+from lexweave.cli.options import expands, filter_options
+from lexweave.cli.output_files import output_file
+from lexweave.cli.source_options import source_options
 from lexweave.cli.terminal import remark, say
-from lexweave.dictionary.filters import Filters
+from lexweave.dictionary.filters import Filters, apply_filters, select_pair
+from lexweave.dictionary.model import Dictionary, Reading, SourceOptions
 from lexweave.errors import InputError
-
-if TYPE_CHECKING:
-    from lexweave.dictionary.model import Reading, SourceOptions
+from lexweave.formats.folders import find_sources
+from lexweave.formats.registry import output_format, read_source, source_files, write_dictionary
+from lexweave.text.languages import parse_pair
 
 
 @expands(options=source_options, filters=filter_options)
@@ -24,17 +27,10 @@ def convert(
         str | None, typer.Option(metavar="A-B", help="Write this language pair only, this way round.")
     ] = None,
     *,
-    options: "SourceOptions",
-    filters: Filters,
+    options: SourceOptions,
+    filters: dict[str, Any],
 ) -> None:
     """Turn a dictionary into another format."""
-    from lexweave.cli.output_files import output_file
-    from lexweave.dictionary.filters import apply_filters, select_pair
-    from lexweave.dictionary.model import Dictionary
-    from lexweave.formats.folders import find_sources
-    from lexweave.formats.registry import output_format, read_source, source_files, write_dictionary
-    from lexweave.text.languages import parse_pair
-
     format = output_format(output, to)
     languages = parse_pair(pair) if pair else None
     path, *others = find_sources([source])
@@ -47,7 +43,7 @@ def convert(
     chosen = select_pair(reading.entries, *languages) if languages else reading.entries
     if not len(chosen):
         raise InputError(path, f"it has no {pair} entries; `lexweave check` lists its language pairs")
-    entries = apply_filters(chosen, filters)
+    entries = apply_filters(chosen, Filters(**filters))
     if not len(entries):
         raise InputError(path, f"the filters leave none of its {len(chosen):,} pairs; loosen them")
     with destination as draft:
@@ -55,7 +51,7 @@ def convert(
     say(f"Wrote {len(entries):,} pairs to {output}{_losses(reading, len(entries))}")
 
 
-def _losses(reading: "Reading", written: int) -> str:
+def _losses(reading: Reading, written: int) -> str:
     counts = {"merged as repeats": reading.merged, "filtered out": len(reading.entries) - written}
     counts |= Counter(f"skipped as {skip.code}" for skip in reading.skipped)
     listed = ", ".join(f"{count:,} {reason}" for reason, count in counts.items() if count)

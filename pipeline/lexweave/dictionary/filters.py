@@ -1,13 +1,15 @@
 """Chooses which pairs to write."""
 
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from lexweave.dictionary.model import entry_table
 from lexweave.errors import LexweaveError
+from lexweave.text.columns import from_numpy, string, strings, to_numpy
 from lexweave.text.pos import PARTS_OF_SPEECH, known_part_of_speech, word_class
-
-if TYPE_CHECKING:
-    import pyarrow as pa
 
 
 @dataclass(frozen=True)
@@ -23,14 +25,10 @@ class Filters:
             raise LexweaveError(f"the minimum confidence must lie between 0 and 1, not {self.min_confidence}")
 
 
-def apply_filters(entries: "pa.Table", filters: Filters) -> "pa.Table":
+def apply_filters(entries: pa.Table, filters: Filters) -> pa.Table:
     """The entries that pass, in their order and with all their columns."""
-    import numpy as np
-    import pyarrow.compute as pc
 
-    from lexweave.text.columns import from_numpy, strings, to_numpy
-
-    def has_pos(names: tuple[str, ...]) -> "pa.ChunkedArray":
+    def has_pos(names: tuple[str, ...]) -> pa.ChunkedArray:
         return pc.or_(*(pc.is_in(entries[side], strings(names)) for side in ("source_pos", "target_pos")))
 
     kept = np.ones(len(entries), np.bool_)
@@ -45,15 +43,10 @@ def apply_filters(entries: "pa.Table", filters: Filters) -> "pa.Table":
     return entries if kept.all() else entries.filter(from_numpy(kept))
 
 
-def select_pair(entries: "pa.Table", source: str, target: str) -> "pa.Table":
+def select_pair(entries: pa.Table, source: str, target: str) -> pa.Table:
     """The entries between two languages, with those that run the other way turned round."""
-    import pyarrow as pa
-    import pyarrow.compute as pc
 
-    from lexweave.dictionary.model import entry_table
-    from lexweave.text.columns import string, strings
-
-    def between(left: str, right: str) -> "pa.Table":
+    def between(left: str, right: str) -> pa.Table:
         sides = pc.equal(entries["source_lang"], string(left)), pc.equal(entries["target_lang"], string(right))
         return entries.filter(pc.and_(*sides))
 

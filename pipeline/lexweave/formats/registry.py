@@ -189,4 +189,7 @@ def output_format(path: Path, format: str | None = None) -> str:
 
 
 def write_dictionary(dictionary: Dictionary, path: Path, format: str | None = None) -> None:
-    _module(FORMATS[output_format(path, format)].writer).write(dictionary, path)
+    try:
+        _module(FORMATS[output_format(path, format)].writer).write(dictionary, path)
+    except InputError as error:  # `path` is a draft, in a folder that the user never sees
+        raise InputError(path.name, error.problem, error.line) from None

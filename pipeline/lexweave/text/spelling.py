@@ -1,10 +1,11 @@
 """When two spellings are the same word. Case and accents always count: año is not ano, Polish is not polish."""
 
 import unicodedata
-from typing import TYPE_CHECKING
 
-if TYPE_CHECKING:
-    import pyarrow as pa
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from lexweave.text.columns import single, strings
 
 # Invisible marks that editors leave round a word. Inside one they may be spelling, as joiners always are.
 _PADDING = " \u200b\u200e\u200f\u2060"
@@ -25,15 +26,12 @@ def normalise(text: str) -> str:
     return unicodedata.normalize("NFC", " ".join(text.split()).strip(_PADDING))
 
 
-def normalise_column(column: "pa.Array | pa.ChunkedArray") -> "pa.Array":
+def normalise_column(column: pa.Array | pa.ChunkedArray) -> pa.Array:
     """`normalise` for each string. Nulls stay null.
 
     Arrow only picks out the strings that may change. Python's tables then decide, so that a word that the user types
     and a word in a file cannot be normalised by two versions of Unicode.
     """
-    import pyarrow.compute as pc
-
-    from lexweave.text.columns import single, strings
 
     column = single(column)
     doubtful = pc.match_substring_regex(column, _MAY_CHANGE)
