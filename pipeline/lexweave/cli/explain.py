@@ -1,12 +1,28 @@
 """`lexweave explain` and `lexweave lookup`."""
 
+from dataclasses import asdict
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated
 
+import networkx
 import typer
 
+from lexweave.cli.bars import Lines
 from lexweave.cli.options import JsonOption, PairArgument
+from lexweave.cli.output_files import output_file
 from lexweave.cli.places import ProjectOption, WorkspaceOption
+from lexweave.cli.terminal import remark, say, say_json, say_table
+from lexweave.explain.explanation import Explanation
+from lexweave.explain.explanation import explain as explain_pair
+from lexweave.explain.lookup import Lookup, look_up
+from lexweave.explain.neighbourhood import neighbourhood
+from lexweave.graph.words import absence
+from lexweave.project.context import Context, locate
+from lexweave.project.pairs import named_pair
+from lexweave.project.verdicts import read_verdicts
+from lexweave.text.spelling import normalise
+from lexweave.workflow.built import Built, last_built
+from lexweave.workflow.inference import AcceptedByPair
 
 
 def explain(
@@ -19,9 +35,14 @@ def explain(
     as_json: JsonOption = False,
 ) -> None:
     """Say why a pair of words is, or is not, in the dictionary."""
-    from lexweave.cli.explain_output import Printer
-
-    Printer(pair, workspace, project, as_json).explain(source, target, paths)
+    built, verdicts = _open(locate(workspace, project), pair)
+    explanation = explain_pair(built.inference, _typed(source), _typed(target), verdicts, paths)
+    if as_json:
+        say_json(asdict(explanation) | {"notes": built.notes})
+        return
+    say("\n".join([f"{explanation.source} – {explanation.target}: {explanation.status}", *explanation.reasons]))
+    _show_paths(explanation)
+    _show_evidence(explanation)
 
 
 def lookup(
@@ -35,13 +56,95 @@ def lookup(
     as_json: JsonOption = False,
 ) -> None:
     """List a word's translations, given and inferred. Exits with 1 if there are none."""
-    from lexweave.cli.explain_output import Printer
-
-    if not Printer(pair, workspace, project, as_json).lookup(word, everything, graphml, radius):
+    built, verdicts = _open(locate(workspace, project), pair)
+    found = look_up(built.inference, _typed(word), verdicts)
+    if graphml and (found.known or found.translations):
+        drawn = neighbourhood(built.inference, found, radius)
+        with output_file(graphml, (), workspace, project) as draft:
+            networkx.write_graphml(drawn, draft, named_key_ids=True)
+        cut = "; the farthest words were left out" if drawn.graph["truncated"] else ""
+        remark(f"Wrote {len(drawn):,} words and {drawn.size():,} links to {graphml}{cut}")
+    if as_json:
+        say_json(asdict(found) | {"notes": built.notes})
+    else:
+        _show_lookup(found, built, everything)
+    if not found.translations:
         raise typer.Exit(1)
 
 
-def open_build(context: Any, pair: str) -> Any:
-    from lexweave.cli.explain_output import open_build
+def open_build(context: Context, pair: str) -> Built:
+    """The last build, with its notes shown."""
+    built = last_built(context, named_pair(pair), Lines())
+    for note in built.notes:
+        remark(f"note: {note}")
+    return built
 
-    return open_build(context, pair)
+
+def _open(context: Context, pair: str) -> tuple[Built, AcceptedByPair]:
+    built = open_build(context, pair)
+    return built, built.inference.accepted_by_pair(read_verdicts(context.verdicts))
+
+
+def _typed(word: str) -> str:
+    return normalise(word.encode(errors="replace").decode())
+
+
+def _show_paths(explanation: Explanation) -> None:
+    if explanation.paths:
+        pivots, longer = len(explanation.pivots), explanation.three_link_paths
+        say(f"\nPaths (shared pivots: {pivots:,}; paths of three links: {longer:,})")
+    for path in explanation.paths:
+        steps = (f" {'≈' if step.by == 'spelling' else '–'} {step.to}" for step in path)
+        say(f"  {explanation.source}{''.join(steps)}")
+        rows = ("spelt alike" if step.by == "spelling" else " and ".join(map(str, step.rows)) or "?" for step in path)
+        say(f"      {', '.join(rows)}")
+    if explanation.opposing_languages and not explanation.evidence:
+        say(f"\nBoth words have translations, but share none, in: {', '.join(explanation.opposing_languages)}")
+
+
+def _show_evidence(explanation: Explanation) -> None:
+    if not explanation.evidence:
+        return
+    say()
+    terms = [(term.kind, f"{term.log_odds:+8.2f}", term.fact) for term in explanation.evidence]
+    total = "in all", f"{explanation.log_odds:+8.2f}", f"a confidence of {explanation.confidence:.3f}"
+    say_table(("evidence", "log-odds", ""), [*terms, total])
+    if explanation.ties:
+        say()
+        rows = [
+            (
+                f"{tied.source} – {tied.target}",
+                tied.role,
+                tied.status,
+                f"{tied.confidence:.3f}",
+                f"{tied.log_odds:+z.2f}",
+            )
+            for tied in explanation.ties
+        ]
+        say_table(("rivals and allies", "role", "status", "confidence", "adds"), rows)
+    say(f"\nCertificate: {explanation.proof}. {explanation.certificate}")
+
+
+def _show_lookup(found: Lookup, built: Built, everything: bool) -> None:
+    inference = built.inference
+    if not found.known and not found.translations:
+        say(absence(inference.graph, inference.source_lang, found.word.spelling, inference.target_lang))
+        return
+    rows = [
+        (
+            pair.target,
+            ", ".join(pair.pos),
+            "inferred" if pair.status == "kept" else pair.status,
+            "" if pair.confidence is None else f"{pair.confidence:.3f}",
+            ", ".join(map(str, pair.listed_in)),
+        )
+        for pair in found.translations + (found.dismissed if everything else [])
+    ]
+    if rows:
+        say_table((inference.target_lang, "part of speech", "status", "confidence", "listed in"), rows)
+    if not found.translations:
+        hint = " Add --all to see what was dropped." if found.dismissed and not everything else ""
+        near = f" Near spellings: {', '.join(found.near_spellings)}." if found.near_spellings else ""
+        say(f"{found.word} has no translation into {inference.target_lang}.{hint}{near}")
+    if found.other_languages:
+        say(f"\nIn other languages: {', '.join(map(str, found.other_languages))}")

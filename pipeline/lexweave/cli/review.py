@@ -8,8 +8,14 @@ from typing import Annotated
 
 import typer
 
+from lexweave.cli.bars import shown_progress
+from lexweave.cli.explain import open_build
 from lexweave.cli.places import ProjectOption, WorkspaceOption
 from lexweave.cli.terminal import remark, say
+from lexweave.project.context import locate
+from lexweave.review.prepare import only_pair, review_of
+from lexweave.review.server import ReviewServer
+from lexweave.workflow.built import remedy
 
 
 def review(
@@ -24,13 +30,6 @@ def review(
     project: ProjectOption = None,
 ) -> None:
     """Accept and reject pairs on a local page."""
-    from lexweave.cli.bars import shown_progress
-    from lexweave.cli.explain_output import open_build
-    from lexweave.project.context import locate
-    from lexweave.review.prepare import only_pair, review_of
-    from lexweave.review.server import ReviewServer
-    from lexweave.workflow.built import remedy
-
     context = locate(workspace, project)
     built = open_build(context, pair or only_pair(context))
     with shown_progress() as progress:
