@@ -17,7 +17,8 @@ from scipy.optimize import minimize
 from lexweave.arrays import probability
 from lexweave.audit.contradictions import WEIGHTS, audit
 from lexweave.compiled import Array
-from lexweave.formats.registry import find_sources, read_source
+from lexweave.formats.folders import find_sources
+from lexweave.formats.registry import read_source
 from lexweave.graph.view import view_of
 from lexweave.project.settings import Settings
 from lexweave.scorer.training import train

@@ -18,7 +18,8 @@ from lexweave.candidates.propose import propose
 from lexweave.evidence.features import features_of, mirrored
 from lexweave.evidence.pool import Pool
 from lexweave.evidence.ties import KINDS
-from lexweave.formats.registry import find_sources, read_source
+from lexweave.formats.folders import find_sources
+from lexweave.formats.registry import read_source
 from lexweave.graph.build import build_graph
 from lexweave.graph.languages import routes
 from lexweave.graph.model import Graph

@@ -119,7 +119,7 @@ def sheet(
     workspace: WorkspaceOption = None,
 ) -> None:
     """Write an XLSX review sheet of the pairs that have no verdict, the least confident first."""
-    from lexweave.formats.registry import SHEET_SUFFIX
+    from lexweave.formats.folders import SHEET_SUFFIX
     from lexweave.project.context import locate
     from lexweave.project.pairs import named_pair
     from lexweave.review.sheets import write_sheet

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from lexweave.dictionary.model import SourceOptions
 from lexweave.errors import LexweaveError
-from lexweave.formats.registry import find_sources
+from lexweave.formats.folders import find_sources
 from lexweave.project.file import Project, read_project
 from lexweave.project.plan import Plan, recall_plan, sources_under
 from lexweave.project.source_options import stated

@@ -12,7 +12,8 @@ from pydantic import AfterValidator, TypeAdapter
 from lexweave.dictionary.filters import Filters
 from lexweave.dictionary.model import SourceOptions
 from lexweave.errors import LexweaveError
-from lexweave.formats.registry import find_sources, output_suffix
+from lexweave.formats.folders import find_sources
+from lexweave.formats.registry import output_suffix
 from lexweave.project.settings import Settings
 from lexweave.store.files import naming_failures, replacing
 from lexweave.store.workspace import VERDICTS_FILE, Workspace

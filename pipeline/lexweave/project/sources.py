@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from lexweave.errors import InputError
-from lexweave.formats.registry import NOT_A_DICTIONARY, dictionaries_under, find_sources, may_be_source
+from lexweave.formats.folders import NOT_A_DICTIONARY, dictionaries_under, find_sources, may_be_source
 from lexweave.progress import SILENT, Progress
 from lexweave.project.downloads import DownloadLimits, copy_path, download, is_url, public_url
 from lexweave.project.file import Project, SourceEntry
