@@ -46,12 +46,14 @@ def list_releases(
     project: ProjectOption = None, workspace: WorkspaceOption = None, as_json: JsonOption = False
 ) -> None:
     """List the releases, oldest first."""
-    from lexweave.releases.folders import current_number, readable_releases, release_numbers
+    from lexweave.releases.folders import current_number, is_rolled_back, readable_releases, release_numbers
 
     with reporting_failures(as_json):
         space = _workspace(workspace, project)
-        current = current_number(space)
-        rows = [_row(release, current) for release in readable_releases(space)][::-1]
+        current, rows = current_number(space) or 0, list[dict[str, Any]]()
+        for release in readable_releases(space):
+            state = "rolled back" if release.number > current or is_rolled_back(space, release.number) else "earlier"
+            rows.insert(0, _row(release, "current" if release.number == current else state))
     for number in sorted(set(release_numbers(space)) - {row["release"] for row in rows}):
         remark(f"warning: release {number} is damaged")
     if as_json:
@@ -62,11 +64,10 @@ def list_releases(
         say(f"{space.root} has no release yet; make one with `lexweave update`.")
 
 
-def _row(release: "Release", current: int | None) -> dict[str, Any]:
+def _row(release: "Release", state: str) -> dict[str, Any]:
     from lexweave.releases.changes import KINDS
 
     manifest = release.manifest
-    state = "current" if release.number == current else "rolled back" if release.number > (current or 0) else "earlier"
     counts = {kind: sum(getattr(pair, kind) for pair in manifest.pairs.values()) for kind in ("pairs", *KINDS)}
     quality = {"f1": manifest.quality and round(manifest.quality.f1, 3)}
     return {"release": release.number, "created": manifest.created, **counts, **quality, "state": state}
@@ -112,7 +113,7 @@ def rollback(
     workspace: WorkspaceOption = None,
     as_json: JsonOption = False,
 ) -> None:
-    """Make an earlier release the current one. Updates leave it so until the sources or settings change."""
+    """Make an earlier release the current one. Updates leave it so until what caused the later one changes."""
     from lexweave.cli.bars import Lines
     from lexweave.project.context import locate_project
     from lexweave.project.verdicts import read_verdicts

@@ -25,6 +25,7 @@ COLUMNS = ("source_lang", "target_lang", "source", "target", "verdict")
 UNDECIDED = "undecided"  # the line holds a note alone
 
 _FORMAT_LINE = re.compile(r'("?#\s*lexweave verdicts\W+format )(\d{1,9})', re.IGNORECASE)
+_WITHDRAWN = re.compile(r'"?# withdrawn: ([0-9a-f]{8})\b')
 _CONFLICT = re.compile(r"(<{7}|={7}|>{7}|\|{7})(\s|$)")
 _QUOTED = re.compile(r'"(?:[^"]|"")*"')
 _ACCEPTING = ("accept", "accepted", "yes", "y")
@@ -45,6 +46,7 @@ class VerdictFile:
     columns: tuple[str, ...] = ()
     lines: list[Line] = field(default_factory=list)
     foot: list[str] = field(default_factory=list)
+    withdrawn: set[str] = field(default_factory=set)  # digests, by which a guard tells a withdrawal from a loss
     format: int = FORMAT
     encoding: str = "utf-8"
     newline: str = "\n"
@@ -126,7 +128,7 @@ def write_file(file: VerdictFile, path: Path) -> None:
     if file.format == 1 and any(_needs_format_2(file, line) for line in file.lines):
         file.format = 2
     body = [text for line in sorted(file.lines, key=lambda line: line.words) for text in (*line.above, line.text)]
-    texts = [*file.head, *body, *file.foot]
+    texts = [*file.head, *body, *file.foot, *(f"# withdrawn: {digest}" for digest in sorted(file.withdrawn))]
     if not any(map(_FORMAT_LINE.match, texts)):
         texts.insert(0, f"# lexweave verdicts format {file.format}")
     texts = [_FORMAT_LINE.sub(rf"\g<1>{file.format}", text) if _FORMAT_LINE.match(text) else text for text in texts]
@@ -181,6 +183,9 @@ def _format_of(path: Path, texts: list[str]) -> int:
 def _parse(path: Path, texts: list[str], file: VerdictFile) -> None:
     first: dict[Subject, tuple[int, bool]] = {}
     for number, text in enumerate(texts, 1):
+        if withdrawal := _WITHDRAWN.match(text):
+            file.withdrawn.add(withdrawal[1])
+            continue
         cells = _split(text)
         if not any(cells) or text.lstrip().startswith("#") or (cells[0].startswith("#") and not any(cells[1:])):
             file.foot.append(text)

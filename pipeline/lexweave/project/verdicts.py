@@ -18,6 +18,7 @@ from lexweave.project.verdict_file import (
     words_in,
     write_file,
 )
+from lexweave.store.checkpoints import json_digest
 from lexweave.store.files import taking_turns
 from lexweave.text.spelling import normalise
 
@@ -48,6 +49,16 @@ def read_notes(path: Path) -> dict[Subject, str]:
     return {subject_of(line.words): note for line in file.lines if (note := file.cells(line.text).get("note"))}
 
 
+def accounted_for(path: Path) -> set[str]:
+    """A digest of each pair that has a verdict, or had one that was withdrawn."""
+    file = read_file(path)
+    return _digests(file.lines) | file.withdrawn
+
+
+def _digests(lines: Iterable[Line]) -> set[str]:
+    return {json_digest(subject_of(line.words))[:8] for line in lines if line.accepted is not None}
+
+
 def record_verdicts(
     path: Path, add: Iterable[Verdict], withdraw: Iterable[Verdict] = (), notes: Mapping[Subject, str] | None = None
 ) -> Edit:
@@ -64,6 +75,7 @@ def record_verdicts(
     subjects = frozenset(withdrawn | wanted.keys())
     with _editing(path) as file:
         before = _lines_on(file, subjects)
+        file.withdrawn |= _digests(before)
         _delete(file, withdrawn)
         present = {subject_of(line.words) for line in file.lines}
         for words in (words for subject, words in wanted.items() if subject not in present):
@@ -95,6 +107,7 @@ def _editing(path: Path) -> Iterator[VerdictFile]:
         before = list(file.lines)
         yield file
         if file.lines != before:
+            file.withdrawn -= _digests(file.lines) if file.withdrawn else set()
             write_file(file, path)
 
 

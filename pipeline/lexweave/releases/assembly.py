@@ -6,11 +6,11 @@ from pathlib import Path
 from typing import NamedTuple
 
 from lexweave.dictionary.verdicts import Verdict
-from lexweave.project.verdicts import VERDICTS_FILE, record_verdicts
+from lexweave.project.verdicts import record_verdicts
 from lexweave.releases.changes import Change, change_lines
 from lexweave.releases.folders import Release, drafting, seal
 from lexweave.releases.manifest import Manifest
-from lexweave.store.workspace import Workspace
+from lexweave.store.workspace import VERDICTS_FILE, Workspace
 from lexweave.workflow.run import Result
 
 CHANGES = "changes.tsv"

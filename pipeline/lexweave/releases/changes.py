@@ -5,12 +5,13 @@ from pathlib import Path
 from typing import NamedTuple
 
 from lexweave.errors import InputError
-from lexweave.releases.folders import Release
-from lexweave.releases.manifest import Manifest
-from lexweave.store.files import has_digest
+from lexweave.releases.folders import Release, is_copy
+from lexweave.releases.manifest import Inputs
+from lexweave.text.spreadsheets import protected
 
 KINDS = ("added", "removed", "rescored")
 RESCORED_BY = 0.05  # a smaller move of the confidence is no news
+VERDICTS, VERSION = "the verdicts", "the version of lexweave"
 
 Kept = dict[tuple[str, str], float]  # source and target -> confidence
 
@@ -24,12 +25,16 @@ class Change(NamedTuple):
     after: float | None
 
 
+def output_rows(path: Path) -> Iterator[dict[str, str]]:
+    """The rows of a TSV that any lexweave wrote, by its header."""
+    with path.open(encoding="utf-8") as stream:
+        header = next(stream, "").removesuffix("\n").split("\t")
+        yield from (dict(zip(header, line.removesuffix("\n").split("\t"), strict=True)) for line in stream)
+
+
 def read_kept(path: Path) -> Kept:
-    """From a TSV that lexweave wrote. Rows that differ in part of speech alone are one pair."""
-    with path.open(encoding="utf-8", newline="\n") as stream:
-        next(stream)
-        rows = (line.split("\t", 5) for line in stream)
-        return {(row[0], row[1]): float(row[4]) for row in rows}
+    """Rows that differ in part of speech alone are one pair."""
+    return {(row["source"], row["target"]): float(row["confidence"] or 1) for row in output_rows(path)}
 
 
 def kept_in(release: Release, pair: str) -> Kept:
@@ -38,7 +43,7 @@ def kept_in(release: Release, pair: str) -> Kept:
         return {}
     name = release.manifest.pairs[pair].file
     for path in (release.folder / name, release.folder.parents[1] / name):
-        if has_digest(path, release.manifest.outputs.get(name, "")):
+        if is_copy(path, release.manifest.outputs.get(name, "")):
             return read_kept(path)
     raise InputError(release.folder / name, "it is missing, or has changed since it was published")
 
@@ -62,24 +67,34 @@ def tally(changes: Sequence[Change]) -> dict[str, int]:
 
 
 def change_lines(changes: Iterable[Change]) -> Iterator[str]:
-    """TSV with a header."""
+    """TSV with a header, for a spreadsheet."""
     yield "\t".join(Change._fields)
     for change in changes:
-        yield "\t".join("" if value is None else str(value) for value in change)
+        yield "\t".join("" if value is None else protected(str(value)) for value in change)
 
 
-def input_changes(old: Manifest, new: Manifest) -> Iterator[str]:
-    """Why two releases differ."""
+def differences(old: Inputs, new: Inputs) -> dict[str, str]:
+    """How each source or setting that differs does so, by its name; and likewise VERDICTS and VERSION."""
+    found = {}
+    if (old.format, old.lexweave) != (new.format, new.lexweave):
+        found[VERSION] = f"lexweave has changed, from {old.lexweave} to {new.lexweave}"
     for name in sorted(old.sources.keys() | new.sources.keys()):
         before, after = old.sources.get(name), new.sources.get(name)
         if before is None or after is None:
-            yield f"{name} is {'gone' if before else 'new'}"
-        elif (before.sha256, before.options) != (after.sha256, after.options):
-            yield f"{name} has changed, from {before.entries:,} to {after.entries:,} entries"
+            found[name] = f"{name} is {'gone' if before else 'new'}"
+        elif not before.is_same(after):
+            found[name] = f"{name} has changed, from {before.entries:,} to {after.entries:,} entries"
     for name, value in new.settings.items():
-        if old.settings.get(name) != value:
-            yield f"{name} was {old.settings.get(name)!r} and is now {value!r}"
+        if old.settings.get(name, value) != value:
+            found[name] = f"{name} was {old.settings[name]!r} and is now {value!r}"
     if old.verdicts != new.verdicts:
-        yield "the verdicts have changed"
-    if old.lexweave != new.lexweave:
-        yield f"lexweave was {old.lexweave} and is now {new.lexweave}"
+        counts = old.verdict_count, new.verdict_count
+        found[VERDICTS] = "the verdicts have changed" + (
+            "" if None in counts else ", from {:,} to {:,}".format(*counts)
+        )
+    return found
+
+
+def input_changes(old: Inputs, new: Inputs) -> list[str]:
+    """Why two releases differ."""
+    return list(differences(old, new).values())

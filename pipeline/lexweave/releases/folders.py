@@ -1,9 +1,11 @@
 """Releases: numbered folders that never change, and a pointer to the current one.
 
 A folder that holds the file UNPUBLISHED is no release unless the pointer names it. The file is there from before the
-folder gets its number until after the switch, and again while the folder is being pruned.
+folder gets its number until after the switch, and again while the folder is being pruned. The file
+ROLLED_BACK marks a release that the user went back from, so that the pointer is not the only record of that.
 """
 
+import hashlib
 import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -16,6 +18,7 @@ from lexweave.store.files import draft_of, file_digest, has_digest, sync_file, s
 from lexweave.store.workspace import Workspace
 
 UNPUBLISHED = ".unpublished"
+ROLLED_BACK = ".rolled-back"
 NUMBER = "number"  # the file of which the pointer is a copy
 
 
@@ -30,7 +33,21 @@ class Release(NamedTuple):
     def damaged(self) -> list[str]:
         """The files that are not as they were published."""
         files = self.manifest.outputs | self.manifest.records
-        return [name for name, digest in files.items() if not has_digest(self.folder / name, digest)]
+        return [name for name, digest in files.items() if not is_copy(self.folder / name, digest)]
+
+
+def text_digest(path: Path) -> str:
+    """The SHA-256 that a file would have with plain line ends."""
+    digest = hashlib.sha256()
+    with path.open("rb") as stream:
+        while data := stream.read(1 << 20) + stream.readline(1 << 20):
+            digest.update(data.replace(b"\r\n", b"\n"))
+    return digest.hexdigest()
+
+
+def is_copy(path: Path, digest: str) -> bool:
+    """Whether a file has a published digest, but for the line ends that git's autocrlf may have given it."""
+    return has_digest(path, digest) or (path.is_file() and text_digest(path) == digest)
 
 
 def folder_of(workspace: Workspace, number: int) -> Path:
@@ -61,9 +78,24 @@ def release_numbers(workspace: Workspace) -> list[int]:
     ]
 
 
+def is_rolled_back(workspace: Workspace, number: int) -> bool:
+    return (folder_of(workspace, number) / ROLLED_BACK).exists()
+
+
 def current_number(workspace: Workspace) -> int | None:
-    """Without its pointer, the newest release is the current one."""
-    return _pointed_at(workspace) or max(release_numbers(workspace), default=None)
+    """Without the pointer: the newest that was not rolled back, unless the outputs are those of an earlier one."""
+    if pointed_at := _pointed_at(workspace):
+        return pointed_at
+
+    def is_shown(release: Release) -> bool:
+        return all(is_copy(workspace.root / name, digest) for name, digest in release.manifest.outputs.items())
+
+    shown = {release.number for release in readable_releases(workspace) if is_shown(release)}
+    return max(
+        release_numbers(workspace),
+        key=lambda number: (not is_rolled_back(workspace, number), number in shown, number),
+        default=None,
+    )
 
 
 def next_number(workspace: Workspace) -> int:
@@ -120,17 +152,20 @@ def seal(workspace: Workspace, draft: Path, manifest: Manifest, outputs: list[st
     return Release(folder, manifest)
 
 
-def discard_unpublished(workspace: Workspace) -> None:
+def tidy_releases(workspace: Workspace) -> None:
+    """Make the marks agree with the pointer, and discard what was never published."""
     current = current_number(workspace)
     for number in _numbered(workspace):
         folder = folder_of(workspace, number)
-        if not (folder / UNPUBLISHED).exists():
-            continue
         if number == current:
-            (folder / UNPUBLISHED).unlink()
-            sync_folder(folder)
-        else:
+            for mark in filter(Path.exists, (folder / UNPUBLISHED, folder / ROLLED_BACK)):
+                mark.unlink()
+                sync_folder(folder)
+        elif (folder / UNPUBLISHED).exists():
             discard(folder)
+        elif current and number > current and (folder / MANIFEST).exists() and not is_rolled_back(workspace, number):
+            (folder / ROLLED_BACK).touch()
+            sync_folder(folder)
 
 
 def discard(folder: Path) -> None:
@@ -141,6 +176,7 @@ def discard(folder: Path) -> None:
         for name in (*manifest.outputs, *manifest.records):
             (folder / name).unlink(missing_ok=True)
     (folder / MANIFEST).unlink(missing_ok=True)
+    (folder / ROLLED_BACK).unlink(missing_ok=True)
     (folder / UNPUBLISHED).unlink()
     with suppress(OSError):
         folder.rmdir()

@@ -1,6 +1,6 @@
 """The checks that keep a bad night from replacing a good dictionary.
 
-Counts are compared with the best since a change was last accepted, so a slow loss is stopped like a sudden one.
+Each compares with all the releases since a change was last accepted, so slow damage is stopped like sudden damage.
 """
 
 from collections.abc import Iterator, Mapping, Sequence
@@ -8,9 +8,10 @@ from typing import NamedTuple
 
 from lexweave.errors import LexweaveError
 from lexweave.project.file import GuardLimits
-from lexweave.releases.manifest import Quality, SourceRecord
+from lexweave.releases.manifest import GuardRecord, Quality, SourceRecord
 
 FEW = 5  # so few rows may be a large share of a tiny list, and still be an everyday edit
+VERDICT_LOSS = 0.25
 ACCEPT = "If the change was meant, run `lexweave update --accept-changes` once; the limits are under [guards]."
 
 
@@ -32,42 +33,60 @@ class GuardError(LexweaveError):
         self.findings = findings
 
 
-def _is_large(lost: float, total: int, limit: float) -> bool:
-    return lost > limit * total and lost > min(FEW, total / 2)
+def findings_in(records: Sequence[GuardRecord]) -> list[Finding]:
+    return [Finding(record.guard, record.subject, record.measured) for record in records if not record.passed]
 
 
-def vanished(old: Mapping[str, SourceRecord], new: Mapping[str, SourceRecord], origins: set[str]) -> Iterator[Finding]:
+def _loss(guard: str, subject: str, lost: float, total: int, limit: float, words: str, hint: str = "") -> GuardRecord:
+    """`words` follow "12 of 300"."""
+    passed = lost <= limit * total or lost <= min(FEW, total / 2)
+    measured = f"{min(max(lost, 0), total):,.0f} of {total:,} {words}; the limit is {limit:.0%}"
+    return GuardRecord(guard=guard, subject=subject, measured=measured + ("" if passed else hint), passed=passed)
+
+
+def vanished(
+    old: Mapping[str, SourceRecord], new: Mapping[str, SourceRecord], origins: set[str]
+) -> Iterator[GuardRecord]:
     """Not a source whose entry was taken out of the project file, nor one that was only renamed."""
     contents = [sorted(source.sha256.values()) for name, source in new.items() if name not in old]
     for name, source in old.items():
         if name not in new and source.origin in origins and sorted(source.sha256.values()) not in contents:
-            yield Finding("vanished", name, f"it was in {source.origin}, with {source.entries:,} entries, and is gone")
+            measured = f"it was in {source.origin}, with {source.entries:,} entries, and is gone"
+            yield GuardRecord(guard="vanished", subject=name, measured=measured, passed=False)
 
 
-def shrunken(name: str, source: SourceRecord, limits: GuardLimits) -> Iterator[Finding]:
-    if _is_large(source.most_entries - source.entries, source.most_entries, limits.source_loss):
-        lost = 1 - source.entries / source.most_entries
-        problem = f"it has {source.entries:,} entries, {lost:.0%} fewer than the {source.most_entries:,} that it had"
-        yield Finding("shrunken", name, problem)
+def shrunken(name: str, source: SourceRecord, limits: GuardLimits) -> GuardRecord:
+    lost = source.most_entries - source.entries
+    return _loss("shrunken", name, lost, source.most_entries, limits.source_loss, "entries are gone")
 
 
-def rewritten(name: str, old: SourceRecord, new: SourceRecord, gone: float, limits: GuardLimits) -> Iterator[Finding]:
-    """`gone` is the share of its old pairs that it no longer has. What shrinking explains is left to that guard."""
-    replaced = gone * old.entries - max(old.entries - new.entries, 0)
-    if _is_large(replaced, old.entries, limits.source_change):
-        problem = f"about {replaced / old.entries:.0%} of its pairs were replaced by others; are its columns in line?"
-        yield Finding("rewritten", name, problem)
+def rewritten(name: str, gone: float, total: int, now: int, limits: GuardLimits) -> GuardRecord:
+    """`gone` of the source's pairs are no longer in it. What shrinking explains is left to that guard."""
+    replaced, hint = gone - max(total - now, 0), ". Are its columns in line?"
+    return _loss("rewritten", name, replaced, total, limits.source_change, "pairs were replaced by others", hint)
 
 
-def lost_pairs(name: str, removed: int, before: int, now: int, most: int, limits: GuardLimits) -> Iterator[Finding]:
-    """Pairs that the user rejected are no loss."""
-    if _is_large(removed, before, limits.pair_loss):
-        yield Finding("pairs", name, f"{removed:,} of its {before:,} pairs would be removed")
-    elif _is_large(most - now, most, limits.pair_loss):
-        yield Finding("pairs", name, f"it would have {now:,} pairs, and has had {most:,}")
+def cut_off(name: str, last_pair: tuple[str, str]) -> GuardRecord:
+    measured = f"it has lost its last line end and its old last rows, and now ends in {' - '.join(last_pair)!r}"
+    return GuardRecord(guard="truncated", subject=name, measured=measured, passed=False)
 
 
-def worse_quality(quality: Quality | None, limits: GuardLimits) -> Iterator[Finding]:
-    if quality and quality.best_f1 - quality.f1 > limits.quality_loss:
-        problem = f"hidden and inferred again, it has an F1 of {quality.f1:.3f}, down from {quality.best_f1:.3f}"
-        yield Finding("quality", quality.hidden, problem)
+def lost_pairs(name: str, removed: int, before: int, gone: float, most: int, limits: GuardLimits) -> GuardRecord:
+    """`removed` by this update, and `gone` over all the releases. Pairs that the user rejected are no loss."""
+    sudden = _loss("pairs", name, removed, before, limits.pair_loss, "pairs are removed")
+    slow = _loss("pairs", name, gone, most, limits.pair_loss, "pairs are gone, over several releases")
+    return sudden if slow.passed or not sudden.passed else slow
+
+
+def lost_verdicts(name: str, lost: int, total: int, copy: str) -> GuardRecord:
+    words = "verdicts are gone without being withdrawn"
+    return _loss("verdicts", name, lost, total, VERDICT_LOSS, words, f". {copy} has those of that release")
+
+
+def worse_quality(quality: Quality, limits: GuardLimits) -> GuardRecord:
+    measured = (
+        f"hidden and inferred again, it has an F1 of {quality.f1:.3f}, and had {quality.best_f1:.3f} at best; "
+        f"the limit is a fall of {limits.quality_loss:g}"
+    )
+    passed = quality.best_f1 - quality.f1 <= limits.quality_loss
+    return GuardRecord(guard="quality", subject=quality.hidden, measured=measured, passed=passed)

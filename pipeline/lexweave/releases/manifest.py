@@ -2,15 +2,17 @@
 
 import json
 import re
+from collections import Counter
 from pathlib import Path
 from typing import Annotated, Any
 
 from pydantic import AfterValidator, BaseModel, ConfigDict
 
 from lexweave.errors import InputError
+from lexweave.project.downloads import is_url, public_url
 from lexweave.store.versions import require_format
 
-FORMAT = 1
+FORMAT = 2  # its changes.tsv protects words from spreadsheets, and its URLs show no folders
 MANIFEST = "release.json"
 
 
@@ -21,6 +23,8 @@ def _plain(name: str) -> str:
 
 
 FileName = Annotated[str, AfterValidator(_plain)]
+Sample = Annotated[str, AfterValidator(lambda digits: bytes.fromhex(digits).hex())]  # see sampling.py
+AsStored = Annotated[dict[str, Any], AfterValidator(lambda values: json.loads(json.dumps(values, default=str)))]
 
 
 class Record(BaseModel):
@@ -32,12 +36,24 @@ class Record(BaseModel):
 class SourceRecord(Record):
     origin: str  # the path, glob or URL of the project file that gave it
     sha256: dict[str, str]  # of each of its files
-    options: dict[str, Any]
+    options: AsStored
     licence: str
     entries: int
     skipped: int
     most_entries: int  # since a change was last accepted
-    sample: Annotated[str, AfterValidator(lambda digits: bytes.fromhex(digits).hex())]  # see workflow/sampling.py
+    sample: Sample
+    past_sample: Sample = ""  # of all the pairs that it has had since a change was last accepted
+    text_sha256: list[str] = []  # of its files with plain line ends, which a git checkout may have changed
+    ending: list[tuple[str, str]] = []  # its last pairs, if a line end follows them
+
+    def is_same(self, other: "SourceRecord") -> bool:
+        """Whether the two have the same content and options. An option that is not set may be unknown to one."""
+        options = [{name: value for name, value in side.options.items() if value} for side in (self, other)]
+        mine, others = ({tuple(side.sha256.values()), tuple(side.text_sha256)} - {()} for side in (self, other))
+        return options[0] == options[1] and bool(mine & others)
+
+    def as_baseline(self) -> "SourceRecord":
+        return self.model_copy(update={"most_entries": self.entries, "past_sample": self.sample})
 
 
 class PairRecord(Record):
@@ -45,6 +61,8 @@ class PairRecord(Record):
     file: FileName
     pairs: int
     most_pairs: int  # since a change was last accepted or the settings changed; rejected pairs count too
+    past_sample: Sample = ""  # of all the pairs that it has had since then
+    compared: bool = True  # false if the previous release's file was damaged, so that the changes are unknown
     added: int
     removed: int
     rescored: int
@@ -57,22 +75,43 @@ class Quality(Record):
     evaluation: dict[str, Any]
 
 
-class Manifest(Record):
+class GuardRecord(Record):
+    guard: str
+    subject: str
+    measured: str  # the figure and its limit, in words
+    passed: bool  # in a release, false means that the user accepted the change
+
+
+class Inputs(Record):
+    """All that a release is made from."""
+
     format: int = FORMAT
+    lexweave: str
+    settings: AsStored
+    sources: dict[str, SourceRecord]
+    verdicts: str  # a digest of the verdicts
+    verdict_count: int | None = None
+
+
+class Manifest(Inputs):
     number: int
     created: str
-    lexweave: str
     previous: int | None  # the release that the changes are counted from
-    settings: dict[str, Any]
-    sources: dict[str, SourceRecord]
     inputs: str  # a digest of the settings and of the sources' names, options and bytes
-    verdicts: str  # a digest of the verdicts
     stranded: list[tuple[str, str, str, str, bool]]  # verdicts on a word that no source has
+    lost_verdicts: list[str] = []  # digests of those that went without being withdrawn, since a change was accepted
     pairs: dict[str, PairRecord]
     quality: Quality | None
+    guards: list[GuardRecord] = []
     accepted: list[str]  # what the guards found, where the user accepted it
     outputs: dict[FileName, str] = {}  # SHA-256 of the files that are also published in the workspace
     records: dict[FileName, str] = {}  # and of those that stay in the release's folder
+
+    def as_baseline(self) -> "Manifest":
+        """For the guards to start again from."""
+        sources = {name: source.as_baseline() for name, source in self.sources.items()}
+        quality = self.quality and self.quality.model_copy(update={"best_f1": self.quality.f1})
+        return self.model_copy(update={"sources": sources, "quality": quality, "lost_verdicts": []})
 
 
 class DamagedReleaseError(InputError):
@@ -83,13 +122,27 @@ def read_manifest(folder: Path) -> Manifest:
     try:
         stored = json.loads((folder / MANIFEST).read_bytes())
         require_format(folder / MANIFEST, stored["format"], FORMAT)
-        return Manifest.model_validate(stored)
+        manifest = Manifest.model_validate(stored)
+        return _with_public_urls(manifest) if manifest.format == 1 else manifest
     except (FileNotFoundError, ValueError, LookupError, TypeError):
         raise DamagedReleaseError(
             folder / MANIFEST,
             "it is missing or damaged; restore it, go back with `lexweave releases rollback`, "
             "or start afresh with `lexweave update --accept-changes`",
         ) from None
+
+
+def _with_public_urls(manifest: Manifest) -> Manifest:
+    """Format 1 named a source by the whole path of its URL."""
+    sources, seen = {}, Counter[str]()
+    for name, source in manifest.sources.items():
+        if is_url(name):
+            url = public_url(re.sub(r" \(\d+\)$", "", name))
+            seen[url] += 1
+            name = url if seen[url] == 1 else f"{url} ({seen[url]})"
+            source = source.model_copy(update={"origin": name})
+        sources[name] = source
+    return manifest.model_copy(update={"sources": sources})
 
 
 def write_manifest(manifest: Manifest, folder: Path) -> None:

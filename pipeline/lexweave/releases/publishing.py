@@ -14,13 +14,16 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from lexweave.progress import Progress
-from lexweave.releases.folders import NUMBER, Release, current_release, discard_unpublished, readable_releases
+from lexweave.releases.folders import NUMBER, Release, current_release, is_copy, readable_releases, tidy_releases
 from lexweave.releases.manifest import DamagedReleaseError
-from lexweave.store.files import draft_of, has_digest, remove_drafts, replacing, sync_file, sync_folder
+from lexweave.store.files import draft_of, remove_drafts, replacing, sync_file, sync_folder
 from lexweave.store.outputs import is_among, retire_outdated, set_aside, written_by_runs
 from lexweave.store.workspace import Workspace
 
 SWITCH = ".switch"
+_GIT_ATTRIBUTES = (
+    "# Releases are known by their bytes, so git must keep their line ends.\n/releases/** -text\n/*-*.* -text\n"
+)
 
 
 @contextmanager
@@ -37,6 +40,9 @@ def publishing(workspace: Workspace, progress: Progress) -> Iterator[None]:
 
 
 def switch(workspace: Workspace, old: Release | None, new: Release, progress: Progress) -> None:
+    if not os.path.lexists(attributes := workspace.root / ".gitattributes"):
+        with replacing(attributes) as draft:
+            draft.write_text(_GIT_ATTRIBUTES, "ascii", newline="\n")
     # The copies come first, so that a full disk stops the switch before it starts.
     copies = {path: draft_of(path) for path in _places(workspace, new)}
     for path, name in _places(workspace, new).items():
@@ -98,7 +104,7 @@ def _protect(path: Path, workspace: Workspace, progress: Progress) -> None:
     if _is_own_link(path, workspace) or is_among(path, written_by_runs(workspace)):
         return
     published = (release.manifest.outputs.get(path.name) for release in readable_releases(workspace))
-    if not any(digest and is_among(path, {digest}) for digest in published):
+    if path.is_symlink() or not any(digest and is_copy(path, digest) for digest in published):
         set_aside(path, workspace, progress)
 
 
@@ -112,7 +118,7 @@ def _settle(workspace: Workspace, progress: Progress) -> None:
     for path, name in _places(workspace, current).items() if current else ():
         assert current is not None
         digest = (current.manifest.outputs | current.manifest.records).get(name, "")
-        if (path.is_symlink() or not has_digest(path, digest)) and has_digest(current.folder / name, digest):
+        if (path.is_symlink() or not is_copy(path, digest)) and is_copy(current.folder / name, digest):
             with replacing(path) as draft:
                 shutil.copyfile(current.folder / name, draft)
                 if path != workspace.pointer:
@@ -127,7 +133,7 @@ def _finish(workspace: Workspace) -> None:
     _sync(workspace)
     if not any(_is_own_link(path, workspace) for path in (workspace.pointer, *workspace.root.iterdir())):
         (workspace.releases / SWITCH).unlink(missing_ok=True)
-    discard_unpublished(workspace)
+    tidy_releases(workspace)
 
 
 def _sync(workspace: Workspace) -> None:

@@ -1,4 +1,4 @@
-"""Going back to an earlier release, staying there, and pruning old ones."""
+"""Going back to an earlier release, and pruning old ones."""
 
 from collections.abc import Sequence
 from contextlib import suppress
@@ -6,7 +6,7 @@ from contextlib import suppress
 from lexweave.dictionary.verdicts import Verdict, describe, rulings_on
 from lexweave.errors import LexweaveError
 from lexweave.progress import SILENT, Progress
-from lexweave.project.verdicts import VERDICTS_FILE, read_verdicts
+from lexweave.project.verdicts import read_verdicts
 from lexweave.releases.changes import kept_in
 from lexweave.releases.folders import (
     Release,
@@ -20,7 +20,7 @@ from lexweave.releases.folders import (
 from lexweave.releases.guards import Finding, GuardError
 from lexweave.releases.manifest import DamagedReleaseError
 from lexweave.releases.publishing import publishing, switch
-from lexweave.store.workspace import Workspace
+from lexweave.store.workspace import VERDICTS_FILE, Workspace
 
 _LISTED = 20
 
@@ -85,17 +85,6 @@ def broken_verdicts(release: Release, verdicts: Sequence[Verdict]) -> list[Findi
             ]
     more = Finding("verdicts", f"release {release.number}", f"it goes against {len(findings) - _LISTED:,} more")
     return findings[:_LISTED] + [more] * (len(findings) > _LISTED)
-
-
-def withdrawn_release(workspace: Workspace, current: Release, inputs: str, verdicts: str) -> Release | None:
-    """The release, since rolled back, that an update from these inputs would in effect publish again."""
-    for release in readable_releases(workspace, after=current.number):
-        # Where both came from the same sources and settings, new verdicts are the repair.
-        if release.manifest.inputs == inputs and (
-            inputs != current.manifest.inputs or release.manifest.verdicts == verdicts
-        ):
-            return release
-    return None
 
 
 def prune(workspace: Workspace, keep: int, progress: Progress = SILENT) -> list[int]:

@@ -1,20 +1,31 @@
-"""Reads a project's sources, and compares them with those of the last release."""
+"""Reads a project's sources and verdicts, and compares them with those of earlier releases."""
 
 from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from dataclasses import asdict
 from pathlib import Path
 
+import numpy as np
+import pyarrow as pa
+
 from lexweave.errors import InputError
+from lexweave.formats.registry import source_files
+from lexweave.formats.streams import BLOCK, open_binary
 from lexweave.project.file import GuardLimits
+from lexweave.project.plan import Source
 from lexweave.project.sources import Found
+from lexweave.project.verdicts import accounted_for
 from lexweave.releases import guards
+from lexweave.releases.folders import Release, text_digest
 from lexweave.releases.guards import Finding, GuardError
-from lexweave.releases.manifest import SourceRecord
-from lexweave.releases.sampling import pair_hashes, sample_of, share_gone
+from lexweave.releases.manifest import GuardRecord, SourceRecord
+from lexweave.releases.sampling import gone_for_each_present, pair_hashes, sample_of, share_gone
+from lexweave.store.workspace import VERDICTS_FILE
 from lexweave.workflow.ingest import Input
 from lexweave.workflow.pipeline import Pipeline
 
 REPAIR = "Restore or repair each source. If it is meant to go, take it out of the project file, or out of its folder."
+LAST_PAIRS = 8
 
 
 def require_present(found: Found) -> None:
@@ -44,31 +55,89 @@ def _unreadable(source: Input, path: Path) -> Iterator[Finding]:
 
 
 def survey_sources(
-    pipeline: Pipeline, found: Found, old: Mapping[str, SourceRecord], limits: GuardLimits
-) -> tuple[dict[str, SourceRecord], list[Finding]]:
-    """Each source's record for the next release, and what the guards find in it."""
-    records, findings = {}, list[Finding]()
+    pipeline: Pipeline, found: Found, old: Mapping[str, SourceRecord], limits: GuardLimits, upgraded: bool
+) -> tuple[dict[str, SourceRecord], list[GuardRecord]]:
+    """Each source's record for the next release, and what the guards make of it."""
+    records, checks = {}, list[GuardRecord]()
     for read, source in zip(pipeline.inputs, found.sources, strict=True):
         before, facts = old.get(source.name), read.step.summary()
-        record = SourceRecord(
-            origin=found.origins[source.name],
-            sha256=read.step.outside(),
-            options={name: _as_json(value) for name, value in asdict(source.options).items()},
-            licence=facts["credit"][1],
-            entries=facts["entries"],
-            skipped=facts["skipped"],
-            most_entries=max(facts["entries"], before.most_entries if before else 0),
-            sample=before.sample if before else "",
-        )
-        if record != before:
-            hashes = pair_hashes(read.step.value().entries)
-            record = record.model_copy(update={"sample": sample_of(hashes)})
-            if before:
-                findings += guards.rewritten(source.name, before, record, share_gone(before.sample, hashes), limits)
-        findings += guards.shrunken(source.name, record, limits)
+        stated = {
+            "origin": found.origins[source.name],
+            "sha256": read.step.outside(),
+            "options": asdict(source.options),
+            "licence": facts["credit"][1],
+            "entries": facts["entries"],
+            "skipped": facts["skipped"],
+        }
+        blank = {"most_entries": facts["entries"], "sample": ""}
+        record = SourceRecord.model_validate((before.model_dump() if before else blank) | stated)
+        if record != before or upgraded:
+            record, found_in_it = _examine(source, read.step.value().entries, record, before, limits)
+            checks += found_in_it
+        checks.append(guards.shrunken(source.name, record, limits))
         records[source.name] = record
-    return records, findings
+    return records, checks
 
 
-def _as_json(value: object) -> object:
-    return list(value) if isinstance(value, tuple) else value
+def _examine(
+    source: Source, entries: pa.Table, record: SourceRecord, before: SourceRecord | None, limits: GuardLimits
+) -> tuple[SourceRecord, list[GuardRecord]]:
+    """Complete the record of a source that is new or may have changed."""
+    words = {name: entries[name].to_pylist() for name in ("source_lang", "source", "target_lang", "target")}
+    hashes = pair_hashes(*(zip(words[f"{side}_lang"], words[side], strict=True) for side in ("source", "target")))
+    last_rows = np.argsort(entries["line"].to_numpy(), kind="stable")[-LAST_PAIRS:]
+    ending, last_byte = [(words["source"][row], words["target"][row]) for row in last_rows], _last_byte(source.path)
+    record = record.model_copy(
+        update={
+            "text_sha256": [text_digest(path) for path in source_files(source.path, source.options)],
+            "sample": sample_of(hashes),
+            "ending": ending if last_byte in b"\r\n" else [],
+        }
+    )
+    is_read_anew = (
+        before and record.is_same(before) and (record.sample, len(entries)) != (before.sample, before.entries)
+    )
+    if before is None or is_read_anew:  # by another lexweave, so that the old figures cannot be compared
+        return record.as_baseline(), []
+    past, now = sample_of(hashes, before.past_sample or before.sample), record.entries
+    sudden = guards.rewritten(
+        source.name, share_gone(before.sample, hashes) * before.entries, before.entries, now, limits
+    )
+    most = max(before.most_entries, now)
+    slow = guards.rewritten(source.name, gone_for_each_present(past, hashes) * now, most, now, limits)
+    checks = [slow if sudden.passed else sudden]
+    if before.ending and last_byte not in b"\r\n>":  # XML that can be read is whole
+        present = set(zip(words["source"], words["target"], strict=True))
+        if _is_cut(ending[-1], before.ending, [pair for pair in before.ending if pair not in present]):
+            checks.append(guards.cut_off(source.name, ending[-1]))
+    return record.model_copy(update={"past_sample": past, "most_entries": most}), checks
+
+
+def _last_byte(path: Path) -> bytes:
+    """In UTF-16, of the last character."""
+    end = b""
+    with open_binary(path) as stream:
+        while data := stream.read(BLOCK):
+            end = (end + data[-2:])[-2:]
+    return end.removesuffix(b"\0")[-1:]
+
+
+def _is_cut(last: tuple[str, str], ending: list[tuple[str, str]], gone: list[tuple[str, str]]) -> bool:
+    """Whether the old ending is gone altogether, or the last pair is only the start of a pair of it."""
+    return gone == ending or any(all(map(str.startswith, pair, last)) for pair in gone)
+
+
+def survey_verdicts(path: Path, newest: Release | None) -> tuple[list[str], list[GuardRecord]]:
+    """The verdicts that releases have had and the file has lost, as digests, and what the guard makes of that.
+
+    The newest release counts even if it was rolled back, since a rollback takes no verdict back.
+    """
+    if newest is None:
+        return [], []
+    copy, had = newest.folder / VERDICTS_FILE, set(newest.manifest.lost_verdicts)
+    with suppress(InputError):
+        had |= accounted_for(copy)
+    lost, total = had - accounted_for(path), len(had)
+    if VERDICTS_FILE in newest.manifest.records and not had and not accounted_for(path):  # the copy is lost too
+        return [], [guards.lost_verdicts(str(path), 1, 1, str(copy))]
+    return sorted(lost), [guards.lost_verdicts(str(path), len(lost), total, str(copy))] if had else []

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass, field
 from datetime import UTC, datetime
+from functools import cached_property
 from typing import Any, Literal
 
 from lexweave.dictionary.verdicts import Verdict, describe, rulings_on
@@ -12,24 +13,34 @@ from lexweave.project.context import Context
 from lexweave.project.file import GuardLimits
 from lexweave.project.plan import Plan
 from lexweave.project.sources import download_sources, find_project_sources, origins_of, plan_of
-from lexweave.project.verdicts import VERDICTS_FILE
 from lexweave.releases import guards
 from lexweave.releases.assembly import Contents, ReportWriter, assemble
-from lexweave.releases.changes import Change, Kept, changes_between, kept_in, read_kept, tally
-from lexweave.releases.folders import Release, current_release, next_number, readable_releases
-from lexweave.releases.guards import Finding, GuardError
-from lexweave.releases.manifest import Manifest, PairRecord, Quality, SourceRecord
+from lexweave.releases.changes import (
+    VERDICTS,
+    VERSION,
+    Change,
+    Kept,
+    changes_between,
+    differences,
+    kept_in,
+    read_kept,
+    tally,
+)
+from lexweave.releases.folders import Release, current_release, is_copy, next_number, readable_releases
+from lexweave.releases.guards import GuardError, findings_in
+from lexweave.releases.hold import find_hold
+from lexweave.releases.manifest import FORMAT, GuardRecord, Inputs, Manifest, PairRecord, Quality
 from lexweave.releases.publishing import publishing, switch
-from lexweave.releases.rollback import broken_verdicts, trusted_current, withdrawn_release
-from lexweave.releases.survey import require_present, require_readable, survey_sources
+from lexweave.releases.rollback import broken_verdicts, trusted_current
+from lexweave.releases.sampling import gone_for_each_present, pair_hashes, sample_of
+from lexweave.releases.survey import require_present, require_readable, survey_sources, survey_verdicts
 from lexweave.store.checkpoints import json_digest
-from lexweave.store.files import has_digest
 from lexweave.version import __version__
 from lexweave.workers import Workers
 from lexweave.workflow.pipeline import Pipeline
 from lexweave.workflow.run import PairResult, Result, build, keep_plan, pipeline_for, require_sources_apart
 
-RESUME = "Repair the sources or settings, or publish from them as they are with `lexweave update --resume`."
+RESUME = "Repair that, or publish all the same with `lexweave update --resume`."
 
 
 @dataclass(frozen=True)
@@ -48,33 +59,31 @@ class _Update:
     limits: GuardLimits
     last: Release | None
     accept: bool
-    sources: dict[str, SourceRecord] = field(default_factory=dict)
-    findings: list[Finding] = field(default_factory=list)
+    inputs: Inputs
+    lost_verdicts: list[str]
+    checks: list[GuardRecord]
     changes: list[Change] = field(default_factory=list)
 
-    @property
-    def settings(self) -> dict[str, Any]:
-        plan = self.plan
-        filters = asdict(plan.filters) | {"pos": list(plan.filters.pos)}
-        lists = {"pairs": list(plan.pairs), "formats": sorted(set(plan.formats))}
-        return lists | asdict(plan.settings) | {"threshold": plan.settings.cut} | filters
+    @cached_property
+    def causes(self) -> dict[str, str]:
+        return differences(self.last.manifest, self.inputs) if self.last else {}
 
-    @property
-    def inputs(self) -> str:
-        sources = {name: [source.sha256, source.options] for name, source in self.sources.items()}
-        return json_digest([self.settings, sources])
+    @cached_property
+    def result(self) -> Result:
+        self.judge()
+        return build(self.pipeline, self.plan)
 
-    @property
-    def verdicts(self) -> str:
-        return json_digest(self.pipeline.verdicts)
+    @cached_property
+    def outputs(self) -> dict[str, Kept]:
+        return {done.pair.name: read_kept(done.files[0]) for done in self.result.pairs}
 
     def same_settings(self, *ignored: str) -> bool:
-        old = self.last.manifest.settings if self.last else {}
-        return all(old.get(name) == value for name, value in self.settings.items() if name not in ignored)
+        return not self.causes.keys() & self.inputs.settings.keys() - set(ignored)
 
     def judge(self) -> None:
-        if self.findings and not self.accept:
-            raise GuardError(self.findings)
+        if (findings := findings_in(self.checks)) and not self.accept:
+            upgrade = f"The cause may be that {self.causes[VERSION]}. " if VERSION in self.causes else ""
+            raise GuardError(findings, upgrade + guards.ACCEPT)
 
 
 def update(
@@ -92,18 +101,20 @@ def update(
         job = _survey(context, accept_changes, workers, progress)
         if job.last and not resume and _is_held(job, job.last):
             return Outcome("held", job.last)
-        job.judge()
-        result = build(job.pipeline, job.plan)
         rolled_back = bool(job.last and next(readable_releases(workspace, job.last.number), None))
-        if job.last and _is_unchanged(job, job.last, result) and not (resume and rolled_back):
+        if job.last and _is_unchanged(job, job.last) and not (resume and rolled_back):
             keep_plan(job.pipeline, job.plan, workspace)
             return Outcome("unchanged", job.last)
-        manifest = _assess(job, result)
-        previous = job.last.manifest if job.last else None
-        contents = Contents(manifest, previous, result, job.changes, job.pipeline.verdicts)
+        manifest, previous = _assess(job), job.last.manifest if job.last else None
+        contents = Contents(manifest, previous, job.result, job.changes, job.pipeline.verdicts)
         release = assemble(workspace, contents, write_report)
         keep_plan(job.pipeline, job.plan, workspace)
         switch(workspace, job.last, release, progress)
+        if VERSION in job.causes:
+            progress.note(
+                f"{job.causes[VERSION]}, so pairs are added, removed and rescored even where no source has changed. "
+                "`lexweave releases diff` lists them, and `lexweave releases rollback` goes back."
+            )
         if rolled_back:
             progress.note(f"This ends the rollback to release {manifest.previous}.")
         return Outcome("published", release)
@@ -113,109 +124,122 @@ def _survey(context: Context, accept: bool, workers: Workers | None, progress: P
     """All that can be known before any inference."""
     project, workspace = context.project, context.workspace
     assert project is not None
-    last = trusted_current(workspace) if accept else current_release(workspace)
+    last, limits = trusted_current(workspace) if accept else current_release(workspace), project.contents.guards
     download_sources(project, workspace.downloads, progress)
     found = find_project_sources(project, workspace)
     require_present(found)
     plan = plan_of(project, found, context.verdicts)
     require_sources_apart(plan, workspace)
-    job = _Update(
-        context, plan, pipeline_for(plan, workspace, workers, progress), project.contents.guards, last, accept
-    )
-    require_readable(job.pipeline, found)
+    pipeline = pipeline_for(plan, workspace, workers, progress)
+    require_readable(pipeline, found)
     old = last.manifest.sources if last else {}
-    job.sources, job.findings = survey_sources(job.pipeline, found, old, job.limits)
-    job.findings += guards.vanished(old, job.sources, origins_of(project))
-    if last and VERDICTS_FILE in last.manifest.records and _is_blank(context):
-        problem = f"it is gone or blank; {last.folder / VERDICTS_FILE} has the verdicts of the last release"
-        job.findings.append(Finding("verdicts", str(context.verdicts), problem))
-    return job
+    upgraded = bool(last and (last.manifest.format, last.manifest.lexweave) != (FORMAT, __version__))
+    sources, checks = survey_sources(pipeline, found, old, limits, upgraded)
+    lost, on_verdicts = survey_verdicts(context.verdicts, next(readable_releases(workspace), None))
+    checks += [*guards.vanished(old, sources, origins_of(project)), *on_verdicts]
+    inputs = Inputs(
+        lexweave=__version__,
+        settings=_settings(plan),
+        sources=sources,
+        verdicts=json_digest(pipeline.verdicts),
+        verdict_count=len(pipeline.verdicts),
+    )
+    return _Update(context, plan, pipeline, limits, last, accept, inputs, lost, checks)
 
 
-def _is_blank(context: Context) -> bool:
-    """Withdrawing every verdict still leaves the header."""
-    return not context.verdicts.exists() or not context.verdicts.stat().st_size
+def _settings(plan: Plan) -> dict[str, Any]:
+    lists = {"pairs": plan.pairs, "formats": sorted(set(plan.formats))}
+    return lists | asdict(plan.settings) | {"threshold": plan.settings.cut} | asdict(plan.filters)
 
 
 def _is_held(job: _Update, last: Release) -> bool:
-    withdrawn = withdrawn_release(job.context.workspace, last, job.inputs, job.verdicts)
-    if withdrawn is None:
+    if (hold := find_hold(job.context.workspace, job.inputs, lambda: job.outputs)) is None:
         return False
+    cause = f"{hold.release.number} was rolled back, and what it brought in is unchanged: {', '.join(hold.unchanged)}"
     broken = broken_verdicts(last, job.pipeline.verdicts)
-    if broken and withdrawn.manifest.verdicts != job.verdicts:
-        raise GuardError(broken, f"The verdicts wait, because release {withdrawn.number} was rolled back. {RESUME}")
+    if broken and hold.release.manifest.verdicts != job.inputs.verdicts:
+        raise GuardError(broken, f"The verdicts wait, because release {cause}. {RESUME}")
     for finding in broken:
         job.pipeline.progress.note(f"warning: {finding}")
-    job.pipeline.progress.note(f"Release {withdrawn.number} was rolled back, and its inputs are unchanged. {RESUME}")
+    job.pipeline.progress.note(f"Release {cause}. Other changes wait. {RESUME}")
     return True
 
 
-def _is_unchanged(job: _Update, last: Release, result: Result) -> bool:
-    old = last.manifest
-    if (old.inputs, old.verdicts) != (job.inputs, job.verdicts) or job.findings:
+def _is_unchanged(job: _Update, last: Release) -> bool:
+    if job.causes or findings_in(job.checks):
         return False
+    files = [path for done in job.result.pairs for path in done.files]
     if damaged := last.damaged():
         job.pipeline.progress.note(f"warning: release {last.number} is damaged ({', '.join(damaged)}); making another")
-    files = (path for done in result.pairs for path in done.files)
-    return not damaged and all(has_digest(path, old.outputs.get(path.name, "")) for path in files)
+    return not damaged and all(is_copy(path, last.manifest.outputs.get(path.name, "")) for path in files)
 
 
-def _assess(job: _Update, result: Result) -> Manifest:
+def _assess(job: _Update) -> Manifest:
     """The next release's manifest, if the guards let it pass."""
-    pairs = {done.pair.name: _assess_pair(job, done) for done in result.pairs}
+    pairs = {done.pair.name: _assess_pair(job, done) for done in job.result.pairs}
     for name in sorted(job.last.manifest.pairs.keys() - pairs.keys()) if job.last else ():
-        old = _kept_before(job, name)
+        old = _kept_before(job, name) or {}
         job.changes += changes_between(name, old, {})
         if job.same_settings("formats"):
-            job.findings += guards.lost_pairs(name, len(old), len(old), 0, 0, job.limits)
+            job.checks.append(guards.lost_pairs(name, len(old), len(old), 0, 0, job.limits))
     job.judge()
-    quality = _quality(job, result)
-    job.findings += guards.worse_quality(quality, job.limits)
+    if quality := _quality(job):
+        job.checks.append(guards.worse_quality(quality, job.limits))
     job.judge()
+    sources = job.inputs.sources
     manifest = Manifest(
+        **dict(job.inputs),
         number=next_number(job.context.workspace),
         created=datetime.now(UTC).strftime("%Y-%m-%dT%H:%M:%SZ"),
-        lexweave=__version__,
         previous=job.last.number if job.last else None,
-        settings=job.settings,
-        sources=job.sources,
-        inputs=job.inputs,
-        verdicts=job.verdicts,
+        inputs=json_digest([job.inputs.settings, {name: [s.sha256, s.options] for name, s in sources.items()}]),
         stranded=list(_stranded(job.pipeline)),
+        lost_verdicts=job.lost_verdicts,
         pairs=pairs,
         quality=quality,
-        accepted=[str(finding) for finding in job.findings],
+        guards=job.checks,
+        accepted=[str(finding) for finding in findings_in(job.checks)],
     )
-    return _as_new_baseline(manifest) if job.accept else manifest
+    return manifest.as_baseline() if job.accept else manifest
 
 
-def _kept_before(job: _Update, name: str) -> Kept:
+def _kept_before(job: _Update, name: str) -> Kept | None:
     try:
         return kept_in(job.last, name) if job.last else {}
     except InputError as error:
-        job.pipeline.progress.note(f"warning: {error}, so every pair counts as added")
-        return {}
+        job.pipeline.progress.note(f"warning: {error}, so the changes to {name} cannot be listed")
+        return None
 
 
 def _assess_pair(job: _Update, done: PairResult) -> PairRecord:
-    name, languages, file = done.pair.name, (done.pair.source, done.pair.target), done.files[0]
-    old, new = _kept_before(job, name), read_kept(file)
+    name, languages = done.pair.name, (done.pair.source, done.pair.target)
+    old, new = _kept_before(job, name), job.outputs[name]
     rulings = rulings_on(languages, job.pipeline.verdicts)
-    rejected = {words for words, verdict in rulings.items() if not verdict.accepted}
-    most = count = len(new) + len(rejected)
-    last = job.last.manifest if job.last else None
-    if last and name in last.pairs and job.same_settings("pairs", "formats"):
-        most, removed = last.pairs[name].most_pairs, len(old.keys() - new.keys() - rejected)
-        losses = list(guards.lost_pairs(name, removed, len(old), count, most, job.limits))
-        if last.inputs != job.inputs or last.verdicts == job.verdicts:
-            job.findings += losses
-        elif losses:  # what the verdicts alone bring about, rivals included, was meant
-            most = count
+    counted = [*new, *(words for words, verdict in rulings.items() if not verdict.accepted)]
+    hashes = pair_hashes(*([(languages[side], words[side]) for words in counted] for side in (0, 1)))
+    most, past = len(counted), sample_of(hashes)
+    last = job.last.manifest.pairs.get(name) if job.last else None
+    if last and job.same_settings("pairs", "formats"):
+        with_past, removed = sample_of(hashes, last.past_sample), len((old or {}).keys() - set(counted))
+        gone = max(last.most_pairs - len(counted), gone_for_each_present(with_past, hashes) * len(counted))
+        check = guards.lost_pairs(name, removed, len(old or ()), gone, max(most, last.most_pairs), job.limits)
+        # What new verdicts or a new lexweave alone bring about was meant, and the guard starts again from it.
+        if check.passed or not (job.causes and job.causes.keys() <= {VERDICTS, VERSION}):
+            job.checks.append(check)
+        if check.passed and not job.accept and VERSION not in job.causes:
+            most, past = max(most, last.most_pairs), with_past
     _note_unwritten(job, rulings, new)
-    changes = changes_between(name, old, new)
+    changes = [] if old is None else changes_between(name, old, new)
     job.changes += changes
-    most = count if job.accept else max(most, count)
-    return PairRecord(languages=languages, file=file.name, pairs=len(new), most_pairs=most, **tally(changes))
+    return PairRecord(
+        languages=languages,
+        file=done.files[0].name,
+        pairs=len(new),
+        most_pairs=most,
+        past_sample=past,
+        compared=old is not None,
+        **tally(changes),
+    )
 
 
 def _note_unwritten(job: _Update, rulings: Mapping[tuple[str, str], Verdict], kept: Kept) -> None:
@@ -226,16 +250,15 @@ def _note_unwritten(job: _Update, rulings: Mapping[tuple[str, str], Verdict], ke
         )
 
 
-def _quality(job: _Update, result: Result) -> Quality | None:
-    last = job.last.manifest if job.last else None
-    if last and (last.inputs, last.lexweave) == (job.inputs, __version__):  # verdicts play no part in it
-        return last.quality
-    from lexweave.releases.quality import measure_quality
+def _quality(job: _Update) -> Quality | None:
+    before = job.last.manifest.quality if job.last else None
+    if job.last and job.causes.keys() <= {VERDICTS}:  # verdicts play no part in it
+        return before
+    from lexweave.releases.quality import measure_quality  # an idle update loads no scorer
 
-    before = last.quality if last else None
-    if before and last and any(last.settings.get(name) != job.settings[name] for name in asdict(job.plan.settings)):
+    if before and job.causes.keys() & {VERSION, *asdict(job.plan.settings)}:
         before = before.model_copy(update={"best_f1": 0.0})
-    return measure_quality(job.pipeline, [done.pair for done in result.pairs], before)
+    return measure_quality(job.pipeline, [done.pair for done in job.result.pairs], before)
 
 
 def _stranded(pipeline: Pipeline) -> list[Verdict]:
@@ -245,9 +268,3 @@ def _stranded(pipeline: Pipeline) -> list[Verdict]:
     return [
         v for v in pipeline.verdicts if not (is_known(v.source_lang, v.source) and is_known(v.target_lang, v.target))
     ]
-
-
-def _as_new_baseline(manifest: Manifest) -> Manifest:
-    sources = {name: old.model_copy(update={"most_entries": old.entries}) for name, old in manifest.sources.items()}
-    quality = manifest.quality and manifest.quality.model_copy(update={"best_f1": manifest.quality.f1})
-    return manifest.model_copy(update={"sources": sources, "quality": quality})
