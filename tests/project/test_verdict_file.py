@@ -172,3 +172,10 @@ def test_format_1_keeps_its_meaning_when_it_becomes_format_2(path, first_line):
     record_verdicts(path, [CAT])
     assert [verdict.source for verdict in read_verdicts(path)] == [*words, "cat"]
     assert path.read_text().startswith("# lexweave verdicts format 2\n") and "\t=" not in path.read_text()
+
+
+def test_clearing_keeps_a_line_that_holds_more_than_its_verdict(path):
+    path.write_text(OWN_COLUMNS, "utf-8")
+    record_verdicts(path, [], clear=[CAT[:4], SUMMER[:4]])
+    text = path.read_text("utf-8")
+    assert not read_verdicts(path) and 'undecided\t"a dog, not a cat"\tAB' in text and "summer" not in text

@@ -1,3 +1,6 @@
+import gzip
+import json
+import shutil
 from pathlib import Path
 
 import pytest
@@ -110,3 +113,100 @@ def test_verdicts_that_vanish_do_not_bring_a_pair_back(project, lexweave):
 def test_json_tells_of_a_fault_in_the_project(lexweave):
     result = lexweave("update", "--json", code=1).json
     assert (result["status"], result["exit_code"]) == ("failed", 1) and "lexweave init" in result["error"]
+
+
+def reject(lexweave, meanings):
+    for meaning in meanings:
+        lexweave("reject", "eng-fra", *pair(meaning))
+
+
+def keep_lines(count):
+    path = Path("verdicts.tsv")
+    path.write_text("".join(path.read_text().splitlines(keepends=True)[:count]))
+
+
+def test_lost_verdicts_are_not_made_up_for_by_new_ones_or_by_a_rollback(project, lexweave):
+    reject(lexweave, (1, 2))
+    lexweave("update")
+    keep_lines(2)
+    assert lexweave("update", "--json", code=3).guards == [("verdicts", "verdicts.tsv")]
+    Path("verdicts.tsv").unlink()
+    reject(lexweave, (3, 4, 5))
+    assert lexweave("update", "--json", code=3).guards == [("verdicts", "verdicts.tsv")]
+    lexweave("releases", "rollback", "--ignore-verdicts")
+    assert lexweave("update", "--json", code=3).guards == [("verdicts", "verdicts.tsv")]
+    lexweave("update", "--accept-changes")
+    assert lexweave("update", "--json").json["status"] == "unchanged"
+
+
+def test_a_slow_loss_of_verdicts_adds_up(project, lexweave):
+    reject(lexweave, range(12))
+    lexweave("update")
+    keep_lines(2 + 8)
+    lexweave("update")
+    keep_lines(2 + 4)
+    assert "8 of 12 verdicts" in lexweave("update", code=3).err
+
+
+def test_withdrawn_verdicts_are_no_loss_even_without_the_cache(project, lexweave):
+    reject(lexweave, (1, 2))
+    lexweave("update")
+    for meaning in (1, 2):
+        lexweave("withdraw", "fra-eng", *pair(meaning)[::-1])
+    shutil.rmtree("outputs/.lexweave")
+    lexweave("update")
+    assert len(kept()) == SIZE
+
+
+def test_slow_scrambling_adds_up_and_its_repair_does_not(project, lexweave):
+    for wrong in (range(12), ()):
+        write_source("spa-fra", wrong=wrong)
+        lexweave("update")
+    write_source("spa-fra", wrong=range(12))
+    lexweave("update")
+    write_source("spa-fra", wrong=range(24))
+    assert lexweave("update", "--json", code=3).guards == [("rewritten", "lists/spa-fra.tsv")]
+    lexweave("update", "--accept-changes")
+    write_source("spa-fra", wrong=range(26))
+    lexweave("update")
+
+
+def test_scrambling_adds_up_across_sources(project, lexweave):
+    write_source("spa-fra", wrong=range(12))
+    lexweave("update")
+    write_source("eng-spa", wrong=range(20, 32))
+    assert lexweave("update", "--json", code=3).guards == [("pairs", "eng-fra")]
+
+
+def test_a_table_cut_off_in_a_word_is_stopped(project, lexweave):
+    path = Path("lists/spa-fra.tsv")
+    whole = path.read_bytes()
+    shutil.rmtree("outputs/.lexweave")
+    for cut in (whole[:-4], whole[: -4 - 3 * 18], whole[: -4 - 10 * 18], gzip.compress(whole[:-4])):
+        path.write_bytes(cut)
+        assert lexweave("update", "--json", code=3).guards == [("truncated", "lists/spa-fra.tsv")]
+
+
+@pytest.mark.parametrize(
+    ("edit", "last"),
+    [
+        (lambda text: text[:-1], pair(SIZE - 1)),
+        (lambda text: text[:-19], pair(SIZE - 2)),
+        (lambda text: text[:-9] + "mot", (pair(SIZE - 1)[0], "mot")),
+        (lambda text: text + text[-18:-4], (pair(SIZE - 1)[0], pair(SIZE - 1)[1][:-3])),
+    ],
+)
+def test_an_edit_that_is_saved_without_a_last_line_end_is_read_in_full(project, lexweave, edit, last):
+    path = Path("lists/spa-fra.tsv")
+    path.write_text(edit(path.read_text()))
+    lexweave("update")
+    assert last in kept()
+
+
+def test_a_release_records_what_each_guard_measured(project, lexweave):
+    write_source("eng-spa", range(40))
+    lexweave("update", "--accept-changes")
+    records = json.loads(Path("outputs/releases/0002/release.json").read_text())["guards"]
+    results = {(record["guard"], record["subject"]): (record["passed"], record["measured"][:8]) for record in records}
+    assert results["shrunken", "lists/eng-spa.tsv"] == results["pairs", "eng-fra"] == (False, "20 of 60")
+    assert results["shrunken", "lists/spa-fra.tsv"] == (True, "0 of 60 ")

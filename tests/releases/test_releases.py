@@ -1,10 +1,11 @@
 import json
 import shutil
+import subprocess
 from pathlib import Path
 
 import pytest
 
-from small_projects import SIZE, kept, pair, published, write_sources
+from small_projects import SIZE, kept, pair, published, word, write_source, write_sources
 
 
 @pytest.fixture
@@ -104,3 +105,75 @@ def test_a_manifest_cannot_name_a_file_outside_its_release(grow, lexweave):
     path.write_text(json.dumps(json.loads(path.read_text()) | {"records": {"../../../lexweave.toml": ""}}))
     lexweave("releases", "prune", "--keep", 1)
     assert Path("lexweave.toml").exists()
+
+
+@pytest.fixture
+def rolled_back(project, lexweave):
+    """Release 2 came from a fault in spa-fra. Gives the files of release 1."""
+    first = published()
+    write_source("spa-fra", wrong=range(3))
+    lexweave("update")
+    lexweave("releases", "rollback")
+    return first
+
+
+@pytest.mark.parametrize("lost", [["releases/current"], ["releases/current", "eng-fra.tsv"]])
+def test_a_rollback_outlasts_its_pointer(rolled_back, lexweave, lost):
+    for name in lost:
+        Path("outputs", name).unlink()
+    assert lexweave("update", "--json").json["status"] == "held" and published() == rolled_back
+
+
+def test_a_rollback_holds_for_as_long_as_its_source_is_bad(rolled_back, lexweave):
+    write_sources("eng-spa", "eng-ita", size=SIZE + 1)
+    held = lexweave("update", "--json")
+    assert held.json["status"] == "held" and "lists/spa-fra.tsv" in held.err and published() == rolled_back
+    write_source("spa-fra")
+    assert lexweave("update", "--json").json["release"] == 3
+    write_source("spa-fra", wrong=range(3))
+    assert lexweave("update", "--json").json["status"] == "held"
+    assert states(lexweave) == {1: "earlier", 2: "rolled back", 3: "current"}
+
+
+def test_of_two_sources_that_changed_only_the_bad_one_ends_a_rollback(project, lexweave):
+    write_source("spa-fra", wrong=range(3))
+    write_source("eng-spa", range(1, SIZE))
+    lexweave("update")
+    lexweave("releases", "rollback")
+    for meanings in (range(2, SIZE), range(SIZE)):
+        write_source("eng-spa", meanings)
+        assert lexweave("update", "--json").json["status"] == "held"
+    write_source("eng-spa", range(1, SIZE))
+    write_source("spa-fra")
+    assert lexweave("update", "--json").json["status"] == "published"
+
+
+@pytest.mark.parametrize("has_attributes", [True, False])
+def test_releases_work_in_a_clone_with_crlf_line_ends(rolled_back, lexweave, monkeypatch, has_attributes):
+    if not has_attributes:
+        Path("outputs/.gitattributes").unlink()
+    for command in ("init", "add .", "commit -m releases", "clone -c core.autocrlf=true . clone"):
+        settings = ["-c", "user.name=test", "-c", "user.email=test@example.org"]
+        subprocess.run(["git", *settings, *command.split()], check=True, capture_output=True)
+    monkeypatch.chdir("clone")
+    assert b"\r\n" in Path("lists/spa-fra.tsv").read_bytes() and (published() == rolled_back) == has_attributes
+    assert lexweave("releases", "diff", 1, 2, "--json").json["added"] == 3
+    assert lexweave("update", "--json").json["status"] == "held"
+    lexweave("releases", "rollback", 2)
+    assert lexweave("update", "--json").json["status"] == "unchanged"
+    assert not Path("outputs/set-aside").exists()
+
+
+def test_changes_are_not_made_up_when_the_last_table_is_lost(grow):
+    for path in ("outputs/eng-fra.tsv", "outputs/releases/0001/eng-fra.tsv"):
+        Path(path).unlink()
+    assert grow(1)["pairs"]["eng-fra"]["added"] == 0
+    assert not json.loads(Path("outputs/releases/0002/release.json").read_text())["pairs"]["eng-fra"]["compared"]
+
+
+def test_no_word_of_the_changes_is_a_formula(project, lexweave):
+    with Path("lists/eng-spa.tsv").open("a") as source:
+        source.write(f"=1+1\t{word('spa', 1)}\n")
+    lexweave("update")
+    assert ("=1+1", pair(1)[1]) in kept() and "\t'=1+1\t" in Path("outputs/releases/0002/changes.tsv").read_text()
+    assert lexweave("releases", "diff", "--json").json["changes"][0]["source"] == "=1+1"

@@ -24,7 +24,7 @@ COMMANDS = {
     "export": ("run", "Write the kept pairs."),
     "status": ("run", "Say which stages are stale, and why."),
     "init": ("init", "Write a project file, lexweave.toml, in the current folder."),
-    "update": ("project", "Redo what has changed in the project, and publish it."),
+    "update": ("update", "Redo what has changed in the project, and publish it."),
     "releases": ("releases", "List, compare, roll back and prune the releases."),
     "accept": ("verdicts", "Keep a pair in the dictionary for good."),
     "reject": ("verdicts", "Keep a pair out of the dictionary for good."),
@@ -47,7 +47,7 @@ class _LazyGroup(TyperGroup):
     def resolve_command(self, ctx: Any, args: list[str]) -> Any:
         if (name := args[0]) in COMMANDS:
             module = import_module(f"lexweave.cli.{COMMANDS[name][0]}")
-            command = getattr(module, name, None) or module.ruling_command(name)
+            command = getattr(module, name)
             holder = typer.Typer(**_PLAIN)
             if isinstance(command, typer.Typer):
                 holder.add_typer(command, name=name)

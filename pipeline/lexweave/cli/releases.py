@@ -1,27 +1,35 @@
 """`lexweave releases`: list, compare, roll back and prune."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated, Any
 
 import typer
 
+from lexweave.cli.bars import Lines
 from lexweave.cli.options import JsonOption
 from lexweave.cli.outcomes import reporting_failures
 from lexweave.cli.places import ProjectOption, WorkspaceOption
 from lexweave.cli.terminal import remark, say, say_json, say_table
-
-if TYPE_CHECKING:
-    from lexweave.releases.folders import Release
-    from lexweave.store.workspace import Workspace
+from lexweave.project.context import has_project, locate_project
+from lexweave.project.verdicts import read_verdicts
+from lexweave.releases.changes import KINDS, change_lines, compare_releases, input_changes, tally
+from lexweave.releases.folders import (
+    Release,
+    current_number,
+    is_rolled_back,
+    open_release,
+    readable_releases,
+    release_numbers,
+)
+from lexweave.releases.rollback import prune as prune_releases
+from lexweave.releases.rollback import require_releases, roll_back
+from lexweave.store.workspace import DEFAULT_WORKSPACE, Workspace
 
 releases = typer.Typer(rich_markup_mode=None)
 
 
-def _workspace(workspace: Path | None, project: Path | None) -> "Workspace":
+def _workspace(workspace: Path | None, project: Path | None) -> Workspace:
     """Releases can be read without their project."""
-    from lexweave.project.context import has_project, locate_project
-    from lexweave.store.workspace import DEFAULT_WORKSPACE, Workspace
-
     if workspace is None and has_project(project):
         return locate_project(None, project).workspace
     return Workspace(workspace or DEFAULT_WORKSPACE)
@@ -46,8 +54,6 @@ def list_releases(
     project: ProjectOption = None, workspace: WorkspaceOption = None, as_json: JsonOption = False
 ) -> None:
     """List the releases, oldest first."""
-    from lexweave.releases.folders import current_number, is_rolled_back, readable_releases, release_numbers
-
     with reporting_failures(as_json):
         space = _workspace(workspace, project)
         current, rows = current_number(space) or 0, list[dict[str, Any]]()
@@ -64,9 +70,7 @@ def list_releases(
         say(f"{space.root} has no release yet; make one with `lexweave update`.")
 
 
-def _row(release: "Release", state: str) -> dict[str, Any]:
-    from lexweave.releases.changes import KINDS
-
+def _row(release: Release, state: str) -> dict[str, Any]:
     manifest = release.manifest
     counts = {kind: sum(getattr(pair, kind) for pair in manifest.pairs.values()) for kind in ("pairs", *KINDS)}
     quality = {"f1": manifest.quality and round(manifest.quality.f1, 3)}
@@ -82,10 +86,6 @@ def diff(
     as_json: JsonOption = False,
 ) -> None:
     """Print the pairs added, removed and rescored between two releases, as TSV."""
-    from lexweave.releases.changes import change_lines, compare_releases, input_changes, tally
-    from lexweave.releases.folders import open_release
-    from lexweave.releases.rollback import require_releases
-
     with reporting_failures(as_json):
         space = _workspace(workspace, project)
         after = open_release(space, require_releases(space) if new is None else new)
@@ -114,11 +114,6 @@ def rollback(
     as_json: JsonOption = False,
 ) -> None:
     """Make an earlier release the current one. Updates leave it so until what caused the later one changes."""
-    from lexweave.cli.bars import Lines
-    from lexweave.project.context import locate_project
-    from lexweave.project.verdicts import read_verdicts
-    from lexweave.releases.rollback import roll_back
-
     with reporting_failures(as_json):
         context = locate_project(workspace, project)
         release = roll_back(context.workspace, number, read_verdicts(context.verdicts), ignore_verdicts, Lines())
@@ -136,9 +131,6 @@ def prune(
     as_json: JsonOption = False,
 ) -> None:
     """Delete old releases. The current one always stays."""
-    from lexweave.cli.bars import Lines
-    from lexweave.releases.rollback import prune as prune_releases
-
     with reporting_failures(as_json):
         deleted = prune_releases(_workspace(workspace, project), keep, Lines())
     if as_json:

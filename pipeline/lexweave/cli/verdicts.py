@@ -3,33 +3,30 @@
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
 from lexweave.cli.options import JsonOption, PairArgument
 from lexweave.cli.places import ProjectOption, WorkspaceOption
 from lexweave.cli.terminal import remark, say, say_json, say_table
+from lexweave.dictionary.verdicts import Verdict, describe, ruling_word, subject_of
 from lexweave.errors import InputError, LexweaveError
-
-if TYPE_CHECKING:
-    from lexweave.dictionary.verdicts import Verdict
-    from lexweave.project.context import Context
-
-RULING_HELP = {
-    "accept": "Keep a pair in the dictionary for good.",
-    "reject": "Keep a pair out of the dictionary for good.",
-    "withdraw": "Take back the verdict on a pair.",
-}
-WORDS_MAY_START_WITH_A_HYPHEN = {"ignore_unknown_options": True}
-
+from lexweave.formats.folders import SHEET_SUFFIX
+from lexweave.project.context import Context, locate
+from lexweave.project.pairs import named_pair
+from lexweave.project.verdict_file import COLUMNS, verdict_in
+from lexweave.project.verdicts import read_verdicts, record_verdicts
+from lexweave.review.sheets import listing, read_sheet, reversals, write_sheet
+from lexweave.text.languages import split_pair
+from lexweave.workflow.run import pipeline_for
 
 verdicts = typer.Typer(
     help="List the verdicts, and exchange review sheets.", no_args_is_help=True, rich_markup_mode=None
 )
 
 
-def ruling_command(ruling: str) -> Callable[..., None]:
+def _ruling_command(ruling: str) -> Callable[..., None]:
     def command(
         pair: PairArgument,
         source: Annotated[str, typer.Argument(metavar="SOURCE", help="A word of the first language.")],
@@ -37,31 +34,24 @@ def ruling_command(ruling: str) -> Callable[..., None]:
         project: ProjectOption = None,
         workspace: WorkspaceOption = None,
     ) -> None:
-        from lexweave.project.context import locate
-        from lexweave.project.verdict_file import COLUMNS, verdict_in
-        from lexweave.text.languages import split_pair
-
         cells = (*split_pair(pair), source, target, "accept" if ruling == "accept" else "reject")
         act = _withdraw if ruling == "withdraw" else _rule
         act(locate(workspace, project), verdict_in(dict(zip(COLUMNS, cells, strict=True))))
 
-    command.__name__, command.__doc__ = ruling, RULING_HELP[ruling]
     return command
 
 
-def _rule(context: "Context", verdict: "Verdict") -> None:
-    from lexweave.dictionary.verdicts import describe
-    from lexweave.project.verdicts import record_verdicts
+accept, reject, withdraw = map(_ruling_command, ("accept", "reject", "withdraw"))
 
+
+def _rule(context: Context, verdict: Verdict) -> None:
     record_verdicts(context.verdicts, [verdict])
     say(f"Recorded in {context.verdicts}: {describe(verdict)}. {_when(context)}")
     with suppress(LexweaveError, OSError):  # the verdict stands, whatever state the sources are in
         _warn_of_slips(context, verdict)
 
 
-def _warn_of_slips(context: "Context", verdict: "Verdict") -> None:
-    from lexweave.workflow.run import pipeline_for
-
+def _warn_of_slips(context: Context, verdict: Verdict) -> None:
     step = pipeline_for(context.plan, context.workspace).graph
     if step.staleness():
         return
@@ -78,10 +68,7 @@ def _warn_of_slips(context: "Context", verdict: "Verdict") -> None:
         )
 
 
-def _withdraw(context: "Context", verdict: "Verdict") -> None:
-    from lexweave.dictionary.verdicts import describe, subject_of
-    from lexweave.project.verdicts import read_verdicts, record_verdicts
-
+def _withdraw(context: Context, verdict: Verdict) -> None:
     standing = [other for other in read_verdicts(context.verdicts) if subject_of(other) == subject_of(verdict)]
     if not standing:
         raise InputError(context.verdicts, "it has no verdict on that pair; `lexweave verdicts list` shows them all")
@@ -89,7 +76,7 @@ def _withdraw(context: "Context", verdict: "Verdict") -> None:
     say(f"Withdrawn from {context.verdicts}: {describe(standing[0])}. {_when(context)}")
 
 
-def _when(context: "Context") -> str:
+def _when(context: Context) -> str:
     return f"The outputs follow at the next `lexweave {'update' if context.project else 'run'}`."
 
 
@@ -98,11 +85,6 @@ def list_verdicts(
     project: ProjectOption = None, workspace: WorkspaceOption = None, as_json: JsonOption = False
 ) -> None:
     """Check verdicts.tsv, and print the verdicts as lexweave reads them."""
-    from lexweave.dictionary.verdicts import ruling_word
-    from lexweave.project.context import locate
-    from lexweave.project.verdict_file import COLUMNS
-    from lexweave.project.verdicts import read_verdicts
-
     found = read_verdicts(locate(workspace, project).verdicts)
     if as_json:
         say_json([verdict._asdict() for verdict in found])
@@ -119,11 +101,6 @@ def sheet(
     workspace: WorkspaceOption = None,
 ) -> None:
     """Write an XLSX review sheet of the pairs that have no verdict, the least confident first."""
-    from lexweave.formats.folders import SHEET_SUFFIX
-    from lexweave.project.context import locate
-    from lexweave.project.pairs import named_pair
-    from lexweave.review.sheets import write_sheet
-
     path = file or Path(named_pair(pair).name + SHEET_SUFFIX)
     count = write_sheet(locate(workspace, project), pair, path, limit)
     say(f"Wrote {count:,} pairs to {path}. Fill in its verdict column, then: lexweave verdicts import {path}")
@@ -137,11 +114,6 @@ def import_sheet(
     workspace: WorkspaceOption = None,
 ) -> None:
     """Record the verdicts of a review sheet. Rows without one are passed over."""
-    from lexweave.dictionary.verdicts import describe
-    from lexweave.project.context import locate
-    from lexweave.project.verdicts import read_verdicts, record_verdicts
-    from lexweave.review.sheets import listing, read_sheet, reversals
-
     context, found = locate(workspace, project), read_sheet(file)
     if not found:
         raise InputError(file, "its verdict column is empty; write accept or reject in it, and save the workbook")

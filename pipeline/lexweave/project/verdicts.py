@@ -20,9 +20,8 @@ from lexweave.project.verdict_file import (
 )
 from lexweave.store.checkpoints import json_digest
 from lexweave.store.files import taking_turns
+from lexweave.store.workspace import VERDICTS_FILE as VERDICTS_FILE
 from lexweave.text.spelling import normalise
-
-VERDICTS_FILE = "verdicts.tsv"
 
 
 class Edit(NamedTuple):
@@ -60,42 +59,48 @@ def _digests(lines: Iterable[Line]) -> set[str]:
 
 
 def record_verdicts(
-    path: Path, add: Iterable[Verdict], withdraw: Iterable[Verdict] = (), notes: Mapping[Subject, str] | None = None
+    path: Path,
+    add: Iterable[Verdict],
+    withdraw: Iterable[Verdict] = (),
+    notes: Mapping[Subject, str] | None = None,
+    clear: Iterable[Subject] = (),
 ) -> Edit:
     """In one write: delete the lines of some pairs, rule on others in place of any earlier ruling, and set notes.
 
-    `notes` are keyed by a verdict's first four fields, in either direction. An empty one clears the note.
+    `notes` are keyed by a verdict's first four fields, in either direction, and an empty one deletes the note.
+    `clear` takes verdicts back as `withdraw` does, but keeps a line that holds a note or other cells of the user's.
     """
     checked = [verdict_in(dict(zip(COLUMNS, (*v[:4], ruling_word(v)), strict=True))) for v in add]
     notes = {words_in(dict(zip(COLUMNS, words, strict=False))): note for words, note in (notes or {}).items()}
-    withdrawn = set(map(subject_of, withdraw)) - set(map(subject_of, checked))
     wanted = {subject_of(words): words for words in (*notes, *(verdict[:4] for verdict in checked))}
-    rulings = {subject_of(verdict): verdict for verdict in checked}
     remarks = {subject_of(words): _one_line(note) for words, note in notes.items()}
-    subjects = frozenset(withdrawn | wanted.keys())
+    rulings: dict[Subject, bool | None] = dict.fromkeys(map(subject_of, clear))
+    rulings |= {subject_of(verdict): verdict.accepted for verdict in checked}
+    withdrawn = set(map(subject_of, withdraw)) - rulings.keys()
+    subjects = frozenset(withdrawn | wanted.keys() | rulings.keys())
     with _editing(path) as file:
         before = _lines_on(file, subjects)
-        file.withdrawn |= _digests(before)
-        _delete(file, withdrawn)
-        present = {subject_of(line.words) for line in file.lines}
+        _delete(file, [line for line in before if subject_of(line.words) in withdrawn])
+        present = {subject_of(line.words) for line in before} - withdrawn
         for words in (words for subject, words in wanted.items() if subject not in present):
-            file.lines.append(
-                Line(words, None, file.with_cells("", dict(zip(COLUMNS, (*words, UNDECIDED), strict=True))))
-            )
+            file.lines.append(Line(words, None, file.with_cells("", dict(zip(COLUMNS, words, strict=False)))))
         for place, line in enumerate(file.lines):
-            if (subject := subject_of(line.words)) in wanted:
-                file.lines[place] = _amended(file, line, rulings.get(subject), remarks.get(subject))
-        ruled = {subject_of(line.words) for line in file.lines if line.accepted is not None}
-        _delete(file, {subject for subject, note in remarks.items() if not note} - ruled)
-        return Edit(subjects, before, _lines_on(file, subjects))
+            if (subject := subject_of(line.words)) in subjects:
+                file.lines[place] = _amended(file, line, rulings.get(subject, line.accepted), remarks.get(subject))
+        _delete(file, [line for line in _lines_on(file, subjects) if _says_nothing(file, line)])
+        after = _lines_on(file, subjects)
+        file.withdrawn = (file.withdrawn | _digests(before)) - _digests(after)
+        return Edit(subjects, before, after)
 
 
 def undo(path: Path, edit: Edit) -> None:
     """Put an edit's lines back as they were, with their comments, unless one of them has changed since."""
     with _editing(path) as file:
-        if sorted(line.text for line in _lines_on(file, edit.subjects)) != sorted(line.text for line in edit.after):
+        lines = _lines_on(file, edit.subjects)
+        if sorted(line.text for line in lines) != sorted(line.text for line in edit.after):
             raise ChangedSinceError(f"nothing was undone, because that pair has been changed since in {path.name}")
-        _delete(file, edit.subjects)
+        _delete(file, lines)
+        file.withdrawn -= _digests(edit.before)
         file.lines += [line._replace(above=_take_comments(file, line.above)) for line in edit.before]
 
 
@@ -107,7 +112,6 @@ def _editing(path: Path) -> Iterator[VerdictFile]:
         before = list(file.lines)
         yield file
         if file.lines != before:
-            file.withdrawn -= _digests(file.lines) if file.withdrawn else set()
             write_file(file, path)
 
 
@@ -119,22 +123,26 @@ def _one_line(note: str) -> str:
     return normalise(re.sub(r"[\x00-\x1f\ud800-\udfff]", " ", note))
 
 
-def _amended(file: VerdictFile, line: Line, verdict: Verdict | None, note: str | None) -> Line:
-    if verdict and verdict.accepted != line.accepted:
-        text = file.with_cells(line.text, {"verdict": ruling_word(verdict)})
-        line = line._replace(accepted=verdict.accepted, text=text)
+def _amended(file: VerdictFile, line: Line, accepted: bool | None, note: str | None) -> Line:
+    if accepted is None or accepted != line.accepted:
+        word = UNDECIDED if accepted is None else ruling_word(Verdict(*line.words, accepted))
+        line = line._replace(accepted=accepted, text=file.with_cells(line.text, {"verdict": word}))
     if note is not None and note != file.cells(line.text).get("note", ""):
         line = line._replace(text=file.with_cells(line.text, {"note": note}))
     return line
 
 
-def _delete(file: VerdictFile, subjects: Iterable[Subject]) -> None:
+def _says_nothing(file: VerdictFile, line: Line) -> bool:
+    return line.accepted is None and not file.with_cells(line.text, dict.fromkeys(COLUMNS, "")).strip()
+
+
+def _delete(file: VerdictFile, unwanted: Iterable[Line]) -> None:
     """The comments above a deleted line pass to the next."""
-    doomed, lines, comments = set(subjects), [], list[str]()
+    doomed, lines, comments = {line.text for line in unwanted}, [], list[str]()
     for line in file.lines:
         comments += line.above
-        if subject_of(line.words) not in doomed:
-            lines.append(line._replace(above=tuple(comments)))
+        if line.text not in doomed:
+            lines.append(line._replace(above=tuple(comments)) if comments else line)
             comments = []
     file.lines, file.foot = lines, comments + file.foot
 

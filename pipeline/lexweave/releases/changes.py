@@ -84,9 +84,10 @@ def differences(old: Inputs, new: Inputs) -> dict[str, str]:
             found[name] = f"{name} is {'gone' if before else 'new'}"
         elif not before.is_same(after):
             found[name] = f"{name} has changed, from {before.entries:,} to {after.entries:,} entries"
-    for name, value in new.settings.items():
-        if old.settings.get(name, value) != value:
-            found[name] = f"{name} was {old.settings[name]!r} and is now {value!r}"
+    for name in old.settings | new.settings:
+        was, value = old.settings.get(name), new.settings.get(name)
+        if was != value and (was or value):  # a setting that is off may be unknown to one
+            found[name] = f"{name} was {was!r} and is now {value!r}"
     if old.verdicts != new.verdicts:
         counts = old.verdict_count, new.verdict_count
         found[VERDICTS] = "the verdicts have changed" + (

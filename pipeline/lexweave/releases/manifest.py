@@ -66,6 +66,7 @@ class PairRecord(Record):
     added: int
     removed: int
     rescored: int
+    spot_check: str | None = None  # the estimate of its precision, as a sentence
 
 
 class Quality(Record):

@@ -39,6 +39,7 @@ from lexweave.version import __version__
 from lexweave.workers import Workers
 from lexweave.workflow.pipeline import Pipeline
 from lexweave.workflow.run import PairResult, Result, build, keep_plan, pipeline_for, require_sources_apart
+from lexweave.workflow.stale_outputs import retire_contradicted
 
 RESUME = "Repair that, or publish all the same with `lexweave update --resume`."
 
@@ -78,7 +79,8 @@ class _Update:
         return {done.pair.name: read_kept(done.files[0]) for done in self.result.pairs}
 
     def same_settings(self, *ignored: str) -> bool:
-        return not self.causes.keys() & self.inputs.settings.keys() - set(ignored)
+        names = (self.last.manifest.settings if self.last else {}) | self.inputs.settings
+        return not any(name in self.causes for name in names if name not in ignored)
 
     def judge(self) -> None:
         if (findings := findings_in(self.checks)) and not self.accept:
@@ -104,12 +106,14 @@ def update(
         rolled_back = bool(job.last and next(readable_releases(workspace, job.last.number), None))
         if job.last and _is_unchanged(job, job.last) and not (resume and rolled_back):
             keep_plan(job.pipeline, job.plan, workspace)
+            retire_contradicted(job.pipeline, workspace)
             return Outcome("unchanged", job.last)
         manifest, previous = _assess(job), job.last.manifest if job.last else None
         contents = Contents(manifest, previous, job.result, job.changes, job.pipeline.verdicts)
         release = assemble(workspace, contents, write_report)
         keep_plan(job.pipeline, job.plan, workspace)
         switch(workspace, job.last, release, progress)
+        retire_contradicted(job.pipeline, workspace)
         if VERSION in job.causes:
             progress.note(
                 f"{job.causes[VERSION]}, so pairs are added, removed and rescored even where no source has changed. "
@@ -237,9 +241,17 @@ def _assess_pair(job: _Update, done: PairResult) -> PairRecord:
         pairs=len(new),
         most_pairs=most,
         past_sample=past,
+        spot_check=_spot_check(job, languages, new),
         compared=old is not None,
         **tally(changes),
     )
+
+
+def _spot_check(job: _Update, languages: tuple[str, str], kept: Kept) -> str | None:
+    from lexweave.project.spot_checks import estimate  # an idle update loads no SciPy
+
+    found = estimate(job.context.verdicts, languages, kept)
+    return str(found) if found else None
 
 
 def _note_unwritten(job: _Update, rulings: Mapping[tuple[str, str], Verdict], kept: Kept) -> None:

@@ -2,18 +2,22 @@
 
 from contextlib import AbstractContextManager
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated, Any
 
 import typer
 
+from lexweave.cli.bars import shown_progress
 from lexweave.cli.options import JsonOption, expands, worker_options
 from lexweave.cli.outcomes import reporting_failures
 from lexweave.cli.places import ProjectOption, WorkspaceOption
 from lexweave.cli.terminal import remark, say, say_json
+from lexweave.dictionary.verdicts import Verdict, describe
+from lexweave.project.context import locate_project
+from lexweave.releases.assembly import Contents
+from lexweave.releases.changes import KINDS
+from lexweave.releases.update import Outcome
+from lexweave.releases.update import update as run_update
 from lexweave.workers import Workers
-
-if TYPE_CHECKING:
-    from lexweave.releases.update import Outcome
 
 _STRANDED_SHOWN = 10
 
@@ -36,14 +40,9 @@ def update(
     work, 5 a download failed, 6 the disk or the system failed.
     """
     with reporting_failures(as_json):
-        from lexweave.cli.bars import shown_progress
-        from lexweave.project.context import locate_project
-        from lexweave.releases.update import update as run_update
-        from lexweave.report.release import write_release_report
-
         context = locate_project(workspace, project)
         with workers as pool, shown_progress() as progress:
-            outcome = run_update(context, write_release_report, accept_changes, resume, pool, progress)
+            outcome = run_update(context, _write_report, accept_changes, resume, pool, progress)
     if as_json:
         say_json(_as_json(outcome, context.workspace.root))
     else:
@@ -51,10 +50,13 @@ def update(
     _warn(outcome)
 
 
-def _as_json(outcome: "Outcome", root: Path) -> dict[str, Any]:
-    from lexweave.dictionary.verdicts import Verdict
-    from lexweave.releases.changes import KINDS
+def _write_report(path: Path, contents: Contents) -> None:
+    from lexweave.report.release import write_release_report  # an idle update loads no templates
 
+    write_release_report(path, contents)
+
+
+def _as_json(outcome: Outcome, root: Path) -> dict[str, Any]:
     manifest, is_new = outcome.release.manifest, outcome.status == "published"
     return {
         "status": outcome.status,
@@ -72,7 +74,7 @@ def _as_json(outcome: "Outcome", root: Path) -> dict[str, Any]:
     }
 
 
-def _show(outcome: "Outcome", root: Path) -> None:
+def _show(outcome: Outcome, root: Path) -> None:
     manifest = outcome.release.manifest
     if outcome.status != "published":
         reason = "Nothing has changed" if outcome.status == "unchanged" else "The rollback holds"
@@ -81,16 +83,14 @@ def _show(outcome: "Outcome", root: Path) -> None:
     say(f"Published release {manifest.number}. Its report and changes are in {outcome.release.folder}")
     for pair in manifest.pairs.values():
         counts = f"{pair.added:,} added, {pair.removed:,} removed, {pair.rescored:,} rescored"
-        say(f"{root / pair.file}: {pair.pairs:,} pairs; {counts}")
+        say(f"{root / pair.file}: {pair.pairs:,} pairs; {counts if pair.compared else 'its changes are unknown'}")
     if manifest.quality:
         say(f"Held-out F1 on {manifest.quality.hidden}: {manifest.quality.f1:.3f}")
     for finding in manifest.accepted:
         say(f"Accepted: {finding}")
 
 
-def _warn(outcome: "Outcome") -> None:
-    from lexweave.dictionary.verdicts import Verdict, describe
-
+def _warn(outcome: Outcome) -> None:
     manifest = outcome.release.manifest
     for name in (name for name, pair in manifest.pairs.items() if not pair.pairs):
         remark(f"warning: {name} is empty; lower the threshold, loosen the filters or add dictionaries")
