@@ -19,12 +19,13 @@ from lexweave.evaluation.model import Evaluation
 from lexweave.formats.tables.frame import read_frame, to_frame
 from lexweave.progress import Progress
 from lexweave.project.pairs import Pair
-from lexweave.project.plan import Plan, sources_under
+from lexweave.project.plan import Export, Plan, sources_under
 from lexweave.project.settings import Settings
 from lexweave.project.source_options import Items, parse_source_options, parts_of_speech
 from lexweave.report.evaluation import report_path, write_evaluation_report
 from lexweave.store.writing import writing
 from lexweave.workers import Workers
+from lexweave.workflow.exporting import whole_dictionary
 from lexweave.workflow.ingest import given_input
 from lexweave.workflow.pipeline import NoCandidatesError, Pipeline
 from lexweave.workflow.run import for_each_pair, pipeline_for
@@ -83,6 +84,7 @@ def infer(
     proper_names: bool = True,
     multiwords: bool = True,
     min_confidence: float = 0.0,
+    with_listed: bool = False,
     threads: int | None = None,
     progress: Progress = _WARNINGS,
 ) -> DataFrame:
@@ -92,6 +94,7 @@ def infer(
         settings=Settings(threshold, method, consistency, one_to_one),
         filters=Filters(parts_of_speech(pos), proper_names, multiwords, min_confidence),
         verdicts=None if verdicts is None else _path(verdicts),
+        export=Export(with_listed),
     )
     if plan.verdicts and not plan.verdicts.is_file():
         raise InputError(plan.verdicts, "there is no such file; without any verdicts, leave the keyword out")
@@ -99,7 +102,7 @@ def infer(
 
     def entries(pair: Pair) -> pa.Table:
         pipeline.prepare(pair)
-        return pipeline.dictionary(pair, plan.filters).entries
+        return whole_dictionary(pipeline, plan, pair).entries
 
     tables = for_each_pair(pipeline, plan.pairs, entries)
     if not tables:

@@ -2,7 +2,7 @@
 
 import threading
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import update_wrapper
 from typing import Any, TypeVar, cast
 
@@ -36,8 +36,10 @@ class _Kernel:
             if self._compiled is None:
                 import numba
 
-                options = {"cache": True, "nogil": True, "error_model": "numpy", "no_cfunc_wrapper": True}
+                options = {"nogil": True, "error_model": "numpy", "no_cfunc_wrapper": True}
                 self._compiled = numba.njit(fastmath=self._fastmath, **options)(self._function)
+                with suppress(RuntimeError):  # no folder can be written, so it is compiled in every process
+                    self._compiled.enable_caching()
                 # numba must find real numba functions under the names that this one calls.
                 module = self._function.__globals__
                 for name in self._function.__code__.co_names:

@@ -1,5 +1,6 @@
 """Block work on local threads."""
 
+import mmap
 import os
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -14,10 +15,19 @@ Result = TypeVar("Result")
 Other = TypeVar("Other")
 
 BLOCKS_PER_WORKER = 4
+COMPILER_ROOM = 600 << 20  # bytes that numba and the threads map, and mostly leave untouched
 
 
 def usable_cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def require_address_space() -> None:
+    """Under a tight `ulimit -v`, LLVM aborts and OpenBLAS hangs, so ask for their room before they do."""
+    try:
+        mmap.mmap(-1, COMPILER_ROOM, access=mmap.ACCESS_READ).close()
+    except OSError:
+        raise MemoryError(f"an inference needs {COMPILER_ROOM >> 20} MB more address space") from None
 
 
 class Workers:

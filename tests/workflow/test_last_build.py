@@ -120,7 +120,7 @@ def test_an_empty_folder_is_left_empty(lexweave):
 def test_a_project_is_explained_after_its_update(lexweave, small):
     Path("outputs").rename("elsewhere")
     assert lexweave("init", "in", "--pair", "eng-fra").code == 0
-    assert "Run `lexweave update` first" in lexweave(*DOOR).err
+    assert "Run `lexweave update` first" in lexweave(*DOOR, code=1).err
     assert lexweave("update").code == 0
     told = lexweave(*DOOR).json
     assert (told["status"], told["notes"]) == ("kept", [])

@@ -8,9 +8,11 @@ from typing import Annotated, Any
 
 import typer
 
+from lexweave.errors import LexweaveError
 from lexweave.formats.registry import WRITABLE
 from lexweave.project.settings import CONSISTENCIES, DEFAULT_THRESHOLD, METHODS
 from lexweave.project.source_options import items, parts_of_speech
+from lexweave.text.languages import language_code
 from lexweave.workers import Workers
 
 PAIR = typer.Option("--pair", metavar="SRC-TGT", help="The pair to infer, such as eng-fra, or `all`. Repeatable.")
@@ -83,7 +85,43 @@ def filter_options(
     return _given(pos=parts, proper_names=proper_names, multiwords=multiwords, min_confidence=min_confidence)
 
 
-@expands(settings=settings_options, filters=filter_options)
+def export_options(
+    *,
+    with_listed: Annotated[
+        bool | None, typer.Option("--with-listed/--only-new", help="Also write the pairs that the inputs list.")
+    ] = None,
+    monodix: Annotated[
+        list[str] | None,
+        typer.Option(metavar="LANG=FILE", help="An Apertium monodix, from which the .dix takes its tags. Repeatable."),
+    ] = None,
+    merge_into: Annotated[
+        list[Path] | None,
+        typer.Option(
+            metavar="FILE", help="Also write a copy of this Apertium bidix, with the new entries. Repeatable."
+        ),
+    ] = None,
+) -> dict[str, Any]:
+    """The fields of Export that the user gave."""
+    return _given(
+        with_listed=with_listed,
+        monodix=_monodixes(monodix) if monodix else None,
+        merge_into=tuple(merge_into) if merge_into else None,
+    )
+
+
+def _monodixes(values: list[str]) -> dict[str, Path]:
+    found = {}
+    for value in values:
+        language, _, name = value.partition("=")
+        if not (language and name):
+            raise LexweaveError(f"--monodix takes a language and a file, as in ita=apertium-ita.ita.dix, not {value!r}")
+        if language_code(language) in found:
+            raise LexweaveError(f"--monodix names two files for {language}; give one for each language")
+        found[language_code(language)] = Path(name).expanduser()  # the shell leaves a ~ after the =
+    return found
+
+
+@expands(settings=settings_options, filters=filter_options, export=export_options)
 def plan_options(
     *,
     formats: Annotated[
@@ -91,9 +129,15 @@ def plan_options(
     ] = None,
     settings: dict[str, Any],
     filters: dict[str, Any],
+    export: dict[str, Any],
 ) -> dict[str, Any]:
     """What the user gave, for `Plan.amended`."""
-    return {"formats": [name.lower() for name in items(formats)], "settings": settings, "filters": filters}
+    return {
+        "formats": [name.lower() for name in items(formats)],
+        "settings": settings,
+        "filters": filters,
+        "export": export,
+    }
 
 
 def worker_options(

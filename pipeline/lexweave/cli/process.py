@@ -3,16 +3,55 @@
 import atexit
 import gc
 import os
+import signal
+import sys
+
+INTERRUPTED = 130
+OUT_OF_MEMORY = 6
 
 
 def launch() -> None:
+    interrupts = []
+
+    def interrupt(number: int, frame: object) -> None:
+        interrupts.append(number)  # a library that is loading may turn the interrupt into an error of its own
+        raise KeyboardInterrupt
+
+    if signal.getsignal(signal.SIGINT) != signal.SIG_IGN:
+        signal.signal(signal.SIGINT, interrupt)
     # The stages bring their own threads, and BLAS's would only spin beside them.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     # Memory that reading has freed then serves the arrays of the later stages.
     os.environ.setdefault("ARROW_DEFAULT_MEMORY_POOL", "system")
+    os.environ.setdefault("JE_ARROW_MALLOC_CONF", "background_thread:false")
     # The libraries make many objects that live to the end, so searching for garbage often, or at exit, is wasted.
     gc.set_threshold(200_000)
     atexit.register(gc.freeze)
-    from lexweave.cli.app import main
+    # What a library leaves open after a failure to write fails again when it is collected.
+    sys.unraisablehook = lambda _: None
+    try:
+        from lexweave.cli.app import main
 
-    main()
+        main()
+    except BaseException as error:
+        if interrupts and getattr(error, "code", 1):
+            signal.signal(signal.SIGINT, signal.SIG_IGN)
+            _end("interrupted", INTERRUPTED)
+        if isinstance(error, MemoryError) or (isinstance(error, Exception) and _memory_is_limited()):
+            cause = " ".join(str(error).split())[-200:] or type(error).__name__
+            _end(f"there is not enough memory ({cause}); raise its limit, or use fewer --threads", OUT_OF_MEMORY)
+        raise
+
+
+def _memory_is_limited() -> bool:
+    """Under `ulimit -v`, a want of memory shows as any error: a thread does not start, or a library does not load."""
+    if sys.platform == "win32":
+        return False
+    import resource
+
+    return resource.getrlimit(resource.RLIMIT_AS)[0] != resource.RLIM_INFINITY
+
+
+def _end(message: str, code: int) -> None:
+    print(f"error: {message}", file=sys.stderr)
+    sys.exit(code)

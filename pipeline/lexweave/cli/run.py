@@ -51,7 +51,7 @@ def _stage_command(stage: str) -> Callable[..., None]:
         graph = f", {result.graph['words']:,} words, {result.graph['links']:,} links" if result.graph else ""
         say(f"{len(result.sources):,} sources, {entries:,} entries{graph}")
         for done in result.pairs:
-            _show_pair(done)
+            _show_pair(done, result.graph, plan)
 
     command.__doc__ = None if stage == "run" else _STAGE_HELP.format(stage)
     return command
@@ -80,7 +80,7 @@ def status(
         say_table(("stage", "of", "state"), rows)
 
 
-def _show_pair(done: PairResult) -> None:
+def _show_pair(done: PairResult, graph: dict[str, Any], plan: Plan) -> None:
     line = f"{done.pair.name}: {done.summaries['propagate']['candidates']:,} candidates"
     if (decided := done.summaries.get("decide")) and decided["proven"]:
         gap = "an estimated gap of" if decided["gap_is_estimate"] else "a total gap of at most"
@@ -88,9 +88,19 @@ def _show_pair(done: PairResult) -> None:
         line += f"; {share}% of the decisions proven optimal, with {gap} {decided['gap']:.3g}"
     say(line)
     if done.files:
-        pairs = done.summaries["export"]["pairs"]
-        say(f"{done.pair.name}: {pairs:,} new pair{'s' * (pairs != 1)} in {', '.join(map(str, done.files))}")
-        if not pairs:
+        export = done.summaries["export"]
+        pairs = export["pairs"] - export["listed"]
+        listed = f" and {export['listed']:,} listed" if plan.export.with_listed else ""
+        say(f"{done.pair.name}: {pairs:,} new{listed} pair{'s' * (pairs != 1)} in {', '.join(map(str, done.files))}")
+        for *languages, links in graph["dictionaries"]:
+            if tuple(languages) == done.pair.languages and not listed:
+                say(
+                    f"{done.pair.name}: the {links:,} pairs that the inputs already list are left out; "
+                    "add --with-listed for the whole dictionary"
+                )
+        for note in export["notes"]:
+            say(note)
+        if not export["pairs"]:
             remark(
                 f"warning: {done.pair.name} is empty. Every candidate is already listed, filtered out or below the "
                 "threshold; lower --threshold, or add dictionaries"

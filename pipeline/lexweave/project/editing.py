@@ -41,6 +41,9 @@ _NOTES = {
     "consistency": ", ".join(CONSISTENCIES),
     "one_to_one": "keep at most one translation of each word",
     "pos": 'write only these, such as ["noun", "verb"]',
+    "with_listed": "also write the pairs that the sources list",
+    "monodix": 'such as {ita = "apertium-ita.ita.dix"}',
+    "merge_into": "Apertium bilingual dictionaries, of which to write copies with the new entries",
     "source_loss": "share of a source's entries",
     "source_change": "share of a source's pairs that others replace",
     "pair_loss": "share of an output's pairs",
@@ -64,6 +67,7 @@ def project_text(
         '[pos_map]  # what the sources\' own part-of-speech labels mean\n# "s.m." = "noun"',
         _section("[settings]", asdict(plan.settings) | {"threshold": plan.settings.cut}, stated(plan.settings)),
         _section("[filters]", asdict(plan.filters), stated(plan.filters)),
+        _section("[export]", asdict(plan.export), stated(plan.export)),
         _section("[guards]  # the most that may be lost; 1 turns a guard off", GuardLimits().model_dump(), {}),
         _section("[downloads]", DownloadSection().model_dump(), {}),
     ]
@@ -74,7 +78,7 @@ def add_source(project: Project, folder: Path) -> bool:
     """Make a folder one of the project's sources. False if it was one, or lay within one, already."""
     path = project.path.resolve()
     for entry in project.contents.source:
-        if entry.path and folder.resolve().is_relative_to((project.folder / Path(entry.path).expanduser()).resolve()):
+        if entry.path and folder.resolve().is_relative_to(project.path_of(entry.path).resolve()):
             return False
     with taking_turns(path.parent), naming_failures(path), replacing(path) as draft:
         document: Any = tomlkit.parse(read_text(path))

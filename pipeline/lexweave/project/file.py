@@ -17,10 +17,12 @@ from lexweave.errors import InputError, LexweaveError
 from lexweave.formats.registry import READABLE, WRITABLE
 from lexweave.project.downloads import is_url
 from lexweave.project.pairs import ALL_PAIRS, named_pair
+from lexweave.project.plan import Export
 from lexweave.project.settings import CONSISTENCIES, METHODS, Settings
 from lexweave.project.source_options import split_languages
 from lexweave.store.versions import require_format
 from lexweave.store.workspace import Workspace
+from lexweave.text.languages import language_code
 from lexweave.text.pos import known_part_of_speech
 
 FORMAT = 1
@@ -104,6 +106,12 @@ class FiltersSection(Section):
     min_confidence: Share = Filters.min_confidence
 
 
+class ExportSection(Section):
+    with_listed: bool = Export.with_listed
+    monodix: dict[str, Text] = {}
+    merge_into: list[Text] = []
+
+
 class GuardLimits(Section):
     """The most that may be lost. 1 turns a guard off."""
 
@@ -129,6 +137,7 @@ class Contents(Section):
     pos_map: dict[str, PartOfSpeech] = {}
     settings: SettingsSection = Field(default_factory=SettingsSection)
     filters: FiltersSection = Field(default_factory=FiltersSection)
+    export: ExportSection = Field(default_factory=ExportSection)
     guards: GuardLimits = Field(default_factory=GuardLimits)
     downloads: DownloadSection = Field(default_factory=DownloadSection)
 
@@ -145,7 +154,17 @@ class Project:
 
     @property
     def workspace(self) -> Workspace:
-        return Workspace(self.folder / Path(self.contents.workspace).expanduser())
+        return Workspace(self.path_of(self.contents.workspace))
+
+    @property
+    def export(self) -> Export:
+        section = self.contents.export
+        monodix = {language_code(language): self.path_of(name) for language, name in section.monodix.items()}
+        paths = {"monodix": monodix, "merge_into": tuple(map(self.path_of, section.merge_into))}
+        return Export(**section.model_dump() | paths)
+
+    def path_of(self, name: str) -> Path:
+        return self.folder / Path(name).expanduser()
 
     @property
     def settings(self) -> Settings:

@@ -17,6 +17,7 @@ from lexweave.formats.registry import output_suffix
 from lexweave.project.settings import Settings
 from lexweave.store.files import naming_failures, replacing
 from lexweave.store.workspace import VERDICTS_FILE, Workspace
+from lexweave.store.writing import is_one_of
 
 # When a plan is recalled, each of these is looked for where it lies now.
 UserPath = Annotated[Path, AfterValidator(lambda path, info: info.context(path))]
@@ -30,6 +31,19 @@ class Source:
 
 
 @dataclass(frozen=True)
+class Export:
+    """What the export stage writes besides the inferred pairs, and what it reads to do so."""
+
+    with_listed: bool = False
+    monodix: dict[str, UserPath] = field(default_factory=dict)  # by language
+    merge_into: tuple[UserPath, ...] = ()
+
+    @property
+    def files(self) -> list[Path]:
+        return [*self.monodix.values(), *self.merge_into]
+
+
+@dataclass(frozen=True)
 class Plan:
     sources: tuple[Source, ...] = ()
     pairs: tuple[str, ...] = ()  # as the user typed them
@@ -37,6 +51,7 @@ class Plan:
     formats: tuple[str, ...] = ()  # written besides TSV
     filters: Filters = field(default_factory=Filters)
     verdicts: UserPath | None = None
+    export: Export = field(default_factory=Export)
 
     def __post_init__(self) -> None:
         for format in self.formats:
@@ -46,7 +61,9 @@ class Plan:
         """What is given replaces the field of that name. A dict replaces only the parts that it names."""
         for name, value in given.items():
             given[name] = replace(getattr(self, name), **value) if isinstance(value, dict) else tuple(value or ())
-        return replace(self, **{name: value for name, value in given.items() if value})
+        plan = replace(self, **{name: value for name, value in given.items() if value})
+        monodixes = list(plan.export.monodix.values())
+        return replace(plan, sources=tuple(each for each in plan.sources if not is_one_of(each.path, monodixes)))
 
 
 def sources_under(paths: Iterable[Path], options: SourceOptions | None = None) -> tuple[Source, ...]:

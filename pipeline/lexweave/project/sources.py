@@ -32,7 +32,7 @@ def find_project_sources(project: Project, workspace: Workspace, downloads: Path
                 missing[name] = "it has not been downloaded; run `lexweave update`"
                 continue
         else:
-            path = project.folder / Path(entry.place).expanduser()
+            path = project.path_of(entry.place)
         if path.is_file():
             named.append((Source(path, name, options), name))
         elif members := _members(project, workspace, entry.place, options.languages):
@@ -40,8 +40,9 @@ def find_project_sources(project: Project, workspace: Workspace, downloads: Path
                 gathered[member.resolve()] = Source(member, _member_name(project, member), options), name
         else:
             missing[name] = "there is no dictionary there; restore it, or take it out of the project file"
-    for source, _ in named:  # a file's own entry comes before that of its folder
-        gathered.pop(source.path.resolve(), None)
+    # A file's own entry comes before that of its folder.
+    for path in (*(source.path for source, _ in named), *project.export.monodix.values()):
+        gathered.pop(path.resolve(), None)
     found = sorted([*named, *gathered.values()], key=lambda item: item[0].name)
     return Found(tuple(source for source, _ in found), {source.name: origin for source, origin in found}, missing)
 
@@ -62,7 +63,7 @@ def plan_of(project: Project, found: Found, verdicts: Path | None) -> Plan:
     for name, problem in found.missing.items():
         raise InputError(name, problem)
     pairs, formats = tuple(project.contents.pairs), tuple(project.contents.formats)
-    return Plan(found.sources, pairs, project.settings, formats, project.filters, verdicts)
+    return Plan(found.sources, pairs, project.settings, formats, project.filters, verdicts, project.export)
 
 
 def _named_entries(project: Project) -> list[tuple[SourceEntry, str]]:

@@ -74,16 +74,16 @@ def _difference(old: Recipe, new: Recipe) -> str:
     return "; ".join(changes[:4]) + (f"; and {len(changes) - 4} more changes" if changes[4:] else "")
 
 
-def commit(slot: Path, recipe: Recipe, write: Callable[[Path], None], facts: dict[str, Any]) -> Checkpoint:
-    """Make what `write` puts in a folder the slot's checkpoint. The caller holds the workspace's lock.
+def commit(slot: Path, recipe: Recipe, write: Callable[[Path], dict[str, Any]]) -> Checkpoint:
+    """Make what `write` puts in a folder, and the facts that it returns, the slot's checkpoint.
 
-    Nothing is synced to disk: after a power cut, the digests show what has to be made again.
+    The caller holds the workspace's lock. Nothing is synced: after a power cut, the digests show what is lost.
     """
     folder = slot / uuid.uuid4().hex[:12]
     folder.mkdir(parents=True)
     try:
         with naming_failures(slot):
-            write(folder)
+            facts = write(folder)
         files = {path.name: file_digest(path) for path in sorted(folder.iterdir())}
         manifest = json.loads(json.dumps({"recipe": recipe._asdict(), "files": files, "facts": facts}))
         (folder / MANIFEST).write_text(json.dumps(manifest | {"seal": json_digest(manifest)}, indent=1), "utf-8")

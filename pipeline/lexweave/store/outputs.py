@@ -53,7 +53,9 @@ def retire(
 ) -> None:
     """Set aside a pair's TSV, and what runs wrote beside it."""
     written = written_by_runs(workspace)
-    for path in sorted(table.parent.glob(f"{glob.escape(table.stem)}.*")):
+    turned = "-".join(table.stem.split("-")[::-1])  # a merged bidix keeps its own order of the languages
+    patterns = f"{glob.escape(table.stem)}.*", f"{glob.escape(turned)}.merged.dix"
+    for path in sorted(path for pattern in patterns for path in table.parent.glob(pattern)):
         if path not in spared and is_among(path, written):
             progress.note(f"warning: {path} {reason}, and is now {move_aside(path, workspace)}. {advice}")
 

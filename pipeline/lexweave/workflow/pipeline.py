@@ -34,7 +34,7 @@ from lexweave.scorer.score import Scored, score, weigh
 from lexweave.scorer.training import Model, prior, train
 from lexweave.store.checkpoints import json_digest
 from lexweave.text.columns import to_numpy
-from lexweave.workers import Workers
+from lexweave.workers import Workers, require_address_space
 from lexweave.workflow.ingest import Input, reading_notes
 from lexweave.workflow.step import Codec, Step, record_codec
 
@@ -80,6 +80,7 @@ class Pipeline:
     def ingest(self) -> list[dict[str, Any]]:
         """Read the sources that have changed, say what the user should hear of each, and return their summaries."""
         if self._summaries is None:
+            require_address_space()
             fresh = self.cache and not any(source.step.staleness() for source in self.inputs)
             with (SILENT if fresh else self.progress).task("Reading dictionaries", len(self.inputs)) as advance:
                 summaries = self.workers.local().map(lambda _, each: each.step.summary(), None, self.inputs, advance)

@@ -14,7 +14,7 @@ from lexweave.project.verdicts import read_verdicts
 from lexweave.store.outputs import copy_output, retire_outdated
 from lexweave.store.workspace import READER_PATIENCE, Workspace
 from lexweave.workers import Workers
-from lexweave.workflow.exporting import export_step
+from lexweave.workflow.exporting import check_export, export_step
 from lexweave.workflow.ingest import Input, file_input
 from lexweave.workflow.ingest import reading_notes as reading_notes
 from lexweave.workflow.pipeline import NoCandidatesError, Pipeline
@@ -86,6 +86,7 @@ def build(pipeline: Pipeline, plan: Plan, until: str = "export") -> Result:
     if "graph" in stages:
         result.graph = pipeline.graph.summary()
     if "propagate" in stages:
+        check_export(plan, pipeline.pairs(plan.pairs))
         result.pairs = for_each_pair(pipeline, plan.pairs, build_pair)
     return result
 
@@ -114,12 +115,13 @@ def run(
 
 def require_sources_apart(plan: Plan, workspace: Workspace) -> None:
     folders = {workspace.root.resolve(), workspace.trial.resolve()}
-    for source in plan.sources:
-        for path in (source.path, source.path.resolve()):
-            stem = path.name.partition(".")[0].casefold()
-            if path.parent.resolve() in folders and any(name.casefold() in (stem, ALL_PAIRS) for name in plan.pairs):
+    names = {name.casefold() for name in plan.pairs}
+    for file in (*(source.path for source in plan.sources), *plan.export.files):
+        for path in (file, file.resolve()):
+            stem, *suffixes = path.name.casefold().split(".")
+            if path.parent.resolve() in folders and (names & {stem, ALL_PAIRS} or "merged" in suffixes):
                 raise LexweaveError(
-                    f"{source.name} is an input, and the output could overwrite it; choose another --workspace"
+                    f"{file} is an input, and the output could overwrite it; choose another --workspace"
                 )
 
 

@@ -64,8 +64,8 @@ class Step(Generic[Value]):
             recipe = self._recipe()
             found = look_up(self.slot, recipe)
             if isinstance(found, str):
-                value = self._value = self.make()
-                found = commit(self.slot, recipe, lambda folder: self.codec.save(value, folder), self.facts(value))
+                self._value = self.make()
+                found = commit(self.slot, recipe, self._save)
             self._checkpoint = found
         return self._checkpoint
 
@@ -88,6 +88,10 @@ class Step(Generic[Value]):
     def forget(self) -> None:
         """Free the value's memory."""
         self._value = None
+
+    def _save(self, folder: Path) -> dict[str, Any]:
+        self.codec.save(self.value(), folder)
+        return self.facts(self.value())
 
     def _recipe(self) -> Recipe:
         inputs = {name: step.checkpoint().digest for name, step in self.needs.items()}
