@@ -3,6 +3,13 @@
 from collections.abc import Iterable
 
 from lexweave.errors import InputError
+from lexweave.formats.apertium.strings import (
+    BOTH_WAYS,
+    SYMBOL_PARAMETER,
+    TEXT_PARAMETER,
+    directions_of,
+    sides,
+)
 from lexweave.formats.limits import MAX_CELL, MEGABYTE
 from lexweave.formats.xml.reading import Document, Element
 
@@ -10,12 +17,6 @@ from lexweave.formats.xml.reading import Document, Element
 MAX_EXPANSIONS = 10_000
 MAX_GENERATED = 10_000_000
 
-# Markup inside a string, in characters that no XML text can hold. A symbol is SYMBOL, its name, then SYMBOL_END.
-SYMBOL, SYMBOL_END, GROUP, JOIN, PATTERN, _TEXT_PARAMETER, _SYMBOL_PARAMETER = "\x01\x02\x03\x04\x05\x06\x07"
-_MARKS = {"b": " ", "j": JOIN, "a": "", "m": "", "prm": _TEXT_PARAMETER, "sa": _SYMBOL_PARAMETER}
-
-LEFT_TO_RIGHT, RIGHT_TO_LEFT, BOTH_WAYS = 1, 2, 3
-_RESTRICTIONS = {"LR": LEFT_TO_RIGHT, "RL": RIGHT_TO_LEFT}
 _EXPANSION_COST = 60
 
 Expansion = tuple[str, str, int]  # left, right, and the directions in which they translate
@@ -44,15 +45,15 @@ class Paradigms:
 
     def expand(self, entry: Element) -> list[Expansion] | None:
         """None if there would be over MAX_EXPANSIONS."""
-        directions = _RESTRICTIONS.get(entry.get("r"), BOTH_WAYS)
+        directions = directions_of(entry)
         if len(entry) == 1 and (part := entry[0]).tag == "p":
-            return [(*_sides(part), directions)]
+            return [(*sides(part), directions)]
         count = self._count(entry)
         if not 0 < count <= MAX_EXPANSIONS:
             return None if count else []
         expansions = [("", "", directions)]
         for part in entry:
-            endings = self._paradigm(part) if part.tag == "par" else [(*_sides(part), BOTH_WAYS)]
+            endings = self._paradigm(part) if part.tag == "par" else [(*sides(part), BOTH_WAYS)]
             expansions = self._concatenate(expansions, endings, entry)
         return expansions
 
@@ -80,7 +81,7 @@ class Paradigms:
 
     def _paradigm(self, reference: Element) -> list[Expansion]:
         expansions = self._expansions[reference.get("n", "")]
-        for mark, attribute, pattern in ((_TEXT_PARAMETER, "prm", "{}"), (_SYMBOL_PARAMETER, "sa", "\x01{}\x02")):
+        for mark, attribute, pattern in ((TEXT_PARAMETER, "prm", "{}"), (SYMBOL_PARAMETER, "sa", "\x01{}\x02")):
             if value := reference.get(attribute):
                 expansions = self._substitute(expansions, mark, pattern.format(value), reference)
         return expansions
@@ -110,37 +111,5 @@ class Paradigms:
             raise InputError(self._document.path, problem, entry.sourceline)
 
 
-def without_parameters(text: str) -> str:
-    """A parameter that no `par` supplied is empty."""
-    return text.replace(_TEXT_PARAMETER, "").replace(_SYMBOL_PARAMETER, "")
-
-
 def _longest(expansions: Iterable[Expansion]) -> int:
     return max([len(left) + len(right) for left, right, _ in expansions], default=0)
-
-
-def _sides(part: Element) -> tuple[str, str]:
-    tag = part.tag
-    if tag == "p":
-        left = right = ""
-        for side in part[:]:
-            if side.tag == "l":
-                left = _string(side)
-            elif side.tag == "r":
-                right = _string(side)
-        return left, right
-    text = _string(part) if tag in ("i", "ig") else PATTERN
-    return text, GROUP + text if tag == "ig" else text
-
-
-def _string(element: Element) -> str:
-    text: str = element.text or ""
-    for child in element[:]:
-        tag = child.tag
-        if tag == "s":
-            text += f"\x01{child.get('n', '')}\x02"
-        else:
-            text += GROUP + _string(child) if tag == "g" else _MARKS.get(tag, PATTERN)
-        if tail := child.tail:
-            text += tail
-    return text
