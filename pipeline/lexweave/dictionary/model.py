@@ -6,6 +6,8 @@ from typing import NamedTuple
 
 import pyarrow as pa
 
+SIDES = ("source", "target")
+
 # Never null. Spellings are normalised, languages are canonical codes, and a part of speech is a lexinfo name or "".
 CORE_COLUMNS = ("source", "source_pos", "source_lang", "target", "target_pos", "target_lang")
 
@@ -15,6 +17,10 @@ DETAIL_COLUMNS = (
     "target_tags",
     "source_form",  # the lemma as Apertium looks it up, where that is not the spelling: "take# out"
     "target_form",
+    "source_script",  # where the language has several: "Hant". Written files have it in the language's tag
+    "target_script",
+    "source_label",  # what notes say of the word's usage, domain or region, joined by "; "
+    "target_label",
     "source_id",  # the entry's identifier in its file, such as a LIFT guid
     "sense",  # rows of one source word with equal values here translate the same sense
     "definition",  # that sense in words, usually in the source word's language

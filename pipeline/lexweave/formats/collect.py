@@ -15,6 +15,7 @@ from lexweave.dictionary.model import (
     CORE_COLUMNS,
     DETAIL_COLUMNS,
     ENTRY_SCHEMA,
+    SIDES,
     Credit,
     Reading,
     Skipped,
@@ -22,12 +23,15 @@ from lexweave.dictionary.model import (
     entry_table,
 )
 from lexweave.dictionary.repeats import without_repeats
+from lexweave.dictionary.respelling import with_one_spelling
 from lexweave.dictionary.sense_numbers import MEANING, number_senses
+from lexweave.dictionary.varieties import in_scripts
 from lexweave.errors import InputError
+from lexweave.formats.annotations import take_notes, take_stress, take_variety
 from lexweave.formats.limits import MAX_CELL, MAX_SKIPPED
 from lexweave.formats.streams import plain_name
 from lexweave.text.columns import from_numpy, single, strings, to_numpy
-from lexweave.text.languages import language_code
+from lexweave.text.languages import language_code, language_tag
 from lexweave.text.pos import recognise
 from lexweave.text.spelling import normalise, normalise_column
 
@@ -49,6 +53,8 @@ class Collector:
         self.path, self.options, self.format = path, options, format
         self.place = ""  # starts each message, where a line number alone is not enough: "sheet 'Verbs': "
         self.combinations = 0
+        self.exact = False  # whether two ways to type a letter make two words, as in a table that a program wrote
+        self.reads_notes = False  # whether a word may come with notes in brackets
         self.code_pages: set[str] = set()  # those that were guessed
         self._rows: list[tuple[Any, ...]] = []
         self._batches: list[pa.Table] = []
@@ -79,10 +85,17 @@ class Collector:
         self._flush()
         if not len(lines):
             return
-        clean = {name: self._clean(name, column, lines) for name, column in columns.items()}
+        given = {name: self._checked(name, column, lines) for name, column in columns.items()}
+        for side in SIDES:
+            take_variety(given, side)
+            if self.reads_notes:
+                take_notes(given, side)
+            take_stress(given, side)
+        clean = {name: self._clean(name, column) for name, column in given.items()}
         batch = pa.table({**clean, "line": from_numpy(lines.astype(np.int32))})
         usable = self._usable(clean, lines)
-        self._batches.append(batch if usable.all() else batch.filter(from_numpy(usable)))
+        batch = batch if usable.all() else batch.filter(from_numpy(usable))
+        self._batches.append(in_scripts(batch, self.options.languages))
 
     def skip(self, line: int, code: str, detail: str) -> None:
         self._skipped.append(Skipped(int(line or 0), code, _brief(self.place + detail)))
@@ -103,6 +116,7 @@ class Collector:
             advice = advice or "check that it is a bilingual dictionary, or leave it out"
             why = f" ({self._skip_summary()})" if self._skipped else ""
             raise InputError(self.path, f"read as {self.format}, it holds no translation pair{why}; {advice}")
+        self._batches = self._batches if self.exact else with_one_spelling(self._batches)
         number_senses(self._batches)
         # The empty columns of every batch share these, which saves a third of a large dictionary's memory.
         blank = entry_table({}, max(map(len, self._batches)))
@@ -132,17 +146,20 @@ class Collector:
                 raise TypeError(f"{name} is not a detail of an entry")
         self.add_columns(np.array(lines), columns)
 
-    def _clean(self, name: str, column: pa.Array | str, lines: NDArray[Any]) -> pa.Array:
+    def _checked(self, name: str, column: pa.Array | str, lines: NDArray[Any]) -> pa.Array:
+        if isinstance(column, str):
+            column = pa.DictionaryArray.from_arrays(from_numpy(np.zeros(len(lines), np.int32)), strings([column]))
+        elif name not in ("confidence", MEANING):
+            column = single(column)
+            self._check_length(column, lines)
+        return _relabel(column, language_tag) if name.endswith("_lang") else column
+
+    def _clean(self, name: str, column: pa.Array) -> pa.Array:
         """Languages and parts of speech come back dictionary-encoded, with each value once in the dictionary."""
         if name in ("confidence", MEANING):
             return column
-        if not isinstance(column, str):
-            column = single(column)
-            self._check_length(column, lines)
-        if name in ("source_pos", "target_pos"):
-            return _relabel(column, self._part_of_speech, len(lines))
-        if name in ("source_lang", "target_lang"):
-            return _relabel(column, language_code, len(lines))
+        if name.endswith(("_pos", "_lang")):
+            return _relabel(column, self._part_of_speech if name.endswith("_pos") else language_code)
         column = normalise_column(column)
         if name in CORE_COLUMNS:
             return column
@@ -221,12 +238,9 @@ def _brief(text: str) -> str:
     return text if len(text) <= 200 else text[:197] + "..."
 
 
-def _relabel(column: pa.Array | str, label_of: Callable[[str], str], rows: int) -> pa.DictionaryArray:
-    if isinstance(column, str):
-        spellings, numbers = [column], np.zeros(rows, np.int32)
-    else:
-        encoded = pc.dictionary_encode(column, null_encoding="encode")
-        spellings, numbers = encoded.dictionary.to_pylist(), to_numpy(encoded.indices)
+def _relabel(column: pa.Array, label_of: Callable[[str], str]) -> pa.DictionaryArray:
+    encoded = pc.dictionary_encode(column, null_encoding="encode")
+    spellings, numbers = encoded.dictionary.to_pylist(), to_numpy(encoded.indices)
     labels: dict[str, int] = {}
     renumbered = np.array([labels.setdefault(label_of(text or ""), len(labels)) for text in spellings], np.int32)
     return pa.DictionaryArray.from_arrays(from_numpy(renumbered[numbers]), strings(list(labels)), safe=False)

@@ -10,9 +10,9 @@ from langcodes.data_dicts import MACROLANGUAGES
 
 from lexweave.dictionary.model import SourceOptions
 from lexweave.errors import InputError
-from lexweave.formats.selection import languages_in_name
+from lexweave.formats.selection import tags_in_name
 from lexweave.formats.streams import plain_name
-from lexweave.text.languages import language_code
+from lexweave.text.languages import language_code, language_tag, tag_of, variety
 
 _WELL_FORMED = re.compile(r"[a-zA-Z]{1,8}(-[a-zA-Z0-9]{1,8})*")
 _PLACEHOLDERS = ("und", "mis", "zxx")
@@ -33,7 +33,7 @@ class LanguageTags(dict[str, str]):
             )
         language, hyphen, rest = tag.partition("-")
         short = standardize_tag(language) if is_public(language.lower()) else language
-        exact = len(short) == 2 and language_code(short + hyphen + rest) == code
+        exact = len(short) == 2 and language_code(short + hyphen + rest) == language_code(code)
         self[code] = short + hyphen + rest if exact else tag
         return self[code]
 
@@ -57,20 +57,27 @@ def _macrolanguages() -> dict[str, str]:
 
 @lru_cache(maxsize=1024)
 def stated_language(tag: str | None, expected: str) -> str:
-    """The code for a word's tag. A macrolanguage stands for the member that is expected: `sw` in `swh-eng.tei`."""
+    """The tag that a word has. A macrolanguage stands for the member that is expected: `sw` in `swh-eng.tei`."""
     if not tag or not is_tag(tag.replace("_", "-")):
         return expected
-    code = language_code(tag)
-    if expected and code != expected and (code in _PLACEHOLDERS or _macrolanguages().get(expected) == code):
-        return expected
-    return code
+    code, usual = language_code(tag), language_code(expected)
+    if expected and (code == usual or code in _PLACEHOLDERS or _macrolanguages().get(usual) == code):
+        return tag_of(usual, *variety(tag)) if any(variety(tag)) else expected
+    return language_tag(tag)
 
 
 def side_languages(path: Path, options: SourceOptions) -> tuple[str, ...]:
     """The languages of a dictionary's two sides, from the user or else from its name; empty if neither says."""
     if len(options.languages) == 2:
-        return tuple(map(language_code, options.languages))
-    return languages_in_name(path)
+        return tuple(map(language_tag, options.languages))
+    return tags_in_name(path)
+
+
+def languages_in_title(title: str) -> tuple[str, ...]:
+    """The pair in a title such as "English-French FreeDict Dictionary", if there is one."""
+    named = re.search(r"(\w+) ?[-–] ?(\w+) \S*FreeDict", " ".join(title.split())[:200])
+    pair = tuple(map(language_code, named.groups())) if named else ()
+    return pair if all(map(is_public, pair)) else ()
 
 
 def no_languages(path: Path) -> InputError:

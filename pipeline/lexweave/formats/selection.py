@@ -4,17 +4,34 @@ import re
 from collections.abc import Sequence
 from pathlib import Path
 
+from langcodes import tag_is_valid
+from langcodes.data_dicts import ALL_SCRIPTS
+
 from lexweave.formats.streams import plain_name
-from lexweave.text.languages import is_major, language_code, language_named, language_tagged
+from lexweave.text.languages import is_major, language_code, language_named, language_tag, language_tagged
 
 MONOLINGUAL_NAME = re.compile(r"apertium-(\w+)(?:-(\w+))?\.(?:post-\w+|\1|\2)\.(?:meta)?dix.*")
+# A region is in capitals or follows an underscore: `pt-BR-en` and `pt_br-en` have no Breton.
+_TAG = r"[a-z]{2,3}(?:[-_][A-Za-z][a-z]{3})?(?:-[A-Z]{2}|_[A-Za-z]{2}|[-_]\d{3})?(?:-x-[a-z0-9]{1,8})?"
+_TAGGED_PAIR = re.compile(rf"(?<![^\W_])(?=(?P<left>{_TAG})(?:-|_to_|-to-)(?P<right>{_TAG})(?![^\W_]))")
 _NOT_LANGUAGES = frozenset({"old", "new", "all", "the", "and", "raw", "cut", "dev", "tmp", "out", "set", "dic", "tab"})
 
 
 def languages_in_name(path: Path) -> tuple[str, ...]:
+    return tuple(map(language_code, tags_in_name(path)))
+
+
+def tags_in_name(path: Path) -> tuple[str, ...]:
     """The pair in a name such as `eng-fra.tsv`, `TransSetEN-ES.csv` or `English to French.xlsx`, if there is one."""
     stem = re.sub(r"^(transset|translationset)", "", plain_name(path).stem, flags=re.IGNORECASE)
-    stem = re.sub(r"\b([a-z]{2,3})_[A-Z]{2}(?=-[a-z]|$)", r"\1", stem)  # the region in pt_BR-en
+    for match in _TAGGED_PAIR.finditer(stem):
+        sides = match["left"], match["right"]
+        if (
+            any(len(side) > 3 for side in sides)
+            and all(map(_is_tag, sides))
+            and len(set(map(language_code, sides))) == 2
+        ):
+            return tuple(map(language_tag, sides))
     found: dict[tuple[str, ...], int] = {}
     for match in re.finditer(r"(?<![^\W_])(?=([^\W\d_]+)([-_–2]|[-_ ]to[-_ ]| - | )([^\W\d_]+)(?![^\W\d_]))", stem):
         left, joint, right = match.groups()
@@ -25,6 +42,13 @@ def languages_in_name(path: Path) -> tuple[str, ...]:
             found[pair] = 2 * sum(map(is_major, pair)) + (joint != "_")
     best = [pair for pair, score in found.items() if score == max(found.values())]
     return best[0] if len(best) == 1 else ()
+
+
+def _is_tag(text: str) -> bool:
+    """In `eng-fra-list`, the last word is no script."""
+    language, *subtags = re.split("[-_]", text.partition("-x-")[0])
+    known = all(part.title() in ALL_SCRIPTS if len(part) == 4 else tag_is_valid(f"und-{part}") for part in subtags)
+    return known and language not in _NOT_LANGUAGES and bool(language_tagged(text))
 
 
 def _language(word: str, alone: bool, names_only: bool) -> str | None:
@@ -42,10 +66,11 @@ class Wanted:
         self.languages = frozenset(map(language_code, languages))
 
     def may_pair(self, language: str) -> bool:
-        return len(self.languages) < 2 or language in self.languages
+        return len(self.languages) < 2 or language_code(language) in self.languages
 
     def pair(self, source: str, target: str) -> bool:
-        return len(self.languages & {source, target}) >= min(len(self.languages), len({source, target}))
+        codes = {language_code(source), language_code(target)}
+        return len(self.languages & codes) >= min(len(self.languages), len(codes))
 
     def advice(self) -> str:
         return f"check that it has {', '.join(sorted(self.languages))} (--languages)" if self.languages else ""

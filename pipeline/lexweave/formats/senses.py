@@ -1,75 +1,92 @@
-"""Turns senses, each with its headwords and translations, into pairs. TEI and LIFT both arrange a dictionary so."""
+"""Turns senses, each with its headwords and translations, into pairs. Most formats arrange a dictionary so."""
 
-from collections.abc import Sequence
+import re
+from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from lexweave.dictionary.model import CORE_COLUMNS
-from lexweave.dictionary.symbols import POS_SYMBOLS, gender_in_pos
+from lexweave.dictionary.model import CORE_COLUMNS, Reading
+from lexweave.dictionary.notes import NO_GRAMMAR, Grammar, combined, gender_tags, read_notes, split_items
+from lexweave.dictionary.symbols import gender_in_pos
 from lexweave.formats.collect import Collector
+from lexweave.formats.limits import PAIR_COST, Allowance
 from lexweave.formats.selection import Wanted
-from lexweave.formats.tables.table import split_cell
-from lexweave.formats.xml.reading import PAIR_COST, Document
+from lexweave.formats.streams import text_blocks
 from lexweave.text.columns import from_numpy, strings
+from lexweave.text.languages import language_code
 from lexweave.text.pos import part_of_speech
 
-Grammar = tuple[str, str]  # the part of speech as the file spells it, and a gender symbol
-NO_GRAMMAR = ("", "")
-
-Headword = tuple[str, str, str | None]  # spelling, language, the entry's identifier
-Translation = tuple[int, str, str, Grammar, float | None]  # line, spelling, language, grammar, confidence
-
+# Plain tuples, because a large dictionary makes millions.
+Headword = tuple[str, str, str | None]  # spelling, language tag, the entry's identifier
+Translation = tuple[int, str, str, Grammar, float | None]  # line, spelling, language tag, grammar, confidence
 
 _BATCH = 5_000
 _COLUMNS = (
-    *("target", "target_lang", "target_pos", "target_tags"),
-    *("source", "source_lang", "source_id", "source_pos", "source_tags", "sense", "sense_id", "definition"),
+    *("target", "target_lang", "target_pos", "target_tags", "target_label"),
+    *("source", "source_lang", "source_id", "source_pos", "source_tags", "source_label"),
+    *("sense", "sense_id", "definition"),
 )
+_HAS_BRACKET = re.compile(r"[(\[{<（]").search
+_OBJECT = r"(?:jd[mns]?|etw|sb|sth)\.(?:/(?:jd[mns]?|etw|sb|sth)\.)*"
+_OBJECTS = re.compile(rf"^(?:{_OBJECT} ){{1,2}}|(?: {_OBJECT}){{1,2}}$")
 
 
 class Sense(NamedTuple):
     headwords: Sequence[Headword]
     grammar: Grammar
     translations: Sequence[Translation]
-    number: str  # as the file states it, or ""
-    identifier: str | None
+    number: str = ""  # as the file states it
+    identifier: str | None = None
     definition: str | None = None
 
 
 class SenseCollector:
-    def __init__(self, collector: Collector) -> None:
-        self._collector = collector
+    """Without `numbered`, an entry's only sense gets no number unless it has a definition."""
+
+    def __init__(self, collector: Collector, allowance: Allowance | None = None, numbered: bool = True) -> None:
+        self.collector, self.wanted = collector, Wanted(collector.options.languages)
+        self.allowance, self._numbered = allowance or Allowance(collector.path), numbered
         self._pairs: list[tuple[Any, ...]] = []
-        self._wanted = Wanted(collector.options.languages) if collector.options.languages else None
         # Hashes stand in for words, so that the text of a large dictionary is not kept a second time.
         self._highest: dict[int, int] = {}
         self._used: set[int] = set()
         self._tags = lru_cache(maxsize=1024)(self._noun_tags)
 
-    def add_entry(self, document: Document, senses: Sequence[Sense]) -> None:
-        pairs, wanted = self._pairs, self._wanted
+    def lines(self) -> Iterator[tuple[int, str]]:
+        """The numbered lines of a source that is plain text."""
+        collector = self.collector
+        for first, block in text_blocks(collector.path, collector.options.encoding, collector.code_pages.add):
+            self.allowance.earn(len(block))
+            yield from enumerate(block[:-1].split("\n"), first)
+
+    def add_entry(self, senses: Sequence[Sense]) -> None:
+        pairs, wanted = self._pairs, self.wanted if self.wanted.languages else None
         for headwords, grammar, translations, stated, sense_id, definition in senses:
-            numbered = stated or definition or len(senses) > 1
-            for headword in headwords:
+            numbered = self._numbered or stated or definition or len(senses) > 1
+            pos, gender, label = grammar
+            for headword in headwords if translations else ():
                 number = self._number(headword[0], stated) if numbered else None
-                source = (*headword, grammar[0], self._tags(grammar, ""), number, sense_id, definition)
+                source = (*headword, pos, self._tags(pos, gender, ""), label, number, sense_id, definition)
                 shared = PAIR_COST + sum(map(len, filter(None, source)))
                 cost = 0
                 for line, target, language, own, confidence in translations:
-                    cost += shared + len(target) + len(own[0])
+                    cost += shared + len(target) + len(own[0]) + len(own[2])
                     if wanted and not wanted.pair(headword[1], language):
-                        self._collector.skip(line, "other-language", f"{headword[1]}-{language}: {headword[0]}")
+                        self.collector.skip(line, "other-language", f"{headword[1]}-{language}: {headword[0]}")
                         continue
-                    tags = None if own is NO_GRAMMAR else self._tags(own, grammar[0])
-                    pairs.append((line, confidence, target, language, own[0], tags, *source))
-                document.spend(cost, translations[0][0])
+                    tags = None if own is NO_GRAMMAR else self._tags(own[0], own[1], pos)
+                    pairs.append((line, confidence, target, language, own[0], tags, own[2], *source))
+                self.allowance.spend(cost, translations[0][0])
                 if len(pairs) >= _BATCH:
-                    self.flush()
+                    self._flush()
 
-    def flush(self) -> None:
-        """Hand over the pairs by columns. Call it after the last entry."""
+    def finish(self, title: str = "", licence: str = "", advice: str = "") -> Reading:
+        self._flush()
+        return self.collector.finish(title, licence, advice or self.wanted.advice())
+
+    def _flush(self) -> None:
         if not self._pairs:
             return
         lines, confidences, *texts = zip(*self._pairs, strict=True)
@@ -79,7 +96,7 @@ class SenseCollector:
         if confidences.count(None) < len(confidences):
             numbers = np.array(confidences, np.float64)
             columns["confidence"] = from_numpy(numbers, ~np.isnan(numbers))
-        self._collector.add_columns(np.array(lines), columns)
+        self.collector.add_columns(np.array(lines), columns)
 
     def _number(self, word: str, stated: str) -> str:
         """The file's number, unless a homograph has it already; otherwise the word's next free one."""
@@ -90,15 +107,34 @@ class SenseCollector:
         self._used.add(hash((word, number)))
         return number
 
-    def _noun_tags(self, grammar: Grammar, partner_pos: str) -> str | None:
-        """Tags for a word with a gender. If nothing says otherwise, it is a noun."""
-        label, gender = grammar
-        gender = gender or gender_in_pos(label)
-        if not gender:
-            return None
-        symbol = POS_SYMBOLS.get(part_of_speech(label or partner_pos, self._collector.options.pos_map) or "noun")
-        return f"{symbol}.{gender}" if symbol in ("n", "np") else None
+    def _noun_tags(self, pos: str, gender: str, partner_pos: str) -> str | None:
+        gender = gender or gender_in_pos(pos)
+        return (
+            gender_tags(part_of_speech(pos or partner_pos, self.collector.options.pos_map), gender) if gender else None
+        )
 
 
 def split_translations(text: str, separators: str | None) -> list[str]:
-    return split_cell(text, separators) if separators and any(map(text.__contains__, separators)) else [text]
+    return split_items(text, separators) if separators and any(map(text.__contains__, separators)) else [text]
+
+
+def listed_words(text: str, separators: str | None, language: str, pos: str = "") -> list[tuple[str, Grammar]]:
+    """The words in a printed list, each with what its notes tell. `pos` is that of the word that they translate.
+
+    A verb loses the English `to`, and the objects that stand for any word: `etw. lesen`, `to read sth.`
+    """
+    words = []
+    for item in split_translations(text, separators):
+        word, grammar = read_notes(item) if _HAS_BRACKET(item) else (item.strip(), NO_GRAMMAR)
+        if word.startswith("to ") and language_code(language) == "eng" and _is_verb(grammar.pos or pos):
+            word = word[3:]
+        if "." in word and (bare := _OBJECTS.sub("", word)) != word:
+            word, grammar = bare, combined(grammar, Grammar(label=word.replace(bare, "~")))
+        if word:
+            words.append((word, grammar))
+    return words
+
+
+@lru_cache(maxsize=1024)
+def _is_verb(pos: str) -> bool:
+    return part_of_speech(pos) == "verb"

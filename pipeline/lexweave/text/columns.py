@@ -4,7 +4,7 @@
 than reading most dictionaries. These functions, `to_pylist` and `as_py` do not.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any, cast
 
 import numpy as np
@@ -58,6 +58,24 @@ def single(column: pa.Array | pa.ChunkedArray) -> pa.Array:
     if isinstance(column, pa.Array):
         return column
     return column.chunk(0) if column.num_chunks == 1 else pa.concat_arrays(column.chunks or [pa.nulls(0, column.type)])
+
+
+def rows_holding(column: pa.Array | pa.ChunkedArray, characters: Iterable[str]) -> NDArray[np.bool_]:
+    """Which strings hold one of the characters. Where these are rare, it is many times quicker than a search by row."""
+    column, found = single(column), np.zeros(len(column), np.bool_)
+    if not len(column):
+        return found
+    _, offsets, buffer = column.buffers()
+    starts = np.frombuffer(offsets, np.int32)[column.offset : column.offset + len(column) + 1]
+    data = bytes(memoryview(buffer or b"")[starts[0] : starts[-1]])
+    codes = np.frombuffer(data + b"\0\0\0", np.uint8)
+    for needle in (character.encode() for character in characters):
+        if needle[0] in data:
+            places = np.flatnonzero(codes == needle[0])
+            for step, code in enumerate(needle[1:], 1):
+                places = places[codes[places + step] == code]
+            found[np.searchsorted(starts, places + starts[0], side="right") - 1] = True
+    return found
 
 
 def take(column: pa.Array | pa.ChunkedArray | pa.Table, rows: NDArray[Any]) -> Any:

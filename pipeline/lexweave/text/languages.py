@@ -2,10 +2,10 @@
 
 import re
 from functools import cache, lru_cache
-from typing import Any
+from typing import Any, NamedTuple
 
 from langcodes import tag_is_valid
-from langcodes.data_dicts import LANGUAGE_ALPHA3, LANGUAGE_ALPHA3_BIBLIOGRAPHIC
+from langcodes.data_dicts import ALL_SCRIPTS, DEFAULT_SCRIPTS, LANGUAGE_ALPHA3, LANGUAGE_ALPHA3_BIBLIOGRAPHIC
 from language_data.names import get_trie_value, load_trie, normalize_name  # type: ignore[import-untyped]
 from language_data.util import data_filename  # type: ignore[import-untyped]
 
@@ -21,8 +21,21 @@ _WITHDRAWN = {"iw": "heb", "in": "ind", "ji": "yid", "jw": "jav", "mo": "ron", "
 
 
 # Not langcodes' own normalisation, which makes Filipino of Tagalog and Serbian of Serbo-Croatian.
-_THREE_LETTERS = {**LANGUAGE_ALPHA3, "tl": "tgl", "sh": "hbs", **_WITHDRAWN}
+_THREE_LETTERS = {**LANGUAGE_ALPHA3, "tl": "tgl", "fil": "fil", "sh": "hbs", **_WITHDRAWN}
 _THREE_LETTERS |= {library: _THREE_LETTERS[short] for short, library in LANGUAGE_ALPHA3_BIBLIOGRAPHIC.items()}
+
+
+_MAJOR = frozenset(_THREE_LETTERS.values())
+_USUAL_SCRIPTS = {_THREE_LETTERS.get(language, language): script for language, script in DEFAULT_SCRIPTS.items()}
+_CHINESE_SCRIPTS = {"CN": "Hans", "SG": "Hans", "TW": "Hant", "HK": "Hant", "MO": "Hant"}
+# The tables of names take these languages for varieties of others, though ISO 639-3 has codes for them.
+_OWN_CODES = {"fa-af": "prs", "sr-me": "cnr", "sw-cd": "swc"}
+FORMER_CODES = {"fil": "tgl", "prs": "fas", "cnr": "srp", "swc": "swa"}  # under which stored verdicts may have them
+
+
+class Variety(NamedTuple):
+    script: str  # "" unless the language is written in several
+    region: str
 
 
 def _from_tag(tag: str) -> str:
@@ -39,20 +52,31 @@ def _from_tag(tag: str) -> str:
 
 
 @cache
-def _names_in(language: str) -> Any:
-    return load_trie(data_filename(f"trie/{language}/name_to_language.marisa"))
+def _names_in(language: str, kind: str) -> Any:
+    return load_trie(data_filename(f"trie/{language}/name_to_{kind}.marisa"))
+
+
+def _subtag_named(name: str, language: str, kind: str) -> str:
+    """Not langcodes.find, which also accepts any text that merely starts with a name."""
+    key, names = normalize_name(name), _names_in(language, kind)
+    return str(get_trie_value(names, key)).lower() if key in names else ""
+
+
+def _tag_named(name: str) -> str:
+    tag = _subtag_named(name, "en", "language") or _subtag_named(name, "und", "language")
+    # Among the names of thousands of languages in hundreds, too many are everyday words.
+    if tag and (_subtag_named(name, "en", "language") or is_major(_from_tag(tag))):
+        return _OWN_CODES.get(tag, tag)
+    if qualified := re.fullmatch(r"([^()]{4,40}) \(([^()]{2,40})\)", name):  # Chinese (Simplified), Portuguese (Brazil)
+        tag, inner = _tag_named(qualified[1]), qualified[2]
+        if tag and (subtag := _subtag_named(inner, "en", "script") or _subtag_named(inner, "en", "territory")):
+            return f"{tag}-{subtag}"
+    return ""
 
 
 def language_named(name: str) -> str | None:
     """The code of the language that has this English name, or of the major one that has it in any language."""
-    # Not langcodes.find, which also accepts any text that merely starts with a name.
-    key = normalize_name(name)
-    for names_in in ("en", "und"):
-        if key in _names_in(names_in):
-            code = _from_tag(get_trie_value(_names_in(names_in), key).lower())
-            # Among the names of thousands of languages in hundreds, too many are everyday words.
-            return code if names_in == "en" or is_major(code) else None
-    return None
+    return _from_tag(tag) if (tag := _tag_named(name)) else None
 
 
 def language_tagged(text: str) -> str | None:
@@ -67,21 +91,45 @@ def language_tagged(text: str) -> str | None:
 
 def is_major(code: str) -> bool:
     """Whether the language also has a two-letter code."""
-    return code in _THREE_LETTERS.values()
+    return code in _MAJOR
 
 
 @lru_cache(maxsize=20_000)
 def language_code(text: str) -> str:
     """The ISO 639-3 code for a code, a BCP 47 tag or a name; otherwise the text itself, in lower case.
 
-    Scripts, regions and variants are dropped, so `pt-BR` joins `por`. A private part (`qaa-x-kal`) stays, because it
-    is how field linguists tell their languages apart.
+    It has no script, region or variant, so `pt-BR` joins `por`. A private part (`qaa-x-kal`) stays, because it is how
+    field linguists tell their languages apart.
     """
     text = normalise(text).lower()
     tag = text.replace("_", "-")
     if _TAG.fullmatch(tag):
         return _from_tag(tag)
     return (text and language_named(text)) or text
+
+
+@lru_cache(maxsize=20_000)
+def variety(text: str) -> Variety:
+    """What a tag or a name says beyond `language_code`."""
+    text, code = normalise(text).lower(), language_code(text)
+    tag = text.replace("_", "-")
+    subtags = (tag if _TAG.fullmatch(tag) else _tag_named(text)).partition("-x-")[0].split("-")[1:]
+    region = next((subtag.upper() for subtag in subtags if re.fullmatch(r"[a-z]{2}|\d{3}", subtag)), "")
+    script = next((subtag.title() for subtag in subtags if subtag.title() in ALL_SCRIPTS), "")
+    if code in ("zho", "cmn"):
+        script = script or _CHINESE_SCRIPTS.get(region, "")
+    return Variety("" if script == _USUAL_SCRIPTS.get(code) else script, region)
+
+
+def tag_of(code: str, script: str | None, region: str = "") -> str:
+    public, mark, private = code.partition("-x-")
+    return "-".join(filter(None, (public, script, region))) + mark + private
+
+
+@lru_cache(maxsize=20_000)
+def language_tag(text: str) -> str:
+    """`language_code` with the script and the region: `zho-Hant`, `por-BR`. Readers hand this to their collector."""
+    return tag_of(language_code(text), *variety(text))
 
 
 def parse_pair(pair: str) -> tuple[str, str]:

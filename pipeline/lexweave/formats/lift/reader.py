@@ -5,14 +5,13 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from lexweave.dictionary.model import Reading, SourceOptions
+from lexweave.dictionary.notes import NO_GRAMMAR, Grammar
 from lexweave.dictionary.symbols import gender_symbol
 from lexweave.errors import InputError
 from lexweave.formats.collect import Collector
 from lexweave.formats.language_tags import LanguageTags, is_public
 from lexweave.formats.lift.writer import PRODUCER, WRITING_SYSTEM
 from lexweave.formats.senses import (
-    NO_GRAMMAR,
-    Grammar,
     Headword,
     Sense,
     SenseCollector,
@@ -44,7 +43,7 @@ def read(path: Path, options: SourceOptions) -> Reading:
 class _Reader:
     def __init__(self, document: Document, collector: Collector) -> None:
         self._document, self._collector = document, collector
-        self._senses = SenseCollector(collector)
+        self._senses = SenseCollector(collector, document.allowance, numbered=False)
         self._chosen = tuple(map(language_code, collector.options.languages))
         self._usual_tags = LanguageTags({})
         self._headword_languages: dict[str, tuple[str, str]] = {}
@@ -75,16 +74,15 @@ class _Reader:
         elif affix:
             self._collector.skip(entry.sourceline, "affix", headwords[0][0])
         elif found := [sense for element in senses for sense in self._read_sense(element, headwords, NO_GRAMMAR)]:
-            self._senses.add_entry(self._document, found)
+            self._senses.add_entry(found)
         else:
             self._collector.skip(entry.sourceline, "no-translation", headwords[0][0])
 
     def finish(self, licence: str) -> Reading:
         for code in sorted({code for code, _ in self._headword_languages.values()} & {"qaa", "zxx", "und", "mis"}):
             self._collector.note(f"its headwords' language is the placeholder {code!r}; name it with --languages")
-        self._senses.flush()
         advice = "check that its glosses are in another language than its headwords, or name both with --languages"
-        return self._collector.finish(licence=licence, advice=advice)
+        return self._senses.finish(licence=licence, advice=advice)
 
     def _headwords(self, forms: Element | None, identifier: str | None) -> list[Headword]:
         """Each writing system's spelling. A phonetic one counts only if it comes first."""
@@ -179,4 +177,4 @@ def _grammar(info: Element) -> Grammar:
             gender = gender_symbol(value)
         elif name == "inflection-feature":
             gender = gender or gender_symbol(" ".join(_GENDER_FEATURE.findall(value)))
-    return info.get("value", ""), gender
+    return Grammar(info.get("value", ""), gender)

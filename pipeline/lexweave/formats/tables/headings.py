@@ -38,7 +38,9 @@ _OTHER = _words(
     "note notes comment comments remark remarks example examples sentence definition def ipa phonetic pronunciation "
     "plural gender tone label tag tags ref url key alt idx num nr row seq index page date frequency freq count audio"
 )
-TABLE_DETAILS = tuple(name for name in DETAIL_COLUMNS if name != "weight")  # a table's `weight` is not Apertium's
+TABLE_DETAILS = tuple(
+    name for name in DETAIL_COLUMNS if not name.endswith(("weight", "script"))
+)  # a table's `weight` is not Apertium's
 _FIXED = {**{name: name for name in TABLE_DETAILS}, "sense_number": "sense", "confidence": "confidence"}
 
 

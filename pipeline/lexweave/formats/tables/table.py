@@ -10,6 +10,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
+from lexweave.dictionary.notes import split_items
 from lexweave.dictionary.sense_numbers import MEANING
 from lexweave.errors import InputError
 from lexweave.formats.collect import MALFORMED, Collector
@@ -24,7 +25,6 @@ from lexweave.text.columns import from_numpy, string, strings, take, to_numpy
 from lexweave.text.languages import language_code
 from lexweave.text.spelling import normalise, normalise_column
 
-_ENTITY = re.compile(r"&#?\w+$")
 _PLACEHOLDER = r"(?i)^[\s\x{A0}]*([-–—?._…]+|#?n/a)[\s\x{A0}]*$"  # would join every word that lacks a translation
 _SENSE_IN_WORDS = r"\pL\pM*[^\PLIVXivx]\pM*\pL|\p{Lo}"  # as `1a` and `III` are not
 _ALTERNATIVES = re.compile(r", |\w ?/ ?\w|\w \(.*\)$")
@@ -74,6 +74,10 @@ class Table:
         # MUSE lists and files that name the languages on every row are written by programs, with one word in a cell.
         self.splits_by_default = chosen is None and not layout.names_languages_by_row and collector.format != "muse"
         self.separators = ";" if self.splits_by_default else (chosen or "").replace("\\n", "\n")
+        collector.exact, collector.reads_notes = (
+            layout.names_languages_by_row,
+            not layout.own and collector.format != "tiad",
+        )
         self.split_lines: list[int] = []
         self.uneven_lines: list[int] = []
 
@@ -195,7 +199,7 @@ class Table:
         for index, cell in zip(
             np.flatnonzero(several).tolist(), cells.filter(from_numpy(several)).to_pylist(), strict=True
         ):
-            parts = split_cell(cell, self.separators) if len(cell) <= MAX_CELL else [cell]
+            parts = split_items(cell, self.separators) if len(cell) <= MAX_CELL else [cell]
             if len(parts) > 1 and not self.split_lines:
                 self.split_lines.append(int(grid.lines[index]))
             rows += [index] * len(parts)
@@ -245,19 +249,6 @@ class Table:
                     f"a cell such as {whole[:60]!r} is one word; if commas or slashes separate translations, use "
                     "--split-on ';,/', and move remarks in brackets to a column of their own"
                 )
-
-
-def split_cell(cell: str, separators: str) -> list[str]:
-    """Cut at each separator that stands outside brackets and does not end an entity such as `&amp;`."""
-    parts, depth, start = [], 0, 0
-    for mark in re.finditer(f"[()\\[\\]{re.escape(separators)}]", cell):
-        at = mark.start()
-        if mark[0] not in separators:
-            depth = depth + 1 if mark[0] in "([" else max(0, depth - 1)
-        elif not depth and not (mark[0] == ";" and _ENTITY.search(cell, max(start, at - 12), at)):
-            parts.append(cell[start:at])
-            start = at + 1
-    return [part for part in (*parts, cell[start:]) if part.strip()] or [cell]
 
 
 def _confidence(text: str) -> float:

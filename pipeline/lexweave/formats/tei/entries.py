@@ -1,8 +1,11 @@
 """Finds the senses in one TEI entry. Children are taken as `element[:]`, which lxml gives faster than an iterator."""
 
+import re
+
+from lexweave.dictionary.notes import NO_GRAMMAR, Grammar, combined, joined_labels, read_notes
 from lexweave.dictionary.symbols import gender_symbol
 from lexweave.formats.language_tags import stated_language
-from lexweave.formats.senses import NO_GRAMMAR, Grammar, Headword, Sense, Translation, split_translations
+from lexweave.formats.senses import Headword, Sense, Translation, split_translations
 from lexweave.formats.values import confidence_in
 from lexweave.formats.xml.reading import Element, all_text
 
@@ -21,13 +24,17 @@ _NAMES = {
 _TRANSLATION_TYPES = frozenset({"trans", "translation", "translationEquivalent"})
 _NOT_HEADWORDS = frozenset({"infl", "inflected", "inflection", "paradigm", "plur", "plural", "abbrev", "derivative"})
 _DEFINITION_SEPARATORS = ",;"
+_IS_MARKED = re.compile(r"[,;、；(\[{<（]").search
+_LONGEST_ITEM = 4  # words
 
 
 class EntryReader:
     """After `read`, its lists describe that entry."""
 
-    def __init__(self, source_lang: str, target_lang: str, separators: str | None) -> None:
-        self._source_lang, self._target_lang, self._separators = source_lang, target_lang, separators
+    def __init__(self, languages: tuple[str, ...], separators: str | None, header: str) -> None:
+        self._source_lang, self._target_lang = languages or ("", "")
+        self._separators, self._verbatim = separators, "Written by lexweave" in header
+        self._may_list = separators is None and not self._verbatim and "WikDict" not in header
         self.translated: list[Sense] = []
         self.defined: list[Sense] = []  # senses that have only a `def`, as if it were a translation
         self.empty_citations: list[int] = []
@@ -61,7 +68,6 @@ class EntryReader:
                     grammar = _grammar(child, grammar)
             elif name == "def":
                 definitions.append(child)
-        self.headwords += headwords
         headwords = headwords or inherited
         if headwords and translations:
             # WikDict lists the translations once, and below them each sense that they translate.
@@ -81,7 +87,7 @@ class EntryReader:
     def _read_form(self, form: Element, language: str, grammar: Grammar, headwords: list[Headword]) -> Grammar:
         if form.keys():
             if form.get("type") in _NOT_HEADWORDS:  # it may still be the only place that gives the gender
-                return grammar[0], grammar[1] or _grammar(form, NO_GRAMMAR)[1]
+                return grammar._replace(gender=grammar.gender or _grammar(form, NO_GRAMMAR).gender)
             language = stated_language(form.get(_LANG), language)
         for child in form[:]:
             name = _NAMES.get(child.tag)
@@ -89,6 +95,7 @@ class EntryReader:
                 text = _word(child)
                 if text.strip() and child.get("type") not in _NOT_HEADWORDS:
                     headwords.append((text, stated_language(child.get(_LANG), language), self._entry_id))
+                    self.headwords.append(headwords[-1])
             elif name == "form":
                 grammar = self._read_form(child, language, grammar, headwords)
             elif name in _GRAMMAR:
@@ -111,6 +118,8 @@ class EntryReader:
             elif name == "form" and kind and child.get("type") not in _NOT_HEADWORDS:
                 quotes += [orth for orth in child if _NAMES.get(orth.tag) == "orth"]
                 grammar = _grammar(child, grammar)
+            elif name == "usg":
+                grammar = grammar._replace(label=joined_labels((grammar.label, all_text(child).strip())))
             elif name == "note" and child.get("type") == "score":
                 confidence = confidence_in(child.text)
         if kind and not quotes:
@@ -120,15 +129,33 @@ class EntryReader:
             tag = quote.get(_LANG) or outer_tag
             language = stated_language(tag, self._target_lang) if tag else self._target_lang
             own = _grammar(quote, grammar) if len(quote) else grammar
-            for text in split_translations(_word(quote), self._separators):
+            text = _word(quote)
+            if self._verbatim or not (self._separators or _IS_MARKED(text)):
                 translations.append((quote.sourceline, text, language, own, confidence))
+            else:
+                words = self._words(text, may_list=len(quotes) == 1)
+                translations += [
+                    (quote.sourceline, word, language, combined(own, told), confidence) for word, told in words
+                ]
+
+    def _words(self, text: str, may_list: bool) -> list[tuple[str, Grammar]]:
+        """The comma of a phrase cannot be told from that of a list, but by the lengths of the parts."""
+        noted = [read_notes(item) for item in split_translations(text, self._separators or ",;、；")]
+        headword = self.headwords[-1][0] if self.headwords else ""
+        is_phrase = "," in headword or len(headword.split()) > _LONGEST_ITEM or text.rstrip().endswith(("!", "?"))
+        is_list = (
+            may_list and self._may_list and not is_phrase and all(len(w.split()) <= _LONGEST_ITEM for w, _ in noted)
+        )
+        if not (self._separators or is_list):
+            noted = [read_notes(item) for item in split_translations(text, ";" * self._may_list)]
+        return [item for item in noted if item[0]] or [(text, NO_GRAMMAR)]
 
     def _defined_as(self, definitions: list[Element]) -> list[Translation]:
         separators = _DEFINITION_SEPARATORS if self._separators is None else self._separators
         return [
-            (element.sourceline, text, stated_language(element.get(_LANG), self._target_lang), NO_GRAMMAR, None)
+            (element.sourceline, word, stated_language(element.get(_LANG), self._target_lang), told, None)
             for element in definitions
-            for text in split_translations(_word(element), separators)
+            for word, told in map(read_notes, split_translations(_word(element), separators))
         ]
 
 
@@ -145,7 +172,7 @@ def _grammar(element: Element, known: Grammar) -> Grammar:
             genders += f" {item.text or item.get('norm') or item.get('value') or ''}"
         elif name == "gramGrp" and item is not element:
             known = _grammar(item, known)
-    return pos or known[0], gender_symbol(genders) if genders else known[1]
+    return Grammar(pos or known.pos, gender_symbol(genders) if genders else known.gender, known.label)
 
 
 def _word(element: Element) -> str:

@@ -8,27 +8,25 @@ from urllib.parse import unquote
 from lexweave.dictionary.model import Reading, SourceOptions
 from lexweave.errors import InputError
 from lexweave.formats.collect import Collector
-from lexweave.formats.language_tags import is_public, no_languages, side_languages
+from lexweave.formats.language_tags import languages_in_title, no_languages, side_languages
 from lexweave.formats.senses import Sense, SenseCollector
 from lexweave.formats.streams import open_binary
 from lexweave.formats.tei.entries import NAMESPACE, EntryReader
 from lexweave.formats.xml.reading import Document, Element, all_text
-from lexweave.text.languages import language_code
 
 MAX_INCLUDE_DEPTH = 10
 
 _INCLUDE = "{http://www.w3.org/2001/XInclude}include"
 _HEADERS = (f"{NAMESPACE}teiHeader", "teiHeader")
 _ENTRIES = (f"{NAMESPACE}entry", "entry", f"{NAMESPACE}entryFree", "entryFree")
-_LANGUAGES_IN_TITLE = re.compile(r"(\w+) ?[-–] ?(\w+) \S*FreeDict")
 _NAMES_A_LICENCE = re.compile(
     r"licen[cs]e|lizenz|creative commons|public domain|\b(L?GPL|CC[ -]?(BY|0))", re.IGNORECASE
 )
 
 
 def read(path: Path, options: SourceOptions) -> Reading:
-    reader = _Reader(path, options)
     document = Document(path, options.encoding, roots=("TEI", "TEI.2"))
+    reader = _Reader(document, options)
     for part, record in _records(document, {path.resolve()}):
         if record.tag in _HEADERS:
             reader.read_header(record)
@@ -94,13 +92,13 @@ def _included_file(path: Path, include: Element, seen: set[Path], depth: int) ->
 
 
 class _Reader:
-    def __init__(self, path: Path, options: SourceOptions) -> None:
-        self._path, self._separators = path, options.split_on
+    def __init__(self, document: Document, options: SourceOptions) -> None:
+        self._path = path = document.path
+        self._separators = options.split_on
         self._collector = Collector(path, options, "tei")
-        self._senses = SenseCollector(self._collector)
+        self._senses = SenseCollector(self._collector, document.allowance, numbered=False)
         self._pair = side_languages(path, options)
-        source, target = self._pair or ("", "")
-        self._entry = EntryReader(source, target, self._separators)
+        self._entry = EntryReader(self._pair, self._separators, "")
         self._title = self._licence = ""
         self._translated_entries = 0
         self._only_defined: list[tuple[Document, int, list[Sense]]] = []
@@ -108,11 +106,8 @@ class _Reader:
     def read_header(self, header: Element) -> None:
         self._title = all_text(header.find(".//{*}titleStmt/{*}title"))
         self._licence = _licence(header)
-        if not self._pair and (named := _LANGUAGES_IN_TITLE.search(" ".join(self._title.split())[:200])):
-            source, target = map(language_code, named.groups())
-            if is_public(source) and is_public(target):
-                self._pair = source, target
-                self._entry = EntryReader(source, target, self._separators)
+        self._pair = self._pair or languages_in_title(self._title)
+        self._entry = EntryReader(self._pair, self._separators, all_text(header))
 
     def read_entry(self, document: Document, element: Element) -> None:
         entry = self._entry
@@ -121,7 +116,7 @@ class _Reader:
             self._skip(document, line, "empty-word", "a cit without a quote")
         if entry.translated:
             self._translated_entries += 1
-            self._add(document, entry.translated)
+            self._add(entry.translated)
         elif entry.defined:
             self._only_defined.append((document, element.sourceline, entry.defined))
         elif entry.headwords:
@@ -134,19 +129,18 @@ class _Reader:
         defines_by_translating = len(self._only_defined) > self._translated_entries
         for document, line, senses in self._only_defined:
             if defines_by_translating:
-                self._add(document, senses)
+                self._add(senses)
             else:
                 self._skip(document, line, "only-definition", senses[0].headwords[0][0])
-        self._senses.flush()
-        return self._collector.finish(self._title, self._licence)
+        return self._senses.finish(self._title, self._licence)
 
-    def _add(self, document: Document, senses: list[Sense]) -> None:
+    def _add(self, senses: list[Sense]) -> None:
         if not self._pair and not all(
             all(headword[1] for headword in sense.headwords) and all(word[2] for word in sense.translations)
             for sense in senses
         ):
             raise no_languages(self._path)
-        self._senses.add_entry(document, senses)
+        self._senses.add_entry(senses)
 
     def _skip(self, document: Document, line: int, code: str, detail: str) -> None:
         self._collector.skip(line, code, detail if document.path == self._path else f"{document.path.name}: {detail}")

@@ -9,17 +9,14 @@ from typing import Any
 from lxml import etree
 
 from lexweave.errors import InputError
-from lexweave.formats.limits import MAX_CELL, MEGABYTE
+from lexweave.formats.limits import MAX_CELL, MEGABYTE, Allowance
+from lexweave.formats.limits import PAIR_COST as PAIR_COST
 from lexweave.formats.streams import open_binary
 
 Element = Any  # lxml has no type information
 
 MAX_RECORD = 8 * MEGABYTE  # from the end of one entry to the end of the next
 MAX_ENTITY = 1_000
-# Paradigms and lists of headwords multiply text. In these units, real dictionaries cost under 5 for each byte.
-FREE_YIELD = 40_000_000
-MAX_YIELD_RATIO = 20
-PAIR_COST = 100  # what a pair takes beyond its text
 
 _CHUNK = 1 << 16
 _POSITION = re.compile(r",? line \d+, column \d+.*", re.DOTALL)
@@ -36,7 +33,8 @@ class Document:
 
     def __init__(self, path: Path, encoding: str | None = None, roots: Collection[str] = ()) -> None:
         self.path, self._encoding = path, encoding
-        self._whole, self._allowed = self, FREE_YIELD
+        self.allowance = Allowance(path)
+        self.spend = self.allowance.spend
         root = self._read_root()
         name = root.tag.rpartition("}")[2]
         if roots and name not in roots:
@@ -50,7 +48,7 @@ class Document:
     def part(self, path: Path) -> "Document":
         """A file that this one includes. It draws on the same allowance."""
         part = Document(path, self._encoding)
-        part._whole = self._whole
+        part.allowance = self.allowance
         return part
 
     def records(self, *tags: str) -> Iterator[Element]:
@@ -58,7 +56,7 @@ class Document:
         parser = self._parser(events=("end",), tag=tags, resolve_entities="internal", remove_comments=True)
         pending, line = 0, None
         for chunk in self._chunks():
-            self._whole._allowed += MAX_YIELD_RATIO * len(chunk)
+            self.allowance.earn(len(chunk))
             pending += len(chunk)
             self._feed(parser, chunk)
             found = [element for _, element in parser.read_events()]
@@ -71,16 +69,6 @@ class Document:
                 pending, line = 0, last.sourceline
             elif pending > MAX_RECORD:
                 raise self._too_large(line)
-
-    def spend(self, characters: int, line: int) -> None:
-        """Count text that is about to be built from the file."""
-        self._whole._allowed -= characters
-        if self._whole._allowed < 0:
-            problem = (
-                f"its paradigms or headwords multiply to over {MAX_YIELD_RATIO} times the file's size, "
-                "which is the limit; remove the entries that generate so many pairs"
-            )
-            raise InputError(self.path, problem, line)
 
     def _read_root(self) -> Element:
         """Parse only as far as the root's start tag, so that entities are checked before any is expanded."""

@@ -1,0 +1,79 @@
+"""One spelling for a word that people type in several ways, and today's spelling for the words of stored verdicts."""
+
+from collections.abc import Callable, Iterable
+from itertools import product
+
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from lexweave.dictionary.model import SIDES
+from lexweave.dictionary.notes import read_notes, split_items, without_html, without_stress
+from lexweave.dictionary.verdicts import Verdict, subject_of
+from lexweave.text.columns import from_numpy, rows_holding, single, strings, to_numpy
+from lexweave.text.languages import FORMER_CODES
+
+_PLAINLY = {"’": "'", "ʼ": "'", "ŀ": "l·", "Ŀ": "L·", "ĳ": "ij", "Ĳ": "IJ"}
+_TO_PLAIN = str.maketrans(_PLAINLY)
+
+
+def with_one_spelling(tables: list[pa.Table]) -> list[pa.Table]:
+    """Where a language has both `l’eau` and `l'eau`, the plain one stands for both. Alone, either stays as it is."""
+    typed: dict[tuple[str, str], set[str]] = {}
+    for table, side in product(tables, SIDES):
+        if (rows := rows_holding(table[side], _PLAINLY)).any():
+            for language, word in _words(table, side, from_numpy(rows)):
+                typed.setdefault((language, word.translate(_TO_PLAIN)), set()).add(word)
+    if not typed:
+        return tables
+    plain = strings([word for _, word in typed])
+    for table, side in product(tables, SIDES):
+        for key in typed.keys() & _words(table, side, pc.is_in(table[side], plain)):
+            typed[key].add(key[1])
+    chosen = {(language, word): min(words) for (language, _), words in typed.items() for word in sorted(words)[1:]}
+    return [_respelt(table, chosen) for table in tables] if chosen else tables
+
+
+def _words(table: pa.Table, side: str, rows: pa.Array) -> list[tuple[str, str]]:
+    return list(zip(*(table[name].filter(rows).to_pylist() for name in (f"{side}_lang", side)), strict=True))
+
+
+def _respelt(table: pa.Table, chosen: dict[tuple[str, str], str]) -> pa.Table:
+    for side in SIDES:
+        rows = from_numpy(to_numpy(pc.is_in(table[side], strings([word for _, word in chosen]))))
+        if words := [chosen.get(key, key[1]) for key in _words(table, side, rows)]:
+            column = pc.replace_with_mask(single(table[side]), rows, strings(words))
+            table = table.set_column(table.column_names.index(side), side, column)
+    return table
+
+
+def current_verdicts(verdicts: Iterable[Verdict], has_word: Callable[[str, str], bool]) -> list[Verdict]:
+    """The verdicts, on the words that the inputs now have for theirs. `has_word` takes a language and a spelling.
+
+    A verdict may date from when `Haus {n}` or `big, large` was read as one word. One on today's words outranks it.
+    """
+    exact, moved = {}, {}
+    for verdict in verdicts:
+        sources = _current(verdict.source_lang, verdict.source, has_word)
+        targets = _current(verdict.target_lang, verdict.target, has_word)
+        for (source_lang, source), (target_lang, target) in product(sources, targets):
+            now = verdict._replace(source_lang=source_lang, target_lang=target_lang, source=source, target=target)
+            (exact if now == verdict else moved)[subject_of(now)] = now
+    return [*exact.values(), *(verdict for subject, verdict in moved.items() if subject not in exact)]
+
+
+def _current(language: str, word: str, has_word: Callable[[str, str], bool]) -> list[tuple[str, str]]:
+    for code in (language, *(new for new, old in FORMER_CODES.items() if old == language)):
+        if has_word(code, word):
+            return [(code, word)]
+        bare = without_stress(without_html(word, ";"), code)
+        for items in ([bare], split_items(bare, ";；、|"), split_items(bare, ",;；、|")):
+            found = [next((form for form in _spellings(item) if has_word(code, form)), "") for item in items]
+            if all(found):
+                return [(code, form) for form in found]
+    return [(language, word)]
+
+
+def _spellings(text: str) -> list[str]:
+    words = [text.strip(), read_notes(text, remarks=False)[0], read_notes(text)[0]]
+    plain = [word.translate(_TO_PLAIN) for word in words]
+    return [*words, *plain, *(word.replace(usual, other) for word in plain for other, usual in _PLAINLY.items())]
