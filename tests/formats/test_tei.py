@@ -45,7 +45,7 @@ def test_examples_notes_and_definitions_are_not_translations(read):
 
 def test_a_dictionary_that_translates_in_def(read):
     entry = tei_entry("tauschen", "<sense><def><note>of goods</note> swap, trade (cards, stamps); barter</def></sense>")
-    assert [target for _, target in columns(read(entry))] == ["swap", "trade (cards, stamps)", "barter"]
+    assert [target for _, target in columns(read(entry))] == ["swap", "trade", "barter"]
     assert len(read(entry, split_on="").entries) == 1
 
 

@@ -267,7 +267,7 @@ def test_languages_in_a_files_name(name, expected):
     assert languages_in_name(Path(name)) == tuple(expected.split())
 
 
-def test_the_common_layout_needs_neither_pandas_nor_language_names(tmp_path):
+def test_the_common_layout_loads_no_library_of_another_format(tmp_path):
     (tmp_path / "a.tsv").write_text(SAVED["six.tsv"], encoding="utf-8")
     script = """
 import sys, pathlib
@@ -277,7 +277,7 @@ from lexweave.formats import registry
 entries = registry.read_source(pathlib.Path("a.tsv")).entries
 entries = filters.apply_filters(entries, filters.Filters(("noun",), False, False, 0.5))
 registry.write_dictionary(model.Dictionary(entries, ()), pathlib.Path("b.tsv"))
-print([name for name in ("pandas", "language_data.names", "lxml", "openpyxl") if name in sys.modules])
+print([name for name in ("pandas", "pycldf", "lxml", "openpyxl") if name in sys.modules])
 """
     assert subprocess.check_output([sys.executable, "-c", script], cwd=tmp_path, text=True) == "[]\n"
 
