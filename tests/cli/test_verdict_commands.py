@@ -5,7 +5,7 @@ from pathlib import Path
 import openpyxl
 import pytest
 
-from lexweave.project.verdicts import read_verdicts
+from lexweave.project.verdicts import read_notes, read_verdicts
 from small_projects import SIZE, edit_project, kept, pair, word, write_sources
 
 ODD = word("eng", 2), word("fra", 3)
@@ -63,19 +63,28 @@ def test_a_plain_run_honours_verdicts(lexweave):
     assert len(kept()) == SIZE - 2
 
 
-def fill_in(**rows):
+def fill_in(**columns):
+    """Each keyword heads a column, and gives its first cells. Returns the rows by their headings."""
     workbook = openpyxl.load_workbook(SHEET)
-    for cell, value in rows.items():
-        workbook.active[cell] = value
+    sheet = workbook.active
+    for name, values in columns.items():
+        column = next((cell.column for cell in sheet[1] if cell.value == name), sheet.max_column + 1)
+        for row, value in enumerate([name, *values], 1):
+            sheet.cell(row, column, value)
     workbook.save(SHEET)
-    return [(row[0], row[1]) for row in workbook.active.iter_rows(min_row=2, values_only=True)]
+    header, *rows = sheet.iter_rows(values_only=True)
+    return [dict(zip(header, row, strict=True)) for row in rows]
+
+
+def pairs_in(rows):
+    return [(row["source"], row["target"]) for row in rows]
 
 
 def test_a_review_sheet_goes_out_and_comes_back(project, lexweave):
     lexweave("accept", "eng-fra", *pair(1))
     lexweave("verdicts", "sheet", "eng-fra")
     assert "empty" in lexweave("verdicts", "import", SHEET, code=1).err
-    rows = fill_in(C2="Reject ", C3="yes")
+    rows = pairs_in(fill_in(verdict=["Reject ", "yes"]))
     assert set(rows) == kept() - {pair(1)}
     assert "exists already" in lexweave("verdicts", "sheet", "eng-fra", code=1).err
     assert "1 accepted, 1 rejected" in lexweave("verdicts", "import", SHEET).out
@@ -89,7 +98,7 @@ def test_a_review_sheet_goes_out_and_comes_back(project, lexweave):
 
 def test_every_bad_row_is_named_and_nothing_imported(project, lexweave):
     lexweave("verdicts", "sheet", "en-fr", SHEET, "--limit", 5)
-    assert len(fill_in(C2="accept", C3="perhaps", C4="reject", A4=date(2020, 5, 1))) == 5
+    assert len(fill_in(verdict=["accept", "perhaps", "reject"], source=[None, None, date(2020, 5, 1)])) == 5
     message = lexweave("verdicts", "import", SHEET, code=1).err
     assert "row 3" in message and "row 4" in message and not Path("verdicts.tsv").exists()
 
@@ -100,8 +109,8 @@ def test_words_stay_text_through_a_sheet(project, lexweave, text):
     source.write_text(source.read_text().replace(word("eng", 1), text))
     lexweave("update")
     lexweave("verdicts", "sheet", "eng-fra")
-    row = [target for _, target in fill_in()].index(word("fra", 1)) + 2
-    fill_in(**{f"C{row}": "reject"})
+    row = [row["target"] for row in fill_in()].index(word("fra", 1))
+    fill_in(verdict=[None] * row + ["reject"])
     lexweave("verdicts", "import", SHEET)
     assert [verdict.source for verdict in read_verdicts(Path("verdicts.tsv"))] == [text]
 
@@ -110,3 +119,34 @@ def test_no_filter_removes_an_accepted_pair(lexweave, project):
     lexweave("accept", "eng-fra", *pair(1))
     lexweave("run", "--pos", "noun")
     assert kept("outputs/trial/eng-fra.tsv") == {pair(1)}
+
+
+def test_a_speaker_sees_the_gloss_and_the_other_candidates(project, lexweave):
+    lexweave("accept", "eng-fra", *ODD)
+    lexweave("update")
+    lexweave("verdicts", "sheet", "eng-fra")
+    (row,) = (row for row in fill_in() if row["source"] == word("eng", 1))
+    assert (row["gloss"], row["target"], row["other_candidates"]) == (word("spa", 1), word("fra", 1), None)
+    assert [row["other_candidates"] for row in fill_in() if row["source"] == ODD[0]] == [ODD[1]]
+
+
+def test_corrections_and_notes_come_back(project, lexweave):
+    lexweave("verdicts", "sheet", "eng-fra")
+    answers = {"verdict": [None, "accept", None, "reject"], "correction": ["un; une", "deux"]}
+    rows = pairs_in(fill_in(**answers, note=[None, None, "ask again", "rare"], NOTES=[None] * 3 + ["only of moths"]))
+    for _ in range(2):
+        assert "4 accepted, 2 rejected, 2 with a note" in lexweave("verdicts", "import", SHEET).out
+    corrections = [(rows[0][0], "un"), (rows[0][0], "une"), (rows[1][0], "deux")]
+    expected = dict.fromkeys([*corrections, rows[1]], True) | dict.fromkeys([rows[0], rows[3]], False)
+    assert {verdict[2:4]: verdict.accepted for verdict in read_verdicts(Path("verdicts.tsv"))} == expected
+    notes = {words[2:]: note for words, note in read_notes(Path("verdicts.tsv")).items()}
+    assert notes == {rows[2]: "ask again", rows[3]: "rare; only of moths"}
+
+
+def test_a_rejection_names_the_case_twin_that_stays(project, lexweave):
+    twin = word("eng", 1).title(), word("fra", 1)
+    with Path("lists/eng-spa.tsv").open("a") as source:
+        source.write(f"{twin[0]}\t{word('spa', 1)}\n")
+    lexweave("update")
+    assert twin[0] in lexweave("reject", "fra-eng", *pair(1)[::-1]).err
+    assert lexweave("reject", "eng-fra", *twin).err == ""

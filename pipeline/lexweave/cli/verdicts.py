@@ -1,5 +1,6 @@
 """`lexweave accept`, `reject` and `withdraw`, and `lexweave verdicts` for lists and review sheets."""
 
+import os
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
@@ -8,6 +9,7 @@ from typing import Annotated
 import typer
 
 from lexweave.cli.options import JsonOption, PairArgument
+from lexweave.cli.output_files import output_file
 from lexweave.cli.places import ProjectOption, WorkspaceOption
 from lexweave.cli.terminal import remark, say, say_json, say_table
 from lexweave.dictionary.verdicts import Verdict, describe, ruling_word, subject_of
@@ -16,8 +18,10 @@ from lexweave.formats.folders import SHEET_SUFFIX
 from lexweave.project.context import Context, locate
 from lexweave.project.pairs import named_pair
 from lexweave.project.verdict_file import COLUMNS, verdict_in
-from lexweave.project.verdicts import read_verdicts, record_verdicts
-from lexweave.review.sheets import listing, read_sheet, reversals, write_sheet
+from lexweave.project.verdicts import read_notes, read_verdicts, record_verdicts
+from lexweave.review.answers import listing, read_sheet, reversals
+from lexweave.review.outputs import case_twins
+from lexweave.review.sheets import sheet_rows, write_sheet
 from lexweave.text.languages import split_pair
 from lexweave.workflow.run import pipeline_for
 
@@ -49,6 +53,15 @@ def _rule(context: Context, verdict: Verdict) -> None:
     say(f"Recorded in {context.verdicts}: {describe(verdict)}. {_when(context)}")
     with suppress(LexweaveError, OSError):  # the verdict stands, whatever state the sources are in
         _warn_of_slips(context, verdict)
+    _warn_of_twins(context, [verdict])
+
+
+def _warn_of_twins(context: Context, recorded: list[Verdict]) -> None:
+    rejected = [verdict for verdict in recorded if not verdict.accepted]
+    with suppress(LexweaveError, OSError):
+        if twins := case_twins(context.workspace, rejected, read_verdicts(context.verdicts)):
+            lines = [f"{twin.source} - {twin.target}" for twin in twins]
+            remark(f"warning: case counts, so these stay in the output unless you reject them too:{listing(lines)}")
 
 
 def _warn_of_slips(context: Context, verdict: Verdict) -> None:
@@ -102,8 +115,15 @@ def sheet(
 ) -> None:
     """Write an XLSX review sheet of the pairs that have no verdict, the least confident first."""
     path = file or Path(named_pair(pair).name + SHEET_SUFFIX)
-    count = write_sheet(locate(workspace, project), pair, path, limit)
-    say(f"Wrote {count:,} pairs to {path}. Fill in its verdict column, then: lexweave verdicts import {path}")
+    if os.path.lexists(path):
+        raise InputError(path, "it exists already, and may hold verdicts; import it, move it, or name another file")
+    if path.suffix.lower() != ".xlsx":
+        raise InputError(path, "a review sheet is a workbook; end its name in .xlsx")
+    destination = output_file(path, workspace=workspace, project=project)
+    rows = sheet_rows(locate(workspace, project), pair, limit)
+    with destination as draft:
+        write_sheet(rows, draft)
+    say(f"Wrote {len(rows):,} pairs to {path}. When it is filled in: lexweave verdicts import {path}")
 
 
 @verdicts.command("import")
@@ -113,9 +133,10 @@ def import_sheet(
     project: ProjectOption = None,
     workspace: WorkspaceOption = None,
 ) -> None:
-    """Record the verdicts of a review sheet. Rows without one are passed over."""
-    context, found = locate(workspace, project), read_sheet(file)
-    if not found:
+    """Record the verdicts, corrections and notes of a review sheet."""
+    context = locate(workspace, project)
+    found, notes = read_sheet(file, read_notes(context.verdicts))
+    if not found and not notes:
         raise InputError(file, "its verdict column is empty; write accept or reject in it, and save the workbook")
     if (against := reversals(found, read_verdicts(context.verdicts))) and not overrule:
         raise InputError(
@@ -123,6 +144,8 @@ def import_sheet(
             f"nothing was imported, because it goes against these verdicts in {context.verdicts}; clear those rows, "
             f"or let the sheet win with --overrule:{listing(list(map(describe, against)))}",
         )
-    record_verdicts(context.verdicts, found)
+    record_verdicts(context.verdicts, found, notes=notes)
     accepted = sum(verdict.accepted for verdict in found)
-    say(f"Recorded in {context.verdicts}: {accepted:,} accepted, {len(found) - accepted:,} rejected. {_when(context)}")
+    counts = f"{accepted:,} accepted, {len(found) - accepted:,} rejected, {len(notes):,} with a note"
+    say(f"Recorded in {context.verdicts}: {counts}. {_when(context)}")
+    _warn_of_twins(context, found)

@@ -37,6 +37,7 @@ from lexweave.releases.survey import require_present, require_readable, survey_s
 from lexweave.store.checkpoints import json_digest
 from lexweave.version import __version__
 from lexweave.workers import Workers
+from lexweave.workflow.exporting import export_record
 from lexweave.workflow.pipeline import Pipeline
 from lexweave.workflow.run import PairResult, Result, build, keep_plan, pipeline_for, require_sources_apart
 from lexweave.workflow.stale_outputs import retire_contradicted
@@ -153,7 +154,7 @@ def _survey(context: Context, accept: bool, workers: Workers | None, progress: P
 
 def _settings(plan: Plan) -> dict[str, Any]:
     lists = {"pairs": plan.pairs, "formats": sorted(set(plan.formats))}
-    return lists | asdict(plan.settings) | {"threshold": plan.settings.cut} | asdict(plan.filters)
+    return lists | asdict(plan.settings) | {"threshold": plan.settings.cut} | asdict(plan.filters) | export_record(plan)
 
 
 def _is_held(job: _Update, last: Release) -> bool:
@@ -233,6 +234,8 @@ def _assess_pair(job: _Update, done: PairResult) -> PairRecord:
         if check.passed and not job.accept and VERSION not in job.causes:
             most, past = max(most, last.most_pairs), with_past
     _note_unwritten(job, rulings, new)
+    for note in done.summaries["export"]["notes"]:
+        job.pipeline.progress.note(note)
     changes = [] if old is None else changes_between(name, old, new)
     job.changes += changes
     return PairRecord(
