@@ -1,0 +1,38 @@
+"""A sense's place in its entry, which a file for merging must repeat so that the lexicon's senses stay as they are."""
+
+import json
+from typing import NamedTuple
+
+from pydantic import TypeAdapter, ValidationError
+
+from lexweave.formats.xml.reading import Element
+
+
+class Level(NamedTuple):
+    """A sense or a subsense, as its file has it."""
+
+    identifier: str | None
+    order: str | None
+    category: str | None  # the value of its grammatical-info
+    traits: tuple[tuple[str, str], ...]  # of the same
+
+
+_LEVELS = TypeAdapter(tuple[Level, ...])
+
+
+def path_of(sense: Element) -> str | None:
+    """The text for the column `sense_path`: the senses round this one, outermost first, and itself."""
+    levels = []
+    for element in reversed([sense, *sense.iterancestors("sense", "subsense")]):
+        info = element.find("grammatical-info")
+        traits = () if info is None else [(t.get("name", ""), t.get("value", "")) for t in info.iterchildren("trait")]
+        levels.append((element.get("id"), element.get("order"), None if info is None else info.get("value"), traits))
+    return json.dumps(levels) if any(level[0] for level in levels) else None
+
+
+def levels_in(path: str | None) -> tuple[Level, ...]:
+    """None for a text that `path_of` did not write, as a table may hold."""
+    try:
+        return _LEVELS.validate_json(path or "[]")
+    except ValidationError:
+        return ()
