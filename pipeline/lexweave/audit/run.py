@@ -16,19 +16,18 @@ from lexweave.workers import SERIAL, Workers
 from lexweave.workflow.built import Built
 from lexweave.workflow.citations import Citations
 from lexweave.workflow.inference import Inference, view_between
-from lexweave.workflow.ingest import Input
+from lexweave.workflow.ingest import reading_notes
 from lexweave.workflow.pipeline import Pipeline
-from lexweave.workflow.run import reading_notes
 
 DEFAULTS = Settings()
 
 
-def built_from(inputs: Sequence[Input], pair: Pair, workers: Workers = SERIAL, progress: Progress = SILENT) -> Built:
-    """The graph of these inputs, in memory."""
-    pipeline = Pipeline(inputs, DEFAULTS, workers=workers, progress=progress)
-    summaries = zip(inputs, pipeline.ingest(), strict=True)
+def built_from(pipeline: Pipeline, pair: Pair) -> Built:
+    summaries = zip(pipeline.inputs, pipeline.ingest(), strict=True)
     notes = [note for source, summary in summaries for note in reading_notes(source.name, summary)]
-    citations = Citations({source.name: source.step.value().entries for source in inputs})
+    citations = Citations(
+        {source.name: table for source, table in zip(pipeline.inputs, pipeline.tables(), strict=True)}
+    )
     return Built(Inference(pair.source, pair.target, pipeline.graph.value(), citations, None), notes=notes)
 
 

@@ -3,20 +3,25 @@
 from contextlib import AbstractContextManager
 from dataclasses import asdict, replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
+from lexweave.audit.run import audit_dictionary, built_from
+from lexweave.audit.suspects import Alternative, Findings
+from lexweave.cli.bars import shown_progress
 from lexweave.cli.explain import open_build
-from lexweave.cli.options import JsonOption, worker_options
+from lexweave.cli.options import JsonOption, expands, worker_options
 from lexweave.cli.places import ProjectOption, WorkspaceOption
-from lexweave.cli.source_options import expands, source_options
+from lexweave.cli.source_options import source_options
 from lexweave.cli.terminal import say, say_json, say_table
+from lexweave.dictionary.model import SourceOptions
+from lexweave.project.context import locate
+from lexweave.project.pairs import named_pair
+from lexweave.project.source_options import stated
+from lexweave.project.verdicts import read_verdicts
 from lexweave.workers import Workers
-
-if TYPE_CHECKING:
-    from lexweave.audit.suspects import Alternative, Findings
-    from lexweave.dictionary.model import SourceOptions
+from lexweave.workflow.run import pipeline_for
 
 SHOWN = 50
 _PATHS = typer.Argument(metavar="[PATH]...", help="Dictionaries, or folders of them. Default: those of the last build.")
@@ -32,26 +37,15 @@ def audit(
     project: ProjectOption = None,
     as_json: JsonOption = False,
     *,
-    options: "SourceOptions",
+    options: SourceOptions,
     workers: AbstractContextManager[Workers],
 ) -> None:
     """Rank the entries of an input dictionary that the others contradict."""
-    from lexweave.audit.run import audit_dictionary, built_from
-    from lexweave.cli.bars import shown_progress
-    from lexweave.project.context import has_project, locate
-    from lexweave.project.pairs import named_pair
-    from lexweave.project.plan import sources_under
-    from lexweave.project.verdicts import VERDICTS_FILE, read_verdicts
-    from lexweave.workflow.ingest import file_input
-
-    context = locate(workspace, project) if not paths or workspace or has_project(project) else None
-    named, verdicts = named_pair(pair), read_verdicts(context.verdicts if context else Path(VERDICTS_FILE))
-    built = open_build(context, pair) if context and not paths else None
+    context = locate(workspace, project, paths, options)
+    named, verdicts = named_pair(pair), read_verdicts(context.verdicts)
+    built = None if paths or stated(options) else open_build(context, pair)
     with workers as pool, shown_progress() as progress:
-        if built is None:
-            built = built_from(list(map(file_input, sources_under(paths or (), options))), named, pool, progress)
-            for note in built.notes:
-                progress.note(note)
+        built = built or built_from(pipeline_for(context.plan, None, pool, progress), named)
         findings = audit_dictionary(built, named, verdicts, pool, progress)
     limit = SHOWN if limit is None and not as_json else limit
     findings = replace(findings, suspects=findings.suspects[: limit or None])
@@ -61,7 +55,7 @@ def audit(
         _show(findings, pair)
 
 
-def _show(findings: "Findings", pair: str) -> None:
+def _show(findings: Findings, pair: str) -> None:
     rows = [
         (
             f"{suspect.suspicion:.2f}",
@@ -84,5 +78,5 @@ def _show(findings: "Findings", pair: str) -> None:
     )
 
 
-def _alternative(alternative: "Alternative | None") -> str:
+def _alternative(alternative: Alternative | None) -> str:
     return f"{alternative.word} ({alternative.confidence:.2f})" if alternative else ""

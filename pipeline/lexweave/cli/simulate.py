@@ -1,15 +1,18 @@
 """`lexweave simulate`: label recovery under the paper's model of noisy edges and nodes."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated, Any
 
 from typer import Option
 
+from lexweave.cli.bars import shown_progress
+from lexweave.cli.output_files import output_file
 from lexweave.cli.terminal import remark, say, say_json, say_table
+from lexweave.consistency import simulation
+from lexweave.consistency.generative import grid_shape, model_graph
 from lexweave.errors import ProblemError
-
-if TYPE_CHECKING:
-    from lexweave.consistency.simulation import Trials
+from lexweave.report.recovery_figure import figure_format, write_recovery_figure
+from lexweave.workers import Workers
 
 SWEEP = "0.05,0.15,0.25,0.35,0.45"
 
@@ -22,8 +25,6 @@ def _levels(typed: list[str]) -> list[float]:
 
 
 def _title(setting: dict[str, Any]) -> str:
-    from lexweave.consistency.generative import grid_shape
-
     graph = f"{setting['degree']}-regular graph" if setting["graph"] == "regular" else "Complete graph"
     if setting["graph"] == "grid":
         graph = "{} by {} grid".format(*grid_shape(setting["nodes"]))
@@ -31,7 +32,7 @@ def _title(setting: dict[str, Any]) -> str:
     return f"{graph}, {setting['nodes']:,} nodes, {seen}, {setting['trials']:,} trials"
 
 
-def _summary(trials: "Trials") -> dict[str, Any]:
+def _summary(trials: simulation.Trials) -> dict[str, Any]:
     return {
         "edge_noise": trials.edge_noise,
         "recovered": float(trials.shares.mean()),
@@ -68,16 +69,11 @@ def simulate(
     as_json: Annotated[bool, Option("--json", help="Print an object, or a list of them for several levels.")] = False,
 ) -> None:
     """Measure how many labels the SDP recovers from noisy edges."""
-    from lexweave.cli.bars import shown_progress
-    from lexweave.consistency import generative, simulation
-    from lexweave.workers import Workers
-
     levels = _levels(edge_noise or [SWEEP])
     if figure:
-        from lexweave.report import recovery_figure
-
-        recovery_figure.figure_format(figure)
-    edges = generative.model_graph(graph, nodes, degree, seed)
+        figure_format(figure)
+        destination = output_file(figure)
+    edges = model_graph(graph, nodes, degree, seed)
     with shown_progress() as progress:
         results = simulation.simulate(
             edges, levels, trials, node_noise=node_noise, form=form, seed=seed, workers=Workers(), progress=progress
@@ -93,5 +89,6 @@ def simulate(
         say(_title(setting))
         say_table(["edge noise", "recovered", "deviation", "exact", "certified"], map(_row, summaries))
     if figure:
-        recovery_figure.write_recovery_figure(figure, results, _title(setting))
+        with destination as draft:
+            write_recovery_figure(draft, results, _title(setting))
         remark(f"Wrote {figure}")

@@ -9,7 +9,6 @@ from matplotlib.figure import Figure
 
 from lexweave.consistency.simulation import Trials
 from lexweave.errors import InputError
-from lexweave.store.files import replacing
 
 # No dates, so that the same trials give the same bytes.
 METADATA: dict[str, dict[str, None]] = {"png": {}, "svg": {"Date": None}, "pdf": {"CreationDate": None}}
@@ -51,5 +50,5 @@ def recovery_figure(results: Sequence[Trials], title: str) -> Figure:
 
 def write_recovery_figure(path: Path, results: Sequence[Trials], title: str) -> None:
     kind = figure_format(path)
-    with replacing(path) as draft, rc_context({"svg.hashsalt": "lexweave"}):
-        recovery_figure(results, title).savefig(draft, format=kind, dpi=150, metadata=METADATA[kind])
+    with rc_context({"svg.hashsalt": "lexweave"}):
+        recovery_figure(results, title).savefig(path, format=kind, dpi=150, metadata=METADATA[kind])
