@@ -15,6 +15,7 @@ from lexweave.dictionary.filters import Filters
 from lexweave.dictionary.model import Reading, SourceOptions
 from lexweave.errors import InputError, LexweaveError
 from lexweave.evaluation import evaluate as evaluating
+from lexweave.evaluation.hold_out import GoldSource, gold_file
 from lexweave.evaluation.model import Evaluation
 from lexweave.formats.tables.frame import read_frame, to_frame
 from lexweave.progress import Progress
@@ -116,7 +117,7 @@ def evaluate(
     dictionaries: Dictionaries,
     pair: str,
     *,
-    gold: Dictionary | None = None,
+    gold: Dictionaries | None = None,
     share: float | None = None,
     match_pos: bool = False,
     threshold: float | None = None,
@@ -132,13 +133,11 @@ def evaluate(
     name = evaluating.only_pair(_pair_names(pair))
     destination = None if report is None else report_path(_path(report))
     pipeline = _pipeline(dictionaries, Plan(settings=settings), threads, progress)
-    inputs, workers = pipeline.inputs, pipeline.workers
-    answers = (
-        partial(_read_frame, gold, "gold") if isinstance(gold, DataFrame) else None if gold is None else _path(gold)
-    )
-    result = evaluating.evaluate(
-        inputs, name, settings, gold=answers, share=share, match_pos=match_pos, workers=workers, progress=progress
-    )
+    golds = [
+        GoldSource(label, partial(_read_frame, item, label)) if isinstance(item, DataFrame) else gold_file(_path(item))
+        for label, item in _named([] if gold is None else gold).items()
+    ]
+    result = evaluating.evaluate(pipeline, name, golds=golds, share=share, match_pos=match_pos)
     if destination:
         with writing(destination, progress) as draft:
             write_evaluation_report(draft, result)

@@ -51,10 +51,45 @@ def test_it_scores_what_run_writes_without_the_hidden_dictionary(rows, tmp_path,
     scores = evaluate(f"in hidden --pair eng-spa {options}")["scores"]
     lexweave(f"run in --pair eng-spa {options}")
     with (tmp_path / "outputs" / "eng-spa.tsv").open(encoding="utf-8") as lines:
-        kept = {(row["source"], row["target"]) for row in csv.DictReader(lines, delimiter="\t", quoting=csv.QUOTE_NONE)}
-    expected = rescored(kept, rows)
+        kept = [(row["source"], row["target"]) for row in csv.DictReader(lines, delimiter="\t", quoting=csv.QUOTE_NONE)]
+    gold, first = {(row[0], row[3]) for row in rows["eng-spa"]}, {}
+    for source, target in kept:
+        first.setdefault(source, target)
+    words = dict(gold).keys() & {row[3] for row in rows["cat-eng"]}
+    expected = rescored(set(kept), rows) | {"answered": len(first.keys() & words) / len(words)}
+    expected["first_right"] = len(first.items() & gold) / len(words)
     assert {name: scores[name] for name in expected} == pytest.approx(expected)
     assert scores["intervals"]["f1"][0] < scores["f1"] < scores["intervals"]["f1"][1]
+
+
+@pytest.mark.parametrize("options", ["--pair eng-spa", "--pair spa-eng --one-to-one --match-pos"])
+def test_a_point_of_the_curve_is_what_that_threshold_gives(options):
+    (point,) = (point for point in evaluate(f"in hidden {options}")["scores"]["curve"] if point["threshold"] == 0.15)
+    scores = evaluate(f"in hidden {options} --threshold 0.15")["scores"]
+    assert point == {name: pytest.approx(scores[name]) for name in point}
+
+
+def test_a_row_is_right_if_any_gold_lists_it(rows, tmp_path):
+    write_rows(tmp_path / "one.tsv", [row for number, row in enumerate(rows["eng-spa"]) if number % 3 != 0])
+    write_rows(tmp_path / "other.tsv", turned([row for number, row in enumerate(rows["eng-spa"]) if number % 3 != 1]))
+    whole, both = evaluate("in hidden --pair eng-spa"), evaluate("in --pair eng-spa --gold one.tsv --gold other.tsv")
+    assert both["scores"]["f1"] == whole["scores"]["f1"]
+    assert [gold["name"] for gold in both["golds"]] == ["one.tsv", "other.tsv"]
+    assert all(gold["rows_right"] < both["scores"]["rows_right"] for gold in both["golds"])
+    assert whole["scores"]["usual_first"] is None and 0 < both["scores"]["usual_first"] < both["scores"]["first_right"]
+    shown = lexweave("evaluate in --pair eng-spa --gold one.tsv --gold other.tsv").stdout
+    assert all(
+        text in shown for text in ("usual translation first", "other.tsv", f"{both['scores']['rows_right']:.3f}")
+    )
+
+
+def test_each_item_of_a_gloss_is_a_right_answer(tmp_path):
+    write_rows(tmp_path / "small" / "spa-cat.tsv", [("correr", "córrer"), ("zorro", "guineu")])
+    write_rows(tmp_path / "small" / "cat-eng.tsv", [("córrer", "run"), ("córrer", "flow"), ("guineu", "fox")])
+    write_rows(tmp_path / "small" / "spa-eng.tsv", [("correr", "run; flow (of water)"), ("zorro", "fox (animal)")])
+    for gold in ("", "--gold small/spa-eng.tsv"):
+        scores = evaluate(f"small --pair spa-eng --method pivot {gold}")["scores"]
+        assert (scores["right"], scores["rows_right"]) == (3, 1)
 
 
 def test_the_baselines_are_pivoting_and_otic_as_published(rows):
@@ -112,7 +147,7 @@ def test_the_signature_names_what_changed_and_ignores_threads_and_file_names(row
 
     first = evaluate("in hidden --pair eng-spa --threads 1")
     write_rows(tmp_path / "all.tsv", [row for name in rows for row in turned(rows[name])][::-1])
-    assert evaluate("all.tsv --pair eng-spa --threads 3") == first
+    assert evaluate("all.tsv --pair eng-spa --threads 3") | {"sources": first["sources"]} == first
     write_rows(tmp_path / "extra" / "cat-eng.tsv", [("nou", "brand new")])
     assert changed("in hidden extra --pair eng-spa --threshold 0.6") == {"graph", "threshold"}
     assert changed("in hidden --pair eng-spa --match-pos") == {"match_pos", "gold"}
@@ -146,6 +181,7 @@ def test_it_writes_its_report_and_nothing_else(tmp_path):
         ("in hidden --pair eng-spa --share 0.5 --gold hidden/eng-spa.tsv", "give one of them"),
         ("in hidden --pair eng-spa --pair cat-eng", "one pair is evaluated at a time"),
         ("in hidden --pair all", "one pair is evaluated at a time"),
+        ("in --pair eng-spa --gold hidden/eng-spa.tsv --gold in/../hidden/eng-spa.tsv", "lists the same pairs"),
         ("in --pair eng-spa --gold nowhere.tsv", "nowhere.tsv: there is no such file"),
         ("in --pair eng-spa --gold in/cat-eng.tsv", "no eng-spa entry, only cat-eng"),
         ("in --pair eng-spa --gold spa-eng.tsv", "the right way round"),

@@ -6,12 +6,9 @@ import random
 import numpy as np
 import pytest
 
-from lexweave.evaluation import evaluate as workflow
+import lexweave
 from lexweave.evaluation.split import in_share
 from lexweave.project.pairs import named_pair
-from lexweave.project.plan import sources_under
-from lexweave.project.settings import Settings
-from lexweave.workflow.ingest import file_input
 from lexweave.workflow.pipeline import Pipeline
 from sample_rows import sample_rows, turned, write_rows
 
@@ -43,16 +40,16 @@ def evaluated(folder, split, rows, monkeypatch):
     gold = write_rows(folder / "gold.tsv", turned([row for row in rows if HIDES["gold"](row[0])]))
     pipelines = []
 
-    class Watched(Pipeline):
-        def dictionary(self, *arguments):
-            pipelines.append(self)
-            return super().dictionary(*arguments)
+    def watched(self, *arguments):
+        pipelines.append(self)
+        return dictionary(self, *arguments)
 
-    monkeypatch.setattr(workflow, "Pipeline", Watched)
-    inputs = [file_input(source) for source in sources_under([folder / "in"])]
     options = {"pair": {}, "share": {"share": 0.3}, "gold": {"gold": gold}}[split]
-    result, pair = workflow.evaluate(inputs, "eng-spa", Settings(), **options), named_pair("eng-spa")
-    main, *baselines = pipelines
+    dictionary = Pipeline.dictionary
+    with monkeypatch.context() as patch:
+        patch.setattr(Pipeline, "dictionary", watched)
+        result = lexweave.evaluate(folder / "in", "eng-spa", **options)
+    (main, *baselines), pair = pipelines, named_pair("eng-spa")
     assert main.model.value().examples, "the model must learn here, or the test says nothing about training"
     assert len(baselines) == 2 and all(other.graph is main.graph for other in baselines)
     made = {"graph": main.graph, "model": main.model, "scores": main.score(pair), "decisions": main.decide(pair)}

@@ -22,15 +22,18 @@ def table(rows, source="eng", target="spa"):
     return entry_table(columns | {"confidence": [row[2] if row[2:] else None for row in rows]}, len(rows))
 
 
-def scores(gold, kept, sources, targets, match_pos=False, listed=(), whole=True):
+def scores(gold, kept, sources, targets, match_pos=False, listed=(), whole=True, more_golds=()):
     visible = [
         table([(word, "pivot") for word in sources], "eng", "cat"),
         table([("pivot", word) for word in targets], "cat", "spa"),
         table(listed),
     ]
-    standard = gold_standard(table(gold), pa.concat_tables(visible), "eng", "spa", match_pos, whole)
+    standard = gold_standard(
+        [table(gold), *map(table, more_golds)], pa.concat_tables(visible), "eng", "spa", match_pos, whole
+    )
     answers = answers_of(table(kept), standard)
-    return compare(Output("mad", 0.4, answers, answers), [], standard)[0]
+    kept_at = {cut: np.array(list(answers.values())) >= cut for cut in (0.4, 0.45, 0.95)}
+    return compare(Output("mad", 0.4, answers, list(answers), kept_at), [], standard)[0]
 
 
 def test_a_worked_example():
@@ -53,6 +56,39 @@ def test_a_worked_example():
     assert [(bin.low, bin.pairs, bin.right) for bin in got.calibration] == [(0.4, 2, 0), (0.9, 2, 1)]
     points = {point.threshold: (point.precision, point.recall) for point in got.curve}
     assert (points[0.4], points[0.45], points[0.95]) == ((2 / 4, 2 / 3), (2 / 3, 2 / 3), (1, 1 / 3))
+
+
+def test_first_answers_and_all_rows_by_two_golds(monkeypatch):
+    one = [("bank", "banco"), ("bank", "orilla"), ("dog", "perro"), ("owl", "búho"), ("yak", "yac"), ("hen", "gallina")]
+    other = [("bank", "banco"), ("bank", "ribera"), ("dog", "perro"), ("owl", "lechuza"), ("yak", "yac")]
+    kept = [
+        ("bank", "ribera", 0.8),  # first in the output, though not the surest
+        ("bank", "banco", 0.9),
+        ("bank", "amontonar", 0.5),  # no gold has the target, and it counts all the same
+        ("dog", "perro", 0.95),
+        ("hen", "pollo", 0.99),  # only one gold has the word
+    ]
+    case = one, kept, ["bank", "dog", "owl", "hen"], ["banco", "perro"]  # no input has "yak"
+    got = scores(*case, more_golds=[other])
+    assert (got.answered, got.first_right, got.usual_first) == pytest.approx((2 / 3, 2 / 3, 1 / 2))
+    assert (got.rows, got.rows_right, got.found_at_90) == (4, 3 / 4, 3 / 3)
+    assert got.row_calibration_error == pytest.approx((0.5 + 0.2 + 0.15) / 4)
+    alone = scores(*case)
+    assert (alone.first_right, alone.rows_right, alone.usual_first) == (1 / 4, 2 / 5, None)
+    monkeypatch.setattr("lexweave.evaluation.answers.EVERYDAY", 1)
+    assert scores(*case, listed=[("dog", "can")], more_golds=[other]).usual_first == 1
+    assert scores(*case, listed=[("bank", "banca")], more_golds=[other]).usual_first == 0
+
+
+def test_golds_without_a_headword_in_common_are_judged_as_one():
+    kept, words = [("dog", "perro", 1), ("cat", "perro", 1)], (["dog", "cat"], ["perro", "gato"])
+    parts = scores([("dog", "perro")], kept, *words, more_golds=[[("cat", "gato")]])
+    assert parts == scores([("dog", "perro"), ("cat", "gato")], kept, *words)
+
+
+def test_equal_confidences_are_taken_or_left_together():
+    kept = [("ant", "hormiga", 1), ("dog", "gato", 1)]
+    assert scores([("ant", "hormiga"), ("dog", "perro")], kept, ["ant", "dog"], ["hormiga"]).found_at_90 == 0
 
 
 WORDS = st.sampled_from("abcdef")
@@ -116,4 +152,7 @@ def test_a_headword_is_hidden_in_both_directions_and_from_no_other_pair():
     backward = table([("bote", "can"), ("can", "hound")], "spa", "eng")
     visible, hidden = split_entries([mixed, backward], "eng", "spa", lambda word: word == "can")
     assert [part["target"].to_pylist() for part in visible] == [["can", "llauna"], ["hound"]]
-    assert (hidden["source"].to_pylist(), hidden["target"].to_pylist()) == (["can", "can"], ["lata", "bote"])
+    assert [part["source"].to_pylist() + part["target"].to_pylist() for part in hidden] == [
+        ["can", "lata"],
+        ["bote", "can"],
+    ]

@@ -1,8 +1,9 @@
 """The right answers, and a system's answers, as pairs of words that can be compared."""
 
-from collections import defaultdict
-from collections.abc import Iterable, Iterator
-from typing import NamedTuple
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain
+from typing import NamedTuple, TypeVar
 
 import pyarrow as pa
 
@@ -10,9 +11,11 @@ from lexweave.dictionary.filters import select_pair
 from lexweave.evaluation.split import is_language
 
 WordPair = tuple[str, str]  # spellings; when parts of speech are matched, each ends in a tab and its own
-Answers = dict[WordPair, float]  # each with its confidence
+Answers = dict[WordPair, float]  # each with its confidence, in the order of the rows
+Item = TypeVar("Item")
 
 UNTAGGED = "untagged"
+EVERYDAY = 1000
 
 
 class Gold(NamedTuple):
@@ -25,24 +28,33 @@ class Gold(NamedTuple):
     by_pos: dict[str, list[int]]  # the headwords of each part of speech
     match_pos: bool
     untagged: set[WordPair]  # spellings that the gold pairs without a part of speech, when those are matched
+    lists: list[set[WordPair]]  # the pairs of each gold dictionary
+    judged_words: set[str]  # headwords that the visible entries have, and that two lists translate if two share any
+    agreed: set[WordPair]  # in two lists
+    everyday: set[str]  # the judged words with an agreed pair that have most translations in the visible entries
 
 
-def gold_standard(gold: pa.Table, visible: pa.Table, source: str, target: str, match_pos: bool, whole: bool) -> Gold:
-    """`gold` runs from source to target. Unless it is `whole`, the rest of its dictionary is among the visible entries.
+def gold_standard(
+    golds: Sequence[pa.Table], visible: pa.Table, source: str, target: str, match_pos: bool, whole: bool
+) -> Gold:
+    """The golds run from source to target. Unless they are `whole`, the rest of the dictionary is visible.
 
     The rest lends its target words: without them, the smaller the hidden share, the fewer wrong pairs would be judged.
     """
-    pairs, untagged, tags = set(), set(), defaultdict(set)
-    for left, left_pos, right, right_pos in _rows(gold):
-        if match_pos and not left_pos:
-            untagged.add((left, right))
-        else:
-            pairs.add(pair := (_word(left, left_pos, match_pos), _word(right, right_pos, match_pos)))
-            tags[left_pos or UNTAGGED].add(pair[0])
+    lists, untagged, tags = [set[WordPair]() for _ in golds], set(), defaultdict(set)
+    for listed, gold in zip(lists, golds, strict=True):
+        for left, left_pos, right, right_pos in _rows(gold):
+            if match_pos and not left_pos:
+                untagged.add((left, right))
+            else:
+                listed.add(pair := (_word(left, left_pos, match_pos), _word(right, right_pos, match_pos)))
+                tags[left_pos or UNTAGGED].add(pair[0])
+    pairs, agreed = set().union(*lists), _in_two(lists)
     sources, targets = (vocabulary(visible, language, match_pos) for language in (source, target))
     findable = {(left, right) for left, right in pairs if left in sources and right in targets}
     rest = set() if whole else vocabulary(select_pair(visible, source, target), target, match_pos)
     headwords = {word: number for number, word in enumerate(sorted({left for left, _ in pairs}))}
+    judged_words = _in_two({left for left, _ in listed} & sources for listed in lists) or headwords.keys() & sources
     return Gold(
         pairs,
         findable,
@@ -53,7 +65,26 @@ def gold_standard(gold: pa.Table, visible: pa.Table, source: str, target: str, m
         {pos: sorted(headwords[word] for word in words) for pos, words in tags.items()},
         match_pos,
         untagged,
+        lists,
+        judged_words,
+        agreed,
+        _best_linked({left for left, _ in agreed} & judged_words, visible, source),
     )
+
+
+def _in_two(sets: Iterable[set[Item]]) -> set[Item]:
+    return {item for item, times in Counter(chain.from_iterable(sets)).items() if times > 1}
+
+
+def _best_linked(words: set[str], entries: pa.Table, language: str) -> set[str]:
+    if len(words) <= EVERYDAY:
+        return words
+    links: set[tuple[str, ...]] = set()
+    for side, other in (("source", "target"), ("target", "source")):
+        rows = entries.select([side, other, f"{other}_lang"]).filter(is_language(entries, side, language))
+        links.update(_tuples(rows.columns))
+    translations = Counter(link[0] for link in links)
+    return set(sorted(words, key=lambda word: (-translations[spelling_of(word)], word))[:EVERYDAY])
 
 
 def vocabulary(entries: pa.Table, language: str, match_pos: bool = False) -> set[str]:
@@ -92,3 +123,7 @@ def _tuples(columns: Iterable[pa.ChunkedArray]) -> Iterator[tuple[str, ...]]:
 
 def _word(spelling: str, pos: str, match_pos: bool) -> str:
     return f"{spelling}\t{pos}" if match_pos else spelling
+
+
+def spelling_of(word: str) -> str:
+    return word.partition("\t")[0]

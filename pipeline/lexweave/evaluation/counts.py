@@ -7,22 +7,34 @@ import numpy as np
 from lexweave.compiled import Array
 from lexweave.evaluation.answers import Answers, Gold, WordPair
 
-COUNTS = ("gold", "findable", "answerable", "answered", "judged", "right", "tiad_judged", "found", "covered")
+COUNTS = (
+    *("gold", "findable", "answerable", "of_headwords", "judged", "right", "tiad_judged", "found", "covered"),
+    *("judged_words", "answered", "first_right", "everyday", "usual_first", "rows", "rows_right"),
+)
 
 RATIOS = {
     "precision": ("right", "judged"),
     "recall": ("found", "findable"),
-    "source_precision": ("right", "answered"),
+    "source_precision": ("right", "of_headwords"),
     "overall_recall": ("right", "gold"),
     "tiad_precision": ("found", "tiad_judged"),
     "tiad_recall": ("found", "findable"),
     "tiad_coverage": ("covered", "answerable"),
+    "answered": ("answered", "judged_words"),
+    "first_right": ("first_right", "judged_words"),
+    "usual_first": ("usual_first", "everyday"),
+    "rows_right": ("rows_right", "rows"),
 }
 
 
 def judged_pairs(answers: Answers, gold: Gold) -> list[WordPair]:
     """The answers whose two words the gold knows. It cannot say whether the others are right."""
     return [pair for pair in answers if pair[0] in gold.headwords and pair[1] in gold.targets]
+
+
+def judged_rows(answers: Answers, gold: Gold) -> list[WordPair]:
+    """Every answer for a judged word, whether the gold knows its translation or not."""
+    return [pair for pair in answers if pair[0] in gold.judged_words]
 
 
 def count(answers: Answers, gold: Gold) -> Array:
@@ -32,17 +44,25 @@ def count(answers: Answers, gold: Gold) -> Array:
         numbers = np.fromiter((gold.headwords[left] for left, _ in pairs), np.int64)
         return np.bincount(numbers, minlength=len(gold.headwords))
 
-    judged = judged_pairs(answers, gold)
+    judged, rows = judged_pairs(answers, gold), judged_rows(answers, gold)
+    first = set(dict(reversed(rows)).items())
     columns = {
         "gold": per_headword(gold.pairs),
         "findable": per_headword(gold.findable),
-        "answered": per_headword(pair for pair in answers if pair[0] in gold.headwords),
+        "of_headwords": per_headword(pair for pair in answers if pair[0] in gold.headwords),
         "judged": per_headword(judged),
         "right": per_headword(gold.pairs.intersection(judged)),
         "found": per_headword(gold.findable.intersection(judged)),
         "tiad_judged": per_headword(
             pair for pair in judged if pair[0] in gold.findable_headwords and pair[1] in gold.findable_targets
         ),
+        "judged_words": np.array([word in gold.judged_words for word in gold.headwords]),
+        "answered": per_headword(first),
+        "first_right": per_headword(first & gold.pairs),
+        "everyday": np.array([word in gold.everyday for word in gold.headwords]),
+        "usual_first": per_headword(pair for pair in first & gold.agreed if pair[0] in gold.everyday),
+        "rows": per_headword(rows),
+        "rows_right": per_headword(gold.pairs.intersection(rows)),
     }
     columns |= {"answerable": columns["findable"] > 0, "covered": columns["tiad_judged"] > 0}
     return np.column_stack([columns[name] for name in COUNTS])
@@ -53,6 +73,9 @@ def measures(totals: Array) -> dict[str, Array]:
     sums = dict(zip(COUNTS, np.moveaxis(totals, -1, 0), strict=True))
     values = {name: sums[part] / np.maximum(sums[whole], 1) for name, (part, whole) in RATIOS.items()}
     for prefix in ("", "tiad_"):
-        precision, recall = values[f"{prefix}precision"], values[f"{prefix}recall"]
-        values[f"{prefix}f1"] = 2 * precision * recall / np.where(precision + recall, precision + recall, 1)
+        values[f"{prefix}f1"] = harmonic_mean(values[f"{prefix}precision"], values[f"{prefix}recall"])
     return values
+
+
+def harmonic_mean(precision: Array, recall: Array) -> Array:
+    return np.asarray(2 * precision * recall / np.where(precision + recall, precision + recall, 1))

@@ -11,10 +11,8 @@ from lexweave.evaluation.sample import sample_folder
 from lexweave.export.entries import count_pairs
 from lexweave.graph.model import Graph
 from lexweave.progress import SILENT, Progress
-from lexweave.project.plan import sources_under
-from lexweave.project.settings import Settings
-from lexweave.workflow.ingest import file_input
-from lexweave.workflow.pipeline import Pipeline
+from lexweave.project.plan import Plan, sources_under
+from lexweave.workflow.run import pipeline_for
 
 INFERRED = "eng-fra"
 HELD_OUT = "eng-spa"
@@ -39,8 +37,7 @@ class Demo(NamedTuple):
 
 
 def demo(progress: Progress = SILENT) -> Demo:
-    inputs = [file_input(source) for source in sources_under([sample_folder()])]
-    pipeline = Pipeline(inputs, Settings(), progress=progress)
+    pipeline = pipeline_for(Plan(sources_under([sample_folder()])), progress=progress)
     pipeline.ingest()
     (pair,) = pipeline.pairs([INFERRED])
     pipeline.prepare(pair)
@@ -49,7 +46,7 @@ def demo(progress: Progress = SILENT) -> Demo:
     rows.sort(key=lambda row: (-row["confidence"], row["source"], row["target"]))
     graph = pipeline.graph.value()
     examples = [_example(row, graph) for basis, most in SHOWN.items() for row in islice(_telling(rows, basis), most)]
-    return Demo(len(inputs), count_pairs(entries), examples, evaluate(inputs, HELD_OUT, Settings(), progress=progress))
+    return Demo(len(pipeline.inputs), count_pairs(entries), examples, evaluate(pipeline, HELD_OUT))
 
 
 def _telling(rows: list[dict[str, Any]], basis: str) -> Iterator[dict[str, Any]]:

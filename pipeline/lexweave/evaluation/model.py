@@ -7,6 +7,13 @@ from typing import Any
 from lexweave.errors import LexweaveError
 
 METHOD_NAMES = {"mad": "lexweave", "adsorption": "lexweave (Adsorption)", "pivot": "plain pivoting", "otic": "OTIC"}
+ROW_MEASURE_NAMES = {
+    "answered": "words answered",
+    "first_right": "first answer right",
+    "usual_first": "usual translation first",
+    "rows_right": "rows right",
+    "found_at_90": "right rows a word, at 90% right",
+}
 MEASURE_NAMES = {
     "precision": "both-word precision",
     "recall": "both-word recall",
@@ -18,6 +25,11 @@ MEASURE_NAMES = {
     "tiad_f1": "TIAD F1",
     "tiad_coverage": "TIAD coverage",
 }
+WANTED_PRECISIONS = (0.9, 0.95, 0.98)
+MORE_GOLDS = (
+    "With a second, independent --gold, fewer right rows would count as wrong, and what both list would show whether "
+    "the usual translation comes first."
+)
 
 
 class NothingToJudgeError(LexweaveError):
@@ -35,9 +47,14 @@ class Bin:
 
 @dataclass(frozen=True)
 class Point:
+    """What a run at this threshold would give."""
+
     threshold: float
     precision: float
     recall: float
+    kept: int
+    answered: float
+    rows_right: float
 
 
 @dataclass(frozen=True)
@@ -67,10 +84,39 @@ class Performance:
     tiad_f1: float
     tiad_coverage: float
     calibration_error: float
-    intervals: dict[str, tuple[float, float]]  # 95%, for each measure but the calibration error
+    rows: int  # of the judged words
+    answered: float
+    first_right: float
+    usual_first: float | None  # None unless two gold dictionaries agree on a pair
+    rows_right: float
+    found_at_90: float
+    row_calibration_error: float
+    intervals: dict[str, tuple[float, float]]  # 95%, for each measure but found_at_90 and the calibration errors
     calibration: list[Bin]
+    row_calibration: list[Bin]
     curve: list[Point]
     by_pos: list[PosPerformance]
+
+    def reaching(self, precision: float) -> Point | None:
+        """The lowest threshold of the curve that has this precision."""
+        return next((point for point in self.curve if point.precision >= precision), None)
+
+
+@dataclass(frozen=True)
+class GoldFacts:
+    name: str
+    pairs: int
+    own_pairs: int  # that no other gold lists
+    rows_right: float  # by this gold alone, among the same rows
+
+
+@dataclass(frozen=True)
+class SourceFacts:
+    name: str
+    entries: int
+    hidden: int  # of those entries
+    skipped: int
+    licence: str
 
 
 @dataclass(frozen=True)
@@ -91,13 +137,15 @@ class Evaluation:
     hidden_entries: int  # rows taken out of the inputs
     gold_pairs: int
     findable_pairs: int
+    judged_words: int
+    golds: list[GoldFacts]  # empty unless the split is "gold"
     scores: Performance
     baselines: dict[str, Performance]  # by method
     leads: dict[str, Lead]  # by baseline
     signature: str
     stages: dict[str, int]  # counts, from the visible entries to the kept pairs
     dictionaries: list[tuple[str, str, int]]  # the visible graph: two languages and the links between them
-    sources: list[dict[str, Any]]
+    sources: list[SourceFacts]
     settings: dict[str, Any]
 
     def as_json(self) -> dict[str, Any]:

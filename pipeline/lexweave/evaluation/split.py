@@ -8,7 +8,6 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from lexweave.dictionary.filters import select_pair
 from lexweave.text.columns import from_numpy, string, to_numpy
 
 Hides = Callable[[str], bool]  # whether a source word's translations into the target language are hidden
@@ -16,7 +15,7 @@ Hides = Callable[[str], bool]  # whether a source word's translations into the t
 
 class Split(NamedTuple):
     visible: list[pa.Table]  # one for each table of entries; it may be empty
-    hidden: pa.Table  # from source to target, whichever way they were written
+    hidden: list[pa.Table]  # likewise
 
 
 def in_share(headword: str, share: float) -> bool:
@@ -33,7 +32,7 @@ def split_entries(tables: Sequence[pa.Table], source: str, target: str, hides: H
             rows[to_numpy(paired)] = [hides(word) for word in entries[side].filter(paired).to_pylist()]
         visible.append(entries.filter(from_numpy(~rows)) if rows.any() else entries)
         hidden.append(entries.filter(from_numpy(rows)))
-    return Split(visible, select_pair(pa.concat_tables(hidden), source, target))
+    return Split(visible, hidden)
 
 
 def is_language(entries: pa.Table, side: str, language: str) -> pa.ChunkedArray:
