@@ -26,6 +26,7 @@ class Row(NamedTuple):
     sense_id: str | None
     direction: str | None
     confidence: float | None
+    definition: str | None
 
 
 def rows_of(dictionary: Dictionary) -> list[Row]:

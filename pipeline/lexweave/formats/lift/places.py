@@ -11,6 +11,7 @@ from lexweave.formats.xml.reading import Element
 class Level(NamedTuple):
     """A sense or a subsense, as its file has it."""
 
+    position: int  # among its siblings, from 0
     identifier: str | None
     order: str | None
     category: str | None  # the value of its grammatical-info
@@ -20,18 +21,20 @@ class Level(NamedTuple):
 _LEVELS = TypeAdapter(tuple[Level, ...])
 
 
-def path_of(sense: Element) -> str | None:
+def path_of(sense: Element) -> str:
     """The text for the column `sense_path`: the senses round this one, outermost first, and itself."""
     levels = []
     for element in reversed([sense, *sense.iterancestors("sense", "subsense")]):
         info = element.find("grammatical-info")
         traits = () if info is None else [(t.get("name", ""), t.get("value", "")) for t in info.iterchildren("trait")]
-        levels.append((element.get("id"), element.get("order"), None if info is None else info.get("value"), traits))
-    return json.dumps(levels) if any(level[0] for level in levels) else None
+        position = len(list(element.itersiblings(element.tag, preceding=True)))
+        category = None if info is None else info.get("value")
+        levels.append((position, element.get("id"), element.get("order"), category, traits))
+    return json.dumps(levels)
 
 
 def levels_in(path: str | None) -> tuple[Level, ...]:
-    """None for a text that `path_of` did not write, as a table may hold."""
+    """Empty for a text that `path_of` did not write."""
     try:
         return _LEVELS.validate_json(path or "[]")
     except ValidationError:

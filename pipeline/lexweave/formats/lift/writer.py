@@ -62,12 +62,11 @@ def _derived_guid(*parts: str | None) -> str:
 
 
 def _lines(dictionary: Dictionary, entries: list[_Entry], tags: LanguageTags) -> Iterator[str]:
-    if licences := licences_of(dictionary.credits):
-        yield comment([f"Licence: {licences}"])
-    sources = "; ".join(map(credit_text, dictionary.credits))
-    description = _form("form", "en", f"Written by {PRODUCER}" + (f" from: {sources}" if sources else "."))
+    # FieldWorks' parser allows a header only ranges and fields, so the credits are a comment.
+    licences = licences_of(dictionary.credits)
+    sources = [f"Source: {credit_text(credit)}" for credit in dictionary.credits]
+    yield comment([f"Written by {PRODUCER}.", *sources, *([f"Licence: {licences}"] if licences else [])])
     yield f'<lift version="0.13" producer="{PRODUCER} {__version__}">'
-    yield f"  <header><description>{description}</description></header>"
     used = {entry.identifier for entry in entries}
     for entry in entries:
         guid = entry.identifier if GUID.fullmatch(entry.identifier) else None

@@ -27,7 +27,7 @@ _POS_LABELS = {
 _GENDER_LABELS = {"masculine": "masc", "feminine": "fem", "neuter": "neut", "common": "common"}
 
 _Form = tuple[str, str, str]  # spelling, language, grammar as markup
-_Senses = dict[str | None, dict[_Form, Row]]
+_Senses = dict[tuple[str | None, str | None], dict[_Form, Row]]  # by number and definition
 
 
 def write(dictionary: Dictionary, path: Path) -> None:
@@ -35,7 +35,7 @@ def write(dictionary: Dictionary, path: Path) -> None:
     entries: dict[tuple[_Form, str | None], _Senses] = {}
     for row in rows:
         senses = entries.setdefault((_form(row.source), row.source_id), {})
-        senses.setdefault(row.sense, {}).setdefault(_form(row.target), row)
+        senses.setdefault((row.sense, row.definition), {}).setdefault(_form(row.target), row)
     tags = LanguageTags(dictionary.language_names)
     pairs = ", ".join(sorted({f"{row.source.language}-{row.target.language}" for row in rows}))
     body = (line for (headword, _), senses in entries.items() for line in _entry(headword, senses, tags))
@@ -71,8 +71,10 @@ def _entry(headword: _Form, senses: _Senses, tags: LanguageTags) -> Iterator[str
     spelling, language, grammar = headword
     yield "      <entry>"
     yield f'        <form xml:lang="{tags[language]}"><orth>{escape(spelling)}</orth></form>{grammar}'
-    for number, translations in senses.items():
+    for (number, definition), translations in senses.items():
         yield f"        <sense{attributes({'n': number and number.replace(' ', '_')})}>"
+        if definition:
+            yield f"          <def>{escape(definition)}</def>"
         for (spelling, language, grammar), row in translations.items():
             score = confidence_text(row.confidence)
             parts = f"<quote>{escape(spelling)}</quote>{grammar}" + (score and f'<note type="score">{score}</note>')
