@@ -23,6 +23,7 @@ COMMANDS = {
     "decide": ("run", "Keep or drop each candidate."),
     "export": ("run", "Write the kept pairs."),
     "status": ("run", "Say which stages are stale, and why."),
+    "get": ("get", "Download the FreeDict dictionaries that help a pair most."),
     "init": ("init", "Write a project file, lexweave.toml, in the current folder."),
     "update": ("update", "Redo what has changed in the project, and publish it."),
     "releases": ("releases", "List, compare, roll back and prune the releases."),
