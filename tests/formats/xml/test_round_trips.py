@@ -35,7 +35,8 @@ SELECT ?source ?target ?pos ?confidence WHERE {
     ?translation vartrans:source/ontolex:isSenseOf ?entry .
     ?entry ontolex:canonicalForm/ontolex:writtenRep ?source .
     ?translation vartrans:target/ontolex:isSenseOf/ontolex:canonicalForm/ontolex:writtenRep ?target .
-    OPTIONAL { ?entry lexinfo:partOfSpeech ?pos } OPTIONAL { ?translation lexinfo:confidence ?confidence }
+    OPTIONAL { ?entry lexinfo:partOfSpeech|lexinfo:termElement ?pos }
+    OPTIONAL { ?translation lexinfo:confidence ?confidence }
 }"""
 
 
