@@ -88,6 +88,11 @@ def describe(shared, block):
     return block, os.getpid(), id(shared), shared.values.flags.writeable, shared.values[block : block + 2]
 
 
+def mapped_file(shared, block):
+    time.sleep(0.1)
+    return os.getpid(), Path(shared.values.base.filename).stat().st_ino, shared.values.sum()
+
+
 def throw(error, block):
     raise error
 

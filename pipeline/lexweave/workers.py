@@ -2,8 +2,9 @@
 
 import mmap
 import os
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from itertools import pairwise
 from typing import TypeVar
 
@@ -33,6 +34,8 @@ def require_address_space() -> None:
 class Workers:
     """Runs one function over many blocks. No result may depend on where the blocks are cut."""
 
+    remote = False
+
     def __init__(self, count: int | None = None) -> None:
         self.count = count or usable_cores()
 
@@ -53,20 +56,29 @@ class Workers:
         On a cluster the function runs in another process: it must be importable, and return its results
         rather than write them into `shared`.
         """
-
-        def work(block: Block) -> Result:
-            result = function(shared, block)
+        results = []
+        for result in self.stream(function, shared, blocks):
+            results.append(result)
             advance()
-            return result
+        return results
 
+    def stream(
+        self, function: Callable[[Shared, Block], Result], shared: Shared, blocks: Sequence[Block]
+    ) -> Iterator[Result]:
+        """As `map`, one result at a time."""
         if self.count == 1 or len(blocks) == 1:
-            return [work(block) for block in blocks]
-        with ThreadPoolExecutor(self.count) as threads:
-            return list(threads.map(work, blocks))
+            yield from map(partial(function, shared), blocks)
+        else:
+            with ThreadPoolExecutor(self.count) as threads:
+                yield from threads.map(partial(function, shared), blocks)
+
+    def share(self, value: Shared) -> Shared:
+        """Say that many jobs will read this tuple's arrays, and none will change them. A cluster gets them once."""
+        return value
 
     def local(self) -> "Workers":
         """Threads of this machine, for work that is too light to send elsewhere."""
-        return self if type(self) is Workers else Workers()
+        return Workers() if self.remote else self
 
     def together(self, first: Callable[[], Result], second: Callable[[], Other]) -> tuple[Result, Other]:
         """Do two different jobs on this machine, side by side if there is a second worker."""

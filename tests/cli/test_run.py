@@ -1,6 +1,7 @@
 import csv
 import gzip
 import random
+import re
 from pathlib import Path
 
 import pytest
@@ -59,23 +60,32 @@ def test_threads_names_order_direction_and_packing_change_no_byte(lexweave):
     assert Path("again/eng-fra.tsv").read_bytes() == Path("outputs/eng-fra.tsv").read_bytes()
 
 
-def test_a_cluster_that_loses_a_worker_gives_the_same_bytes(lexweave, cluster, monkeypatch):  # noqa: F811
-    from lexweave.cluster import _ClusterWorkers
+@pytest.mark.parametrize("pairs", ["eng-fra", "all"])
+def test_a_cluster_that_loses_a_worker_gives_the_same_bytes(lexweave, cluster, monkeypatch, pairs):  # noqa: F811
+    from lexweave.cluster.workers import _ClusterWorkers
 
     write_sample(*TRIANGLE)
-    lexweave("run", "lists", "--pair", "eng-fra")
+    with Path("lists/cat-eng.tsv").open("a") as file:
+        file.write("alone\n")
+    command = "run", "lists", "--pair", pairs, "--format", "tei"
+    local = lexweave(*command)
     submit, jobs = _ClusterWorkers._submit, []
 
-    def submit_and_kill(*arguments):
-        jobs.append(submit(*arguments))
-        if len(jobs) == 2:
+    def submit_and_kill(workers, job, blocks):
+        futures = submit(workers, job, blocks)
+        jobs.append(job[0].__name__)
+        if jobs[-1] == "_build_pair" or (pairs != "all" and len(jobs) == len(TRIANGLE) + 2):
             cluster.kill(cluster.workers[0])
-        return jobs[-1]
+        return futures
 
     monkeypatch.setattr(_ClusterWorkers, "_submit", submit_and_kill)
-    lexweave("run", "lists", "--pair", "eng-fra", "--workspace", "remote", "--scheduler", cluster.address)
-    assert len(jobs) > 2
-    assert Path("remote/eng-fra.tsv").read_bytes() == Path("outputs/eng-fra.tsv").read_bytes()
+    remote = lexweave(*command, "--workspace", "remote", "--scheduler", cluster.address)
+    assert cluster.workers[0].poll() is not None and jobs.count("_read_copy") == len(TRIANGLE)
+    assert (jobs[-1] == "_build_pair") == (pairs == "all")
+    assert re.findall("lists/.*", remote.err) == re.findall("lists/.*", local.err) != []
+    outputs = [{path.name: path.read_bytes() for path in Path(name).glob("*-*")} for name in ("outputs", "remote")]
+    assert outputs[0] == outputs[1]
+    assert stale(lexweave, "--workspace", "remote") == {}
 
 
 def test_the_stages_one_by_one_give_what_run_gives(lexweave):

@@ -143,7 +143,7 @@ def plan_options(
 def worker_options(
     *,
     threads: Annotated[int | None, typer.Option(metavar="N", min=1, help="Default: one for each core.")] = None,
-    scheduler: Annotated[str | None, typer.Option(metavar="ADDRESS", help="Run the block work on Dask.")] = None,
+    scheduler: Annotated[str | None, typer.Option(metavar="ADDRESS", help="Work on this Dask cluster.")] = None,
 ) -> AbstractContextManager[Workers]:
     return _workers(threads, scheduler)
 
@@ -153,7 +153,9 @@ def _workers(threads: int | None, scheduler: str | None) -> Iterator[Workers]:
     if scheduler is None:
         yield Workers(threads)
         return
-    from lexweave.cluster import cluster_workers
-
+    try:
+        from lexweave.cluster.workers import cluster_workers
+    except ImportError:
+        raise LexweaveError("Running on a cluster needs Dask. Install it with: pip install 'lexweave[dask]'") from None
     with cluster_workers(scheduler) as workers:
         yield workers

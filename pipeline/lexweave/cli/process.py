@@ -11,7 +11,7 @@ OUT_OF_MEMORY = 6
 
 
 def launch() -> None:
-    interrupts = []
+    interrupts: list[int] = []
 
     def interrupt(number: int, frame: object) -> None:
         interrupts.append(number)  # a library that is loading may turn the interrupt into an error of its own
@@ -34,7 +34,7 @@ def launch() -> None:
 
         main()
     except BaseException as error:
-        if interrupts and getattr(error, "code", 1):
+        if interrupts and not (isinstance(error, SystemExit) and not error.code):
             signal.signal(signal.SIGINT, signal.SIG_IGN)
             _end("interrupted", INTERRUPTED)
         if isinstance(error, MemoryError) or (isinstance(error, Exception) and _memory_is_limited()):

@@ -160,7 +160,7 @@ class Project:
     def export(self) -> Export:
         section = self.contents.export
         monodix = {language_code(language): self.path_of(name) for language, name in section.monodix.items()}
-        paths = {"monodix": monodix, "merge_into": tuple(map(self.path_of, section.merge_into))}
+        paths: dict[str, Any] = {"monodix": monodix, "merge_into": tuple(map(self.path_of, section.merge_into))}
         return Export(**section.model_dump() | paths)
 
     def path_of(self, name: str) -> Path:

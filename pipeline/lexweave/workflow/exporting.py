@@ -29,6 +29,10 @@ class _Exported:
     files: list[str] = field(default_factory=list)
 
 
+def pair_steps(pipeline: Pipeline, plan: Plan, pair: Pair) -> list[Step[Any]]:
+    return [pipeline.propagate(pair), pipeline.score(pair), pipeline.decide(pair), export_step(pipeline, plan, pair)]
+
+
 def export_step(pipeline: Pipeline, plan: Plan, pair: Pair) -> Step[Any]:
     """Its checkpoint's folder holds the files. Its summary names them, the TSV first, and has `notes` to show."""
     apertium = _apertium_files(plan).for_pair(pair.languages)

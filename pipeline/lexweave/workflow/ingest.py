@@ -1,10 +1,13 @@
 """The ingest stage: one checkpoint for each source."""
 
 import json
+import os
 from collections.abc import Iterator
-from dataclasses import asdict
+from contextlib import suppress
+from dataclasses import asdict, replace
 from functools import cache
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any, NamedTuple
 
 import pyarrow.parquet as pq
@@ -15,10 +18,12 @@ from lexweave.formats.registry import read_source, source_files
 from lexweave.project.plan import Source
 from lexweave.store.checkpoints import json_digest
 from lexweave.store.files import file_digest
+from lexweave.workers import Workers
 from lexweave.workflow.step import Codec, Step
 
 ENTRIES = "entries.parquet"
 ABOUT = "reading.json"
+LARGEST_SENT = 256 << 20  # bytes of a source, which pass through the memory of a cluster's scheduler
 
 
 class Input(NamedTuple):
@@ -27,7 +32,7 @@ class Input(NamedTuple):
     step: Step[Reading]
 
 
-def file_input(source: Source, cache_folder: Path | None = None) -> Input:
+def file_input(source: Source, cache_folder: Path | None = None, workers: Workers | None = None) -> Input:
     def digests() -> dict[str, str]:
         if not source.path.is_file():
             raise InputError(source.name, "the file is gone; restore it, or name the sources again")
@@ -38,7 +43,8 @@ def file_input(source: Source, cache_folder: Path | None = None) -> Input:
 
     def read() -> Reading:
         before = first_digests()
-        reading = read_source(source.path, source.options)
+        remote = _read_on_cluster(source, workers) if workers and workers.remote else None
+        reading = remote or read_source(source.path, source.options)
         if digests() != before:
             raise InputError(source.name, "the file changed while it was being read; run again")
         return reading
@@ -49,6 +55,26 @@ def file_input(source: Source, cache_folder: Path | None = None) -> Input:
     slot = cache_folder / "ingest" / key[:16] if cache_folder else None
     step = Step("ingest", source.name, slot, read, READING, _facts, settings, outside=first_digests)
     return Input(source.name, source.options.weight, step)
+
+
+def _read_on_cluster(source: Source, workers: Workers) -> Reading | None:
+    """None leaves it to this machine: it is too large to send, or has a fault, whose message should name this path."""
+    files = [Path(os.path.abspath(path)) for path in source_files(source.path, source.options)]  # noqa: PTH100
+    if sum(path.stat().st_size for path in files) > LARGEST_SENT:
+        return None
+    common = os.path.commonpath([path.parent for path in files])
+    return workers.map(_read_copy, source, [{str(path.relative_to(common)): path.read_bytes() for path in files}])[0]
+
+
+def _read_copy(source: Source, files: dict[str, bytes]) -> Reading | None:
+    with TemporaryDirectory() as folder, suppress(InputError):
+        for name, content in files.items():
+            Path(folder, name).parent.mkdir(parents=True, exist_ok=True)
+            Path(folder, name).write_bytes(content)
+        copy = Path(folder, next(iter(files)))
+        reading = read_source(copy, source.options)
+        return replace(reading, notes=tuple(note.replace(str(copy), str(source.path)) for note in reading.notes))
+    return None
 
 
 def given_input(name: str, reading: Reading, weight: float = 1.0) -> Input:

@@ -82,8 +82,9 @@ class Pipeline:
         if self._summaries is None:
             require_address_space()
             fresh = self.cache and not any(source.step.staleness() for source in self.inputs)
+            threads = Workers(self.workers.count)  # on a cluster, each waits for one worker
             with (SILENT if fresh else self.progress).task("Reading dictionaries", len(self.inputs)) as advance:
-                summaries = self.workers.local().map(lambda _, each: each.step.summary(), None, self.inputs, advance)
+                summaries = threads.map(lambda _, each: each.step.summary(), None, self.inputs, advance)
             for source, summary in zip(self.inputs, summaries, strict=True):
                 for note in reading_notes(source.name, summary):
                     self.progress.note(note)
@@ -122,13 +123,16 @@ class Pipeline:
         needs = {source.name: source.step for source in self.inputs}
         return self.step("graph", "", "Building the graph", make, record_codec(Graph), facts, trust, needs)
 
+    def shared_graph(self) -> Graph:
+        return self.workers.share(self.graph.value())
+
     def pairs(self, names: Sequence[str]) -> list[Pair]:
         return resolve_pairs(names, [(a, b) for a, b, _ in self.graph.summary()["dictionaries"]])
 
     def view(self, pair: Pair) -> View:
         """The graph between the pair's languages, in the order in which the stages work."""
         if self._view is None or self._view[0] != pair.languages:
-            graph = self.graph.value()
+            graph = self.shared_graph()
             source, target = map(graph.languages.index, pair.languages)
             self._view = pair.languages, view_of(graph, source, target)
         return self._view[1]
@@ -143,7 +147,7 @@ class Pipeline:
         method = self.settings.method
 
         def make() -> Model:
-            return train(self.graph.value(), method, self.workers, self.progress, self._meanwhile)
+            return train(self.shared_graph(), method, self.workers, self.progress, self._meanwhile)
 
         def facts(model: Model) -> dict[str, Any]:
             return {"folds": model.folds, "examples": model.examples}

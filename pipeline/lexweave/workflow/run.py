@@ -14,12 +14,12 @@ from lexweave.project.verdicts import read_verdicts
 from lexweave.store.outputs import copy_output, retire_outdated
 from lexweave.store.workspace import READER_PATIENCE, Workspace
 from lexweave.workers import Workers
-from lexweave.workflow.exporting import check_export, export_step
+from lexweave.workflow.exporting import check_export, pair_steps
 from lexweave.workflow.ingest import Input, file_input
 from lexweave.workflow.ingest import reading_notes as reading_notes
 from lexweave.workflow.pipeline import NoCandidatesError, Pipeline
+from lexweave.workflow.remote import build_on_cluster
 from lexweave.workflow.stale_outputs import retire_contradicted
-from lexweave.workflow.step import Step
 
 STAGES = ("ingest", "graph", "propagate", "score", "decide", "export")
 Done = TypeVar("Done")
@@ -47,7 +47,7 @@ def pipeline_for(
 ) -> Pipeline:
     """The one way to make a pipeline. Without a workspace it stays in memory. `given` are inputs that are no files."""
     cache = workspace.cache if workspace else None
-    inputs = [*(file_input(source, cache) for source in plan.sources), *given]
+    inputs = [*(file_input(source, cache, workers) for source in plan.sources), *given]
     verdicts = read_verdicts(plan.verdicts) if plan.verdicts else []
     return Pipeline(inputs, plan.settings, cache, verdicts, workers, progress)
 
@@ -66,10 +66,6 @@ def for_each_pair(pipeline: Pipeline, names: Sequence[str], work: Callable[[Pair
     return done
 
 
-def pair_steps(pipeline: Pipeline, plan: Plan, pair: Pair) -> list[Step[Any]]:
-    return [pipeline.propagate(pair), pipeline.score(pair), pipeline.decide(pair), export_step(pipeline, plan, pair)]
-
-
 def build(pipeline: Pipeline, plan: Plan, until: str = "export") -> Result:
     """Bring the checkpoints up to date. The caller holds the workspace's lock."""
     stages = STAGES[: STAGES.index(until) + 1]
@@ -86,7 +82,9 @@ def build(pipeline: Pipeline, plan: Plan, until: str = "export") -> Result:
     if "graph" in stages:
         result.graph = pipeline.graph.summary()
     if "propagate" in stages:
-        check_export(plan, pipeline.pairs(plan.pairs))
+        check_export(plan, pairs := pipeline.pairs(plan.pairs))
+        if pipeline.workers.remote and pipeline.cache and "score" in stages:
+            build_on_cluster(pipeline, plan, pairs, stages)
         result.pairs = for_each_pair(pipeline, plan.pairs, build_pair)
     return result
 

@@ -7,7 +7,8 @@ from lexweave.project.pairs import ALL_PAIRS, named_pair
 from lexweave.project.plan import Plan
 from lexweave.store.files import file_digest, has_digest
 from lexweave.store.workspace import Workspace
-from lexweave.workflow.run import pair_steps, pipeline_for
+from lexweave.workflow.exporting import pair_steps
+from lexweave.workflow.run import pipeline_for
 from lexweave.workflow.step import Step
 
 

@@ -65,7 +65,7 @@ class Step(Generic[Value]):
             found = look_up(self.slot, recipe)
             if isinstance(found, str):
                 self._value = self.make()
-                found = commit(self.slot, recipe, self._save)
+                found = commit(self.slot, recipe, self.save)
             self._checkpoint = found
         return self._checkpoint
 
@@ -89,9 +89,25 @@ class Step(Generic[Value]):
         """Free the value's memory."""
         self._value = None
 
-    def _save(self, folder: Path) -> dict[str, Any]:
+    def save(self, folder: Path) -> dict[str, Any]:
+        """Write the checkpoint's files, and return its facts."""
         self.codec.save(self.value(), folder)
         return self.facts(self.value())
+
+    def assume(self, value: Value) -> None:
+        """Take a value that another machine made."""
+        self._value = value
+
+    def adopt(self, files: Mapping[str, bytes], facts: dict[str, Any]) -> None:
+        """Take a checkpoint that another machine made."""
+
+        def write(folder: Path) -> dict[str, Any]:
+            for name, content in files.items():
+                (folder / name).write_bytes(content)
+            return facts
+
+        assert self.slot is not None
+        self._checkpoint = commit(self.slot, self._recipe(), write)
 
     def _recipe(self) -> Recipe:
         inputs = {name: step.checkpoint().digest for name, step in self.needs.items()}

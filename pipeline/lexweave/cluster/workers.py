@@ -1,44 +1,31 @@
-"""Block work on a Dask cluster. The scheduler and the workers need lexweave, but none of the client's files."""
+"""Work on a Dask cluster. The scheduler and the workers need lexweave, but none of the client's files."""
 
-import pickle
-import uuid
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import CancelledError
-from contextlib import contextmanager
-from itertools import cycle
+from contextlib import closing, contextmanager, suppress
+from itertools import count
 from typing import Any, cast
 
+import dask
+from distributed import Client, KilledWorker, get_worker
+from distributed.comm import CommClosedError
+
+from lexweave.cluster.parcels import Parcel
+from lexweave.cluster.shared_arrays import SharedArrays, arrays_in
 from lexweave.errors import LexweaveError
-from lexweave.progress import Advance
 from lexweave.version import __version__
 from lexweave.workers import Block, Result, Shared, Workers
 
 
-class _Parcel:
-    """Hides a value from Dask, which would search it for tasks and deliver its arrays read-only.
-
-    numba compiles a kernel again for a read-only array. Pickle's protocol 4 always gives writable copies.
-    """
-
-    def __init__(self, value: Any) -> None:
-        self.value = value
-
-    def __reduce__(self) -> tuple[Any, ...]:
-        return _unpack, (_pack(self.value),)
-
-
-def _pack(value: Any) -> bytes:
-    return pickle.dumps(value, protocol=4)
-
-
-def _unpack(packed: bytes) -> _Parcel:
-    return _Parcel(pickle.loads(packed))
-
-
-def _run_block(version: str, job: _Parcel, block: bytes) -> _Parcel:
+def _run_block(version: str, job: Parcel, plugin: str, block: Parcel) -> Parcel:
     _require_version("A worker that joined during the run", __version__, version)
-    function, shared = job.value
-    return _Parcel(function(shared, pickle.loads(block)))
+    arrays = get_worker().plugins[plugin].arrays if plugin else ()
+    function, shared = job.open(arrays)
+    return Parcel(function(shared, block.open(arrays)))
+
+
+def _deliver(parcel: Parcel) -> Parcel:
+    return parcel
 
 
 def _require_version(who: str, found: str | None, wanted: str) -> None:
@@ -61,7 +48,13 @@ def _check_versions(client: Any) -> None:
 
 
 class _ClusterWorkers(Workers):
+    remote = True
+
     def __init__(self, client: Any, address: str, patience: float) -> None:
+        self._turns = count()
+        self._shared: Any = None  # holding it keeps its arrays' ids valid
+        self._numbers: dict[int, int] = {}
+        self._plugin = ""
         self.client, self.address, self.patience = client, address, patience
         with self._explaining():
             super().__init__(sum(self._threads().values()))
@@ -69,9 +62,6 @@ class _ClusterWorkers(Workers):
 
     @contextmanager
     def _explaining(self) -> Iterator[None]:
-        from distributed import KilledWorker
-        from distributed.comm import CommClosedError
-
         try:
             yield
         except KilledWorker:
@@ -99,7 +89,7 @@ class _ClusterWorkers(Workers):
         seconds = 1.0
         while True:
             try:
-                return future.result(timeout=seconds).value
+                return future.result(timeout=seconds).open()
             except TimeoutError:
                 if future.status == "error":
                     raise future.exception() from None
@@ -107,63 +97,69 @@ class _ClusterWorkers(Workers):
                 # The limit also covers the download, which must get enough time in the end.
                 seconds *= 2 if future.done() else 1
 
-    def _submit(self, job: bytes, blocks: Sequence[Any]) -> list[Any]:
-        import dask
+    def share(self, value: Shared) -> Shared:
+        if value is not self._shared:
+            self.unshare()
+            plugin = SharedArrays(arrays := list(arrays_in(value)))
+            self._plugin = plugin.name
+            with self._explaining():
+                self.client.register_plugin(plugin, name=plugin.name)
+            self._shared, self._numbers = value, {id(array): number for number, array in enumerate(arrays)}
+        return value
 
-        run = uuid.uuid4().hex
-        places = cycle([worker for worker, count in self._threads().items() for _ in range(count)])
-        # Unlike scattered data, a task's result can be made again when every worker that held it has died.
-        with dask.config.set({"distributed.admin.large-graph-warning-threshold": "1PB"}):
-            parcel = self.client.submit(_unpack, job, key=f"lexweave-shared-{run}")
-            # Left alone, Dask would queue the blocks where the parcel is. Idle workers may still take them over.
-            return [
-                self.client.submit(
-                    _run_block,
-                    __version__,
-                    parcel,
-                    _pack(block),
-                    key=f"lexweave-block-{run}-{number}",
-                    workers=[next(places)],
-                    allow_other_workers=True,
-                )
-                for number, block in enumerate(blocks)
-            ]
+    def unshare(self) -> None:
+        if self._plugin and self.client.status == "running":
+            with suppress(OSError, ValueError):  # the scheduler is gone, or never got it
+                self.client.unregister_worker_plugin(self._plugin)
 
-    def map(
-        self,
-        function: Callable[[Shared, Block], Result],
-        shared: Shared,
-        blocks: Sequence[Block],
-        advance: Advance = lambda: None,
-    ) -> list[Result]:
-        results = []
+    def _task(self, function: Callable[..., Any], *arguments: Any, **options: Any) -> Any:
+        """Unlike scattered data, a task's result can be made again when every worker that held it has died."""
+        return self.client.submit(function, *arguments, pure=False, **options)
+
+    def _submit(self, job: Any, blocks: Sequence[Any]) -> list[Any]:
+        places = [worker for worker, threads in self._threads().items() for _ in range(threads)]
+        parcel = self._task(_deliver, Parcel(job, self._numbers))
+        # Left alone, Dask would queue the blocks where the parcel is. Idle workers may still take them over.
+        return [
+            self._task(
+                _run_block,
+                __version__,
+                parcel,
+                self._plugin,
+                Parcel(block, self._numbers),
+                workers=[places[next(self._turns) % len(places)]],
+                allow_other_workers=True,
+                priority=-number,
+            )
+            for number, block in enumerate(blocks)
+        ]
+
+    def stream(
+        self, function: Callable[[Shared, Block], Result], shared: Shared, blocks: Sequence[Block]
+    ) -> Iterator[Result]:
         with self._explaining():
-            futures = self._submit(_pack((function, shared)), blocks)
+            futures = self._submit((function, shared), blocks)
             try:
                 for future in futures:
-                    results.append(self._result(future))
+                    yield self._result(future)
                     future.release()
-                    advance()
             finally:
                 for future in futures:
                     future.release()
-        return results
 
 
 @contextmanager
 def cluster_workers(address: str, patience: float = 20.0) -> Iterator[Workers]:
     """Connect to a Dask scheduler. `patience` is how many seconds to wait for it, and for a worker when it has none."""
     try:
-        from distributed import Client
-    except ImportError:
-        raise LexweaveError("Running on a cluster needs Dask. Install it with: pip install 'lexweave[dask]'") from None
-    try:
         client = Client(address, timeout=patience, set_as_default=False)
     except (OSError, ValueError) as error:
         raise LexweaveError(
             f"Cannot reach a Dask scheduler at {address!r} ({error}). Give the address that `dask scheduler` prints."
         ) from None
-    try:
-        yield _ClusterWorkers(client, address, patience)
-    finally:
-        client.close()
+    with closing(client), dask.config.set({"distributed.admin.large-graph-warning-threshold": "1PB"}):
+        workers = _ClusterWorkers(client, address, patience)
+        try:
+            yield workers
+        finally:
+            workers.unshare()

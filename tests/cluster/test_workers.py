@@ -1,16 +1,20 @@
 import socket
 import sys
+import tempfile
+from pathlib import Path
 
 import networkx
 import numpy as np
 import pytest
 
-from clusters import cluster, describe, empty_cluster, pause, push_or_die, throw  # noqa: F401
-from lexweave.cluster import cluster_workers
+from clusters import cluster, describe, empty_cluster, mapped_file, pause, push_or_die, throw  # noqa: F401
+from lexweave.cluster.parcels import Parcel
+from lexweave.cluster.workers import cluster_workers
 from lexweave.errors import InputError, LexweaveError
 from lexweave.propagation import MAD
 from lexweave.propagation.push import Seeds, push
 from lexweave.workers import SERIAL, Workers
+from small_projects import write_sources
 
 # ruff: noqa: F811
 
@@ -37,6 +41,17 @@ def test_blocks_come_back_in_order_from_one_writable_copy_a_worker(cluster):
     assert len(set(zip(processes, copies, strict=True))) == 2
     assert all(writable) and all(part.flags.writeable for part in slices)
     assert [part.tolist() for part in slices] == [[block, block + 1] for block in blocks]
+
+
+def test_shared_arrays_travel_once_and_are_one_file_for_all_the_processes_of_a_machine(cluster):
+    seeds = Seeds(None, np.zeros(0), np.arange(2_000_000.0))
+    with cluster_workers(cluster.address) as workers:
+        workers.share(seeds)
+        assert len(Parcel(seeds, workers._numbers).packed) < 1000
+        results = [*workers.map(mapped_file, seeds, range(4)), *workers.map(mapped_file, seeds, range(4))]
+    processes, files, sums = map(set, zip(*results, strict=True))
+    assert (len(processes), len(files), sums) == (2, 1, {seeds.values.sum()})
+    assert not Path(tempfile.gettempdir(), workers._plugin).exists()
 
 
 def test_push_gives_the_same_bits_when_a_worker_dies_in_a_block(cluster):
@@ -98,7 +113,6 @@ def test_a_worker_with_another_lexweave_is_refused(empty_cluster, tmp_path, sour
 
 @pytest.mark.parametrize("scheme", ["tcp", "tpc"])
 def test_an_unreachable_scheduler_is_reported(scheme):
-    pytest.importorskip("distributed")
     with socket.socket() as deaf:
         deaf.bind(("127.0.0.1", 0))
         address = f"{scheme}://127.0.0.1:{deaf.getsockname()[1]}"
@@ -106,7 +120,8 @@ def test_an_unreachable_scheduler_is_reported(scheme):
             pass
 
 
-def test_a_missing_extra_is_named(monkeypatch):
+def test_a_missing_extra_is_named(lexweave, monkeypatch):
     monkeypatch.setitem(sys.modules, "distributed", None)
-    with pytest.raises(LexweaveError, match=r"lexweave\[dask\]"), cluster_workers("unused"):
-        pass
+    monkeypatch.delitem(sys.modules, "lexweave.cluster.workers")
+    write_sources("eng-spa", "spa-fra")
+    assert "lexweave[dask]" in lexweave("run", "lists", "--pair", "eng-fra", "--scheduler", "unused", code=1).err
