@@ -34,7 +34,7 @@ def check(
         for source in report.sources:
             _show_source(source)
         if report.passed_over:
-            say(f"Not bilingual, or in no readable format: {some(list(map(str, report.passed_over)), _LISTED)}")
+            say(f"Inferred, not bilingual or in no known format: {some(list(map(str, report.passed_over)), _LISTED)}")
         _show_connections(report)
     for source in report.sources:
         if source.error:

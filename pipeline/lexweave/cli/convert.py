@@ -12,10 +12,11 @@ from lexweave.cli.source_options import source_options
 from lexweave.cli.terminal import remark, say
 from lexweave.dictionary.filters import Filters, apply_filters, select_pair
 from lexweave.dictionary.model import Dictionary, Reading, SourceOptions
+from lexweave.dictionary.varieties import in_scripts
 from lexweave.errors import InputError
 from lexweave.formats.folders import find_sources
 from lexweave.formats.registry import output_format, read_source, source_files, write_dictionary
-from lexweave.text.languages import parse_pair
+from lexweave.text.languages import parse_pair, split_pair
 
 
 @expands(options=source_options, filters=filter_options)
@@ -40,7 +41,11 @@ def convert(
     reading = read_source(path, options)
     for note in reading.notes:
         remark(f"note: {note}")
-    chosen = select_pair(reading.entries, *languages) if languages else reading.entries
+    chosen = (
+        in_scripts(select_pair(reading.entries, *languages), split_pair(pair))
+        if pair and languages
+        else reading.entries
+    )
     if not len(chosen):
         raise InputError(path, f"it has no {pair} entries; `lexweave check` lists its language pairs")
     entries = apply_filters(chosen, Filters(**filters))

@@ -25,6 +25,7 @@ DETAIL_COLUMNS = (
     "sense",  # rows of one source word with equal values here translate the same sense
     "definition",  # that sense in words, usually in the source word's language
     "sense_id",  # the sense's identifier in its file
+    "sense_path",  # a LIFT sense's place in its entry, for the LIFT writer
     "direction",  # where the pair is the default translation: "both", "LR", "RL" or "neither"
     "weight",  # Apertium's `w`, a number as text: among a word's translations, the lowest is preferred
 )
@@ -82,6 +83,7 @@ class Dictionary:
     entries: pa.Table  # ENTRY_SCHEMA; further columns follow the fixed ones in tables and are ignored elsewhere
     credits: tuple[Credit, ...]
     language_names: Mapping[str, str] = field(default_factory=dict)  # canonical code -> as the user typed it
+    alphabet: str = ""  # the headwords' letters in order, between spaces, where the user gives them
 
 
 def entry_table(columns: Mapping[str, object], rows: int) -> pa.Table:

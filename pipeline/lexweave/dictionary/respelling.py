@@ -12,7 +12,7 @@ from lexweave.dictionary.verdicts import Verdict, subject_of
 from lexweave.text.columns import from_numpy, rows_holding, single, strings, to_numpy
 from lexweave.text.languages import FORMER_CODES
 
-_PLAINLY = {"’": "'", "ʼ": "'", "ŀ": "l·", "Ŀ": "L·", "ĳ": "ij", "Ĳ": "IJ"}
+_PLAINLY = {"’": "'", "ʼ": "'", "ŀ": "l·", "Ŀ": "L·"}
 _TO_PLAIN = str.maketrans(_PLAINLY)
 
 

@@ -1,6 +1,7 @@
 """Scripts and labels. They are details of a row, so that `zho-Hans` and `zho-Hant` are one language to the graph."""
 
 from collections.abc import Iterable
+from pathlib import Path
 
 import numpy as np
 import pyarrow as pa
@@ -8,6 +9,7 @@ import pyarrow.compute as pc
 
 from lexweave.dictionary.model import SIDES
 from lexweave.dictionary.notes import joined_labels
+from lexweave.errors import InputError
 from lexweave.text.columns import from_numpy, string, strings, to_numpy
 from lexweave.text.languages import language_code, tag_of, variety
 
@@ -35,6 +37,13 @@ def with_scripts_in_languages(entries: pa.Table) -> pa.Table:
             tags = strings(list(map(tag_of, entries[name].to_pylist(), scripts.to_pylist())))
             entries = entries.set_column(entries.column_names.index(name), name, tags)
     return entries
+
+
+def require_one_script(entries: pa.Table, path: Path) -> None:
+    for side in SIDES:
+        if len(scripts := sorted(pc.unique(entries[f"{side}_script"]).drop_null().to_pylist())) > 1:
+            tags = " or ".join(tag_of(entries[f"{side}_lang"][0].as_py(), script) for script in scripts)
+            raise InputError(path, f"this format cannot say which word is in which script; name {tags} in --pair")
 
 
 def with_varieties(entries: pa.Table, inputs: pa.Table) -> pa.Table:

@@ -26,11 +26,13 @@ _LICENCE = re.compile(
 
 _PRONUNCIATION = re.compile(r" /+[^/\s][^/]*/+(?=[ ,)]|$)")
 _WIKDICT_SOUNDS = re.compile(r" /(?! \w)| ,|  ")  # as Wiktionary's editors typed them
-_GRAMMAR = re.compile(r" <([^<>]*)>(?=$| \()")
-_SENSE_NUMBER = re.compile(r" ?(\d{1,3})\.(?: +|$)")
+_GRAMMAR = re.compile(r" <([^<>]*)>(?=$| [(\[])")
+_DEFINITION_NUMBER = re.compile(r" \d+\.")
 _AWAITS_DEFINITION = re.compile(r" 2\.$|^ \d+\.$")
-_HOMOGRAPH = re.compile(r"[IVX]+\.(?: +|$)(?:<([^<>]*)> ?(?:(\w[^/<]*?) /[^/]+/)? *)?")
-_LETTERED = re.compile(r"^ *[a-z]\. +")
+_HOMOGRAPH = re.compile(r"[IVX]+\.(?: +|$)(?:<([^<>]*)>(?:(\w[^/<]*?)(?: /[^/]+/|  |$))? *)?")
+_NUMBERING = re.compile(r"^ *(?:\d{1,3}\.(?: +|$))?(?:[a-z]\. +)?| See also:.*")
+_PATTERN = re.compile(r"[(\[ ]:\w")  # as in `in public (:in :public)`
+_REFERENCE = re.compile(r"^ \w+ of:? \{[^{}]*\}:?")
 _ASIDE = re.compile(r'\s+(?:["-]|(?:[Ss]ee(?: also)?|Synonyms?|Antonyms?|Note):)|\s{6}')
 _WIKI_LINK = re.compile(r"\[\[(?:[^\[\]|]*\|)?([^\[\]]*)\]\]")
 _SEPARATORS = ",;、，；"
@@ -121,15 +123,18 @@ class _Reader:
 
     def read(self, line: int, article: str) -> list[Sense]:
         head, *body = [text.rstrip() for text in article.split("\n") if text.strip()] or [""]
+        sounds = len(_PRONUNCIATION.findall(head))
         head = head if self._wikdict else _PRONUNCIATION.sub("\t", head)
         grammar = NO_GRAMMAR
         if stated := _GRAMMAR.search(head):
             head, grammar = head[: stated.start()] + head[stated.end() :], grammar_in(stated[1], "<")
         if self._wikdict:
             return list(self._defined(line, [(_WIKDICT_SOUNDS.split(head)[0], self._source, None)], grammar, body))
-        words = [
-            word for variant in head.split("\t,") for word in listed_words(variant, None, self._source, grammar.pos)
-        ]
+        # A comma joins variants where each has a pronunciation. Some files put each variant in brackets.
+        head = re.sub(r"\(([^()]*)\)", r"\1", head) if head.startswith(" (") else head
+        words = listed_words(
+            head, "," if sounds > 1 or re.fullmatch(r"\w+, \w+\t", head) else None, self._source, grammar.pos
+        )
         if not words:
             return []
         headwords: list[Headword] = [(word, self._source, None) for word, _ in words]
@@ -153,12 +158,12 @@ class _Reader:
                 groups.append([text.removeprefix(number)])
             elif not groups:
                 groups.append([text])
-            elif not (text[0] == " " and _SENSE_NUMBER.fullmatch(text)):
+            elif not _DEFINITION_NUMBER.fullmatch(text):
                 groups[-1].append(text)
         for text, *definitions in groups:
             sense = self._sense(line, headwords, grammar, text.removesuffix(" 2."))
             if sense.translations:
-                yield from (sense._replace(definition=definition) for definition in definitions or [None])
+                yield from (sense._replace(definition=text.lstrip("} ")) for text in definitions or [""])
 
     def _written(self, line: int, headwords: list[Headword], grammar: Grammar, body: list[str]) -> Iterator[Sense]:
         """The other dictionaries have indented examples and references, and Roman numerals for parts of speech."""
@@ -169,11 +174,10 @@ class _Reader:
                 current, text = grammar_in(part[1], "<") if part[1] else grammar, text[part.end() :]
             elif _ASIDE.match(text):
                 continue
-            if number := _SENSE_NUMBER.match(text):
-                text = text[number.end() :]
-            if "(:" in text or _PRONUNCIATION.search(text):  # a phrase with the headword, not a translation
+            if _PATTERN.search(text) or _PRONUNCIATION.search(text):  # a phrase with the headword, not a translation
                 continue
-            sense = self._sense(line, words, current, _LETTERED.sub("", text))
+            text = _NUMBERING.sub("", _REFERENCE.sub("", text))
+            sense = self._sense(line, words, current, re.sub(r" [2-9]\. (?=[a-z])", "; ", text))
             if sense.translations:
                 yield sense
             elif not grammar.pos and (pos := described_class(text) or read_notes(text)[1].pos):

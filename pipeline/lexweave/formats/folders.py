@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
 from lexweave.errors import InputError
+from lexweave.formats.own_files import is_own_file
 from lexweave.formats.registry import READABLE, detect_format, source_files
 from lexweave.formats.selection import MONOLINGUAL_NAME, languages_in_name
 from lexweave.text.languages import language_code
@@ -14,7 +15,7 @@ WORKSPACE_MARKER = ".lexweave"
 SHEET_SUFFIX = ".review.xlsx"  # a review sheet holds guesses, which must not come back as a source
 NOT_A_DICTIONARY = re.compile(
     r"(readme|licen[cs]e|copying|authors|notice|changelog|credits|sources|requirements)([._-].*)?\.txt"
-    rf"|verdicts\.tsv|.*{re.escape(SHEET_SUFFIX)}|[.~].*",
+    rf"|verdicts\.tsv|spot-checks\.tsv|.*{re.escape(SHEET_SUFFIX)}|[.~].*",
     re.IGNORECASE,
 )
 
@@ -49,7 +50,14 @@ def _refuse_relabelling(paths: Iterable[Path], languages: Sequence[str]) -> None
 
 def passed_over(paths: Iterable[Path]) -> list[Path]:
     """The files under the named folders that are no bilingual dictionary in a readable format."""
-    return sorted({file for path in paths if path.is_dir() for file in _walk(path) if not may_be_source(file)})
+    files = {file for path in paths if path.is_dir() for file in _walk(path)}
+    sources = set(filter(may_be_source, files))
+    return sorted(files - {part for source in sources for part in (source, *_companions_if_readable(source))})
+
+
+def own_files_under(paths: Iterable[Path]) -> list[Path]:
+    """The inferred dictionaries and review sheets that were passed over, of which the user should hear."""
+    return [file for file in passed_over(paths) if detect_format(file) and is_own_file(file)]
 
 
 def dictionaries_under(folder: Path) -> list[Path]:
@@ -63,7 +71,7 @@ def dictionaries_under(folder: Path) -> list[Path]:
 
 def may_be_source(path: Path) -> bool:
     try:
-        return detect_format(path) is not None and not MONOLINGUAL_NAME.fullmatch(path.name)
+        return detect_format(path) is not None and not MONOLINGUAL_NAME.fullmatch(path.name) and not is_own_file(path)
     except InputError:  # damaged, which reading it will report
         return True
 

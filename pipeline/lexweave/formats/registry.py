@@ -1,12 +1,14 @@
 """Which module reads or writes which file. A format's module is imported only when a file needs it."""
 
 import re
+from dataclasses import replace
 from importlib import import_module
 from pathlib import Path
 from types import ModuleType
 from typing import NamedTuple
 
 from lexweave.dictionary.model import Dictionary, Reading, SourceOptions
+from lexweave.dictionary.varieties import require_one_script, with_scripts_in_languages
 from lexweave.errors import InputError, LexweaveError
 from lexweave.formats.streams import file_start, plain_name
 
@@ -17,31 +19,49 @@ class Format(NamedTuple):
     writer: str = ""  # one with `write(dictionary, path)`
     signature: bytes = b""  # a pattern that the file's start matches, where its suffix leaves a choice
     has_companions: bool = False  # its reader has `companions(path)`: the other files that a reading depends on
+    one_pair: bool = False  # it does not say each word's language, and so cannot say its script
 
 
 def _root(name: bytes) -> bytes:
     """The signature of an XML format: its root element, after any declarations and comments."""
-    return rb"(?s)(?:[^<]++|<!--.*?-->|<!ENTITY[^\"'>]*(?:\"[^\"]*\"|'[^']*')?|<[?!])*+<(?:\w+:)?(?:%b)\b" % name
+    return (
+        rb"(?s)(?=\s*<)(?:[^<]++|<!--.*?(?:-->|\Z)|<!ENTITY[^\"'>]*(?:\"[^\"]*\"|'[^']*')?|<[?!])*+<(?:\w+:)?(?:%b)\b"
+        % name
+    )
 
 
+_COMMENTS = rb"(?:\s|#[^\n]*)*+"
 FORMATS = {
-    "tiad": Format((".tiad.tsv", ".tiad"), "tiad.submissions", "tiad.submissions"),
+    "tiad": Format((".tiad.tsv", ".tiad"), "tiad.submissions", "tiad.submissions", one_pair=True),
     "tsv": Format((".tsv", ".tab", ".txt"), "tables.tsv", "tables.tsv"),
     "csv": Format((".csv",), "tables.tsv"),
     "muse": Format((), "tables.tsv"),
     "xlsx": Format((".xlsx", ".xlsm"), "xlsx.reader", "xlsx.writer"),
-    "wiktextract": Format((".jsonl", ".ndjson"), "wiktextract", "", rb'[^\w\n{]*\{.*"lang_code"'),
-    "cldf": Format(("-metadata.json",), "cldf", "", rb'(?s)(?=.*cldf\.clld\.org).*"tables"', has_companions=True),
-    "dix": Format((".dix", ".metadix"), "apertium.reader", "apertium.writer", _root(b"dictionary")),
+    "wiktextract": Format((".jsonl", ".ndjson"), "wiktextract", "", rb'\{.*"lang_code"'),
+    "cldf": Format(
+        ("-metadata.json",), "cldf.reader", "", rb'(?s)\s*\{(?=.*cldf\.clld\.org).*"tables"', has_companions=True
+    ),
+    "dix": Format((".dix", ".metadix"), "apertium.reader", "apertium.writer", _root(b"dictionary"), one_pair=True),
     "tei": Format((".tei",), "tei.reader", "tei.writer", _root(b"TEI"), has_companions=True),
     "lift": Format((".lift",), "lift.reader", "lift.writer", _root(b"lift")),
     "dictd": Format((".index",), "dictd", has_companions=True),
+    "toolbox": Format((".sfm",), "toolbox", "", rb"\s*\\_?[a-zA-Z]+[ \t][^\n]*\n(?:[^\\\n][^\n]*\n|\n){0,9}\\\w"),
+    "ding": Format((".ding",), "ding", "", _COMMENTS + rb"[^\t\n]+ :: [^\t\n]*(?:\n|\Z)"),
+    "dictcc": Format((), "dictcc", "", rb"# \w+-\w+ vocabulary database"),
+    "cedict": Format((".u8",), "cedict", "", _COMMENTS + rb"\S+ \S+ \[[^\n/]*\] /"),
+    "jmdict": Format((), "jmdict", "", _root(b"JMdict")),
+    "tbx": Format((".tbx",), "tbx", "", _root(b"martif|tbx")),
+    "tmx": Format((".tmx",), "tmx", "", _root(b"tmx")),
     "turtle": Format((".ttl",), writer="turtle"),
 }
 READABLE = tuple(name for name, format in FORMATS.items() if format.reader)
 WRITABLE = tuple(name for name, format in FORMATS.items() if format.writer)
 
-_OTHER_WORKBOOKS = (".xls", ".xlsb", ".ods", ".numbers")
+_OPEN_SUFFIXES = ("", ".xml", ".json", ".txt", ".tsv", ".tab", ".csv", ".db", ".dic", ".lex", ".mdf")  # of many formats
+_ADVICE = {
+    **dict.fromkeys((".xls", ".xlsb", ".ods", ".numbers"), "such workbooks are not read; save it as .xlsx"),
+    **dict.fromkeys((".dz", ".dict"), "a dictd database is read through its index; name the .index file beside it"),
+}
 
 
 def _module(name: str) -> ModuleType:
@@ -51,12 +71,17 @@ def _module(name: str) -> ModuleType:
 def detect_format(path: Path) -> str | None:
     """The readable format that the file's name points to, or its start where the name leaves a choice."""
     name = plain_name(path).name.lower()
-    if name.endswith((".xml", ".json")):
-        start = file_start(path)
-        return next((key for key, f in FORMATS.items() if f.signature and re.match(f.signature, start)), None)
     if name == "forms.csv" and b"Parameter_ID" in file_start(path).partition(b"\n")[0]:
         return "cldf"
-    return next((format for format in READABLE if name.endswith(FORMATS[format].suffixes)), None)
+    by_start = _by_start(path) if Path(name).suffix in _OPEN_SUFFIXES else None
+    return by_start or next((format for format in READABLE if name.endswith(FORMATS[format].suffixes)), None)
+
+
+def _by_start(path: Path) -> str | None:
+    start = file_start(path) if path.is_file() else b""
+    return next(
+        (name for name, format in FORMATS.items() if format.signature and re.match(format.signature, start)), None
+    )
 
 
 def source_files(path: Path, options: SourceOptions = SourceOptions()) -> list[Path]:  # noqa: B008
@@ -70,13 +95,12 @@ def source_files(path: Path, options: SourceOptions = SourceOptions()) -> list[P
 def read_source(path: Path, options: SourceOptions = SourceOptions()) -> Reading:  # noqa: B008
     if options.format and options.format not in READABLE:
         raise InputError(path, f"{options.format!r} is not a readable format; choose from {', '.join(READABLE)}")
-    format = options.format or detect_format(path)
-    if format is None and path.suffix.lower() in _OTHER_WORKBOOKS:
-        raise InputError(path, f"{path.suffix} workbooks are not read; save it as .xlsx")
-    if format is None:
-        raise InputError(path, f"its format is not recognised; name one with --input-format: {', '.join(READABLE)}")
     if not path.is_file():
         raise InputError(path, "there is no such file")
+    format = options.format or detect_format(path) or _by_start(path)
+    if format is None:
+        unknown = f"its format is not recognised; name one with --input-format: {', '.join(READABLE)}"
+        raise InputError(path, _ADVICE.get(path.suffix.lower(), unknown))
     if not path.stat().st_size:
         raise InputError(path, "the file is empty; replace it or leave it out")
     try:
@@ -107,7 +131,12 @@ def output_format(path: Path, format: str | None = None) -> str:
 
 
 def write_dictionary(dictionary: Dictionary, path: Path, format: str | None = None) -> None:
+    chosen = FORMATS[output_format(path, format)]
     try:
-        _module(FORMATS[output_format(path, format)].writer).write(dictionary, path)
+        if chosen.one_pair:
+            require_one_script(dictionary.entries, path)
+        else:
+            dictionary = replace(dictionary, entries=with_scripts_in_languages(dictionary.entries))
+        _module(chosen.writer).write(dictionary, path)
     except InputError as error:  # `path` is a draft, in a folder that the user never sees
         raise InputError(path.name, error.problem, error.line) from None

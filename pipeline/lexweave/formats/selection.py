@@ -4,11 +4,15 @@ import re
 from collections.abc import Sequence
 from pathlib import Path
 
-from langcodes import tag_is_valid
-from langcodes.data_dicts import ALL_SCRIPTS
-
 from lexweave.formats.streams import plain_name
-from lexweave.text.languages import is_major, language_code, language_named, language_tag, language_tagged
+from lexweave.text.languages import (
+    is_major,
+    is_tag_in_use,
+    language_code,
+    language_named,
+    language_tag,
+    language_tagged,
+)
 
 MONOLINGUAL_NAME = re.compile(r"apertium-(\w+)(?:-(\w+))?\.(?:post-\w+|\1|\2)\.(?:meta)?dix.*")
 # A region is in capitals or follows an underscore: `pt-BR-en` and `pt_br-en` have no Breton.
@@ -28,7 +32,8 @@ def tags_in_name(path: Path) -> tuple[str, ...]:
         sides = match["left"], match["right"]
         if (
             any(len(side) > 3 for side in sides)
-            and all(map(_is_tag, sides))
+            and all(map(is_tag_in_use, sides))
+            and _NOT_LANGUAGES.isdisjoint(sides)
             and len(set(map(language_code, sides))) == 2
         ):
             return tuple(map(language_tag, sides))
@@ -42,13 +47,6 @@ def tags_in_name(path: Path) -> tuple[str, ...]:
             found[pair] = 2 * sum(map(is_major, pair)) + (joint != "_")
     best = [pair for pair, score in found.items() if score == max(found.values())]
     return best[0] if len(best) == 1 else ()
-
-
-def _is_tag(text: str) -> bool:
-    """In `eng-fra-list`, the last word is no script."""
-    language, *subtags = re.split("[-_]", text.partition("-x-")[0])
-    known = all(part.title() in ALL_SCRIPTS if len(part) == 4 else tag_is_valid(f"und-{part}") for part in subtags)
-    return known and language not in _NOT_LANGUAGES and bool(language_tagged(text))
 
 
 def _language(word: str, alone: bool, names_only: bool) -> str | None:

@@ -26,9 +26,10 @@ _BATCH = 5_000
 _COLUMNS = (
     *("target", "target_lang", "target_pos", "target_tags", "target_label"),
     *("source", "source_lang", "source_id", "source_pos", "source_tags", "source_label"),
-    *("sense", "sense_id", "definition"),
+    *("sense", "sense_id", "definition", "sense_path"),
 )
 _HAS_BRACKET = re.compile(r"[(\[{<（]").search
+_HAS_LETTER = re.compile(r"[^\s,.?~]").search
 _OBJECT = r"(?:jd[mns]?|etw|sb|sth)\.(?:/(?:jd[mns]?|etw|sb|sth)\.)*"
 _OBJECTS = re.compile(rf"^(?:{_OBJECT} ){{1,2}}|(?: {_OBJECT}){{1,2}}$")
 
@@ -40,6 +41,7 @@ class Sense(NamedTuple):
     number: str = ""  # as the file states it
     identifier: str | None = None
     definition: str | None = None
+    path: str | None = None
 
 
 class SenseCollector:
@@ -63,12 +65,12 @@ class SenseCollector:
 
     def add_entry(self, senses: Sequence[Sense]) -> None:
         pairs, wanted = self._pairs, self.wanted if self.wanted.languages else None
-        for headwords, grammar, translations, stated, sense_id, definition in senses:
+        for headwords, grammar, translations, stated, sense_id, definition, path in senses:
             numbered = self._numbered or stated or definition or len(senses) > 1
             pos, gender, label = grammar
             for headword in headwords if translations else ():
                 number = self._number(headword[0], stated) if numbered else None
-                source = (*headword, pos, self._tags(pos, gender, ""), label, number, sense_id, definition)
+                source = (*headword, pos, self._tags(pos, gender, ""), label, number, sense_id, definition, path)
                 shared = PAIR_COST + sum(map(len, filter(None, source)))
                 cost = 0
                 for line, target, language, own, confidence in translations:
@@ -130,7 +132,7 @@ def listed_words(text: str, separators: str | None, language: str, pos: str = ""
             word = word[3:]
         if "." in word and (bare := _OBJECTS.sub("", word)) != word:
             word, grammar = bare, combined(grammar, Grammar(label=word.replace(bare, "~")))
-        if word:
+        if _HAS_LETTER(word):
             words.append((word, grammar))
     return words
 

@@ -19,6 +19,7 @@ from lexweave.formats.limits import MAX_EXPANSION_RATIO, MAX_TABLE_LINE, MEGABYT
 
 COMPRESSION_SUFFIXES = (".gz", ".bz2", ".xz", ".zip")
 BLOCK = 4 * MEGABYTE
+START = 1 << 18  # bytes, by which a file's kind is known
 _UTF8_ACCENT = re.compile(rb"[a-z][\xc3-\xc5]|[\xc3-\xc5].[a-z]{2}")  # as in "cafÃ©", which no one types
 
 # zipfile raises the last three for an encrypted member, an unknown method and a damaged name or offset.
@@ -102,7 +103,8 @@ def open_binary(path: Path) -> BinaryIO:
 
 def file_start(path: Path) -> bytes:
     with open_binary(path) as stream:
-        return stream.read(1 << 18).replace(b"\0", b"")  # without its zero bytes, UTF-16 markup is ASCII
+        start = stream.read(START).replace(b"\0", b"")  # without its zero bytes, UTF-16 markup is ASCII
+    return start.lstrip(b"\xef\xbb\xbf\xfe\xff")
 
 
 def plain_name(path: Path) -> Path:

@@ -12,17 +12,25 @@ from lexweave.formats.collect import Collector
 from lexweave.formats.limits import MAX_JSON_LINE
 from lexweave.formats.selection import Wanted
 from lexweave.formats.streams import plain_name, text_blocks
-from lexweave.text.languages import language_code
+from lexweave.text.languages import language_code, tag_of
 
 Record = dict[str, Any]
 
 LICENCE = "CC BY-SA 4.0 or GFDL"
 _GENDERS = {"masculine": "m", "feminine": "f", "neuter": "nt", "common": "ut", "common-gender": "ut"}
+_SCRIPTS = {
+    "Cyrillic": "Cyrl",
+    "Latin": "Latn",
+    "Roman": "Latn",
+    "Traditional-Chinese": "Hant",
+    "Simplified-Chinese": "Hans",
+}
 _SURROGATE = re.compile("[\ud800-\udfff]")
 
 
 def read(path: Path, options: SourceOptions) -> Reading:
     collector, wanted = Collector(path, options, "wiktextract"), Wanted(options.languages)
+    collector.reads_notes = True
     previous, homograph = None, 0
     for line, entry in _entries(collector):
         word, pos, language = _text(entry, "word"), _text(entry, "pos"), _language(entry)
@@ -38,8 +46,8 @@ def read(path: Path, options: SourceOptions) -> Reading:
             tags = _noun_tags(item) if pos == "noun" else None
             target_pos = pos if tags else ""
             details = {"sense": number, "definition": definition, "target_tags": tags}
-            for target in _text(item, "word").split(" /"):  # two spellings, as in "帶來 /带来"
-                collector.add(line, word, pos, language, target, target_pos, target_language, **details)
+            for target, script in _spellings(item, target_language):
+                collector.add(line, word, pos, language, target, target_pos, tag_of(target_language, script), **details)
     advice = "its entries have no `translations`: an edition of Wiktionary lists them for its own language's words"
     return collector.finish(f"Wiktionary ({plain_name(path)})", LICENCE, wanted.advice() or advice)
 
@@ -104,6 +112,15 @@ def _gloss(sense: Record) -> str:
     """The last is the sense's own; any before it are those of the senses above it."""
     glosses = sense.get("glosses")
     return _text({"own": glosses[-1]}, "own") if isinstance(glosses, list) and glosses else ""
+
+
+def _spellings(item: Record, language: str) -> list[tuple[str, str]]:
+    """Each with its script, if that is stated. Chinese has both in one item, as in "帶來 /带来"."""
+    spellings, tags = _text(item, "word").split(" /"), item.get("tags")
+    if len(spellings) == 2 and language in ("zho", "cmn"):
+        return list(zip(spellings, ("Hant", "Hans"), strict=True))
+    script = next((code for tag, code in _SCRIPTS.items() if tag in tags), "") if isinstance(tags, list) else ""
+    return [(spelling, script) for spelling in spellings]
 
 
 def _noun_tags(item: Record) -> str | None:

@@ -17,6 +17,7 @@ _TAG = re.compile(r"[a-z]{2,3}(-[a-z0-9]{1,8})*")
 _CUSTOMARY_TAG = re.compile(r"[a-z]{2,3}(-[A-Z][a-z]{3})?(-[A-Z]{2}|-\d{3})?(-[a-z]{5,8})?(-x(-[a-zA-Z0-9]{2,8})+)?")
 # Wiktionary gives a language without an ISO code its family's code and three more letters.
 _WIKTIONARY_TAG = re.compile(r"(art|cel|gem|gmq|gmw|inc|ine|ira|itc|nan|poz|roa|sem|sla|trk|urj|zle|zls|zlw)-[a-z]{3}")
+_UNSTATED = ("", "detect language", "detected language")  # as Google Translate saves a phrase
 _WITHDRAWN = {"iw": "heb", "in": "ind", "ji": "yid", "jw": "jav", "mo": "ron", "mol": "ron"}
 
 
@@ -89,6 +90,13 @@ def language_tagged(text: str) -> str | None:
     return code if is_major(base) or (len(base) == 3 and tag_is_valid(base)) else None
 
 
+def is_tag_in_use(text: str) -> bool:
+    """Whether the script and the region are registered too."""
+    subtags = re.split("[-_]", text.partition("-x-")[0])[1:]
+    known = all(part.title() in ALL_SCRIPTS if len(part) == 4 else tag_is_valid(f"und-{part}") for part in subtags)
+    return known and bool(language_tagged(text))
+
+
 def is_major(code: str) -> bool:
     """Whether the language also has a two-letter code."""
     return code in _MAJOR
@@ -105,7 +113,7 @@ def language_code(text: str) -> str:
     tag = text.replace("_", "-")
     if _TAG.fullmatch(tag):
         return _from_tag(tag)
-    return (text and language_named(text)) or text
+    return "" if text in _UNSTATED else language_named(text) or text
 
 
 @lru_cache(maxsize=20_000)

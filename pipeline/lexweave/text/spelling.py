@@ -10,19 +10,21 @@ from lexweave.text.columns import single, strings
 # Invisible marks that editors leave round a word. Inside one they may be spelling, as joiners always are.
 _PADDING = " \u200b\u200e\u200f\u2060"
 
+_PLAIN = str.maketrans({"\u2010": "-", "\u2011": "-", "\ufeff": "", "ĳ": "ij", "Ĳ": "IJ"})
+
 # Characters that `normalise` never changes, whatever stands beside them: the common letters of the common scripts.
 _STABLE = (
-    r"\x20-\x7e\xa1-\x{2ff}\x{388}-\x{482}\x{48a}-\x{556}\x{561}-\x{587}\x{5d0}-\x{5ea}\x{621}-\x{64a}"
+    r"\x20-\x7e\xa1-\x{131}\x{134}-\x{2ff}\x{388}-\x{482}\x{48a}-\x{556}\x{561}-\x{587}\x{5d0}-\x{5ea}\x{621}-\x{64a}"
     r"\x{10d0}-\x{10fa}\x{1e00}-\x{1eff}\x{2019}\x{3041}-\x{3096}\x{30a1}-\x{30ff}\x{4e00}-\x{9fff}\x{ac00}-\x{d7a3}"
 )
 _MAY_CHANGE = f"[^{_STABLE}]|^ | $|  "
 
 
 def normalise(text: str) -> str:
-    """NFC, with plain hyphens, single plain spaces and no padding."""
+    """NFC, with plain hyphens, ij in two letters, single plain spaces and no padding."""
     if text.isascii():
         return " ".join(text.split())
-    text = text.replace("\u2010", "-").replace("\u2011", "-").replace("\ufeff", "")
+    text = text.translate(_PLAIN)
     return unicodedata.normalize("NFC", " ".join(text.split()).strip(_PADDING))
 
 

@@ -205,7 +205,7 @@ def test_a_language_that_only_the_user_knows(tmp_path):
 
 @pytest.mark.parametrize(
     ("split_on", "targets"),
-    [(None, ["a, b (c; d)", "R&amp;D"]), (";,", ["a", "b (c; d)", "R&amp;D"]), ("", ["a, b (c; d); R&amp;D"])],
+    [(None, ["a, b (c; d)", "R&D"]), (";,", ["a", "b (c; d)", "R&D"]), ("", ["a, b (c; d); R&D"])],
 )
 def test_several_translations_in_a_cell(tmp_path, split_on, targets):
     reading = read(tmp_path, "eng-fra.tsv", "x\ta, b (c; d); R&amp;D\n", split_on=split_on)
@@ -296,6 +296,6 @@ def test_an_abbreviation_beside_named_languages_is_no_language(tmp_path, heading
     assert rows(tagged, "target", "target_pos") == [("casa", "noun"), ("correr", "verb")]
 
 
-@pytest.mark.parametrize("cell", ["coche, carro", "niño/niña", "luna (f)"])
+@pytest.mark.parametrize("cell", ["coche, carro", "niño/niña", "luna (astro)"])
 def test_a_cell_that_may_hold_more_than_a_word_is_reported(tmp_path, cell):
     assert repr(cell) in read(tmp_path, "a.tsv", f"English\tSpanish\nhouse\tcasa\nthing\t{cell}\n").notes[0]

@@ -5,11 +5,13 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from lexweave.dictionary.model import Reading, SourceOptions
-from lexweave.dictionary.notes import NO_GRAMMAR, Grammar
+from lexweave.dictionary.notes import NO_GRAMMAR, Grammar, read_notes
 from lexweave.dictionary.symbols import gender_symbol
 from lexweave.errors import InputError
 from lexweave.formats.collect import Collector
 from lexweave.formats.language_tags import LanguageTags, is_public
+from lexweave.formats.lift import CITATION
+from lexweave.formats.lift.places import path_of
 from lexweave.formats.lift.writer import PRODUCER, WRITING_SYSTEM
 from lexweave.formats.senses import (
     Headword,
@@ -20,12 +22,14 @@ from lexweave.formats.senses import (
 )
 from lexweave.formats.values import confidence_in
 from lexweave.formats.xml.reading import Document, Element, all_text
-from lexweave.text.languages import language_code
+from lexweave.text.languages import language_code, language_tag, tag_of, variety
 
 MAX_DEFINITION_WORDS = 3
 
 _AFFIX = re.compile(r"(pre|suf|in|circum|simul|supra)fix( interfix|ing interfix)?")
 _GENDER_FEATURE = re.compile(r"\b(?:gen|gend|gender|genre|g[eéê]nero|genus):(\w+)", re.IGNORECASE)
+_INFLECTION = re.compile("inflect|plural|past|tense|participle", re.IGNORECASE)
+_PHONETIC = re.compile("fonipa|fonupa|fonxsamp|-x-(etic|emic)", re.IGNORECASE)
 _DATE = re.compile(r"\d{4}-")
 _HAS_LETTER = re.compile(r"[^\W_]")
 
@@ -33,11 +37,16 @@ _HAS_LETTER = re.compile(r"[^\W_]")
 def read(path: Path, options: SourceOptions) -> Reading:
     document = Document(path, options.encoding, roots=("lift",))
     reader = _Reader(document, Collector(path, options, "lift"))
-    # A header may hold megabytes of ranges, which are discarded as they pass.
-    for record in document.records("entry", "range-element"):
-        if record.tag == "entry":
-            reader.read_entry(record)
+    for entry in _entries(document):
+        reader.read_entry(entry)
+    for entry in _entries(document) if reader.variants else ():  # a variant may stand before or after its main entry
+        reader.read_for_variants(entry)
     return reader.finish(document.stated.get("Licence", ""))
+
+
+def _entries(document: Document) -> Iterator[Element]:
+    """A header may hold megabytes of ranges, which are discarded as they pass."""
+    return (record for record in document.records("entry", "range-element") if record.tag == "entry")
 
 
 class _Reader:
@@ -53,20 +62,26 @@ class _Reader:
         if self._separators is None and not self._verbatim:
             self._separators = ";"  # FLEx joins a sense's glosses with it
         self._renamed: str | None = None
+        self.variants: dict[str, list[tuple[int, list[Headword]]]] = {}  # by the identifier that they point to
+        self._unglossed: dict[tuple[int, str], None] = {}
 
     def read_entry(self, entry: Element) -> None:
         identifier = entry.get("guid") or entry.get("id")
-        headwords: list[Headword] = []
-        senses, affix = [], False
+        forms: dict[str, tuple[str, str]] = {}
+        senses, mains, affix = [], [], False
         for child in entry[:]:
             tag = child.tag
             if tag == "sense":
                 senses.append(child)
             elif tag == "lexical-unit":
-                headwords += self._headwords(child, identifier)
+                forms = _forms(child, "") | forms
+            elif tag == "citation":  # the lexical unit is then a stem
+                forms |= _forms(child, CITATION)
             elif tag == "trait" and child.get("name") == "morph-type":
                 affix = bool(_AFFIX.fullmatch(child.get("value", "")))
-        headwords = headwords or self._headwords(entry.find("citation"), identifier)
+            elif tag == "relation" and _is_variant(child):
+                mains.append(child.get("ref"))
+        headwords = self._headwords(forms, identifier)
         if _DATE.match(entry.get("dateDeleted", "")):
             self._collector.skip(entry.sourceline, "deleted", identifier or "")
         elif not headwords:
@@ -75,23 +90,38 @@ class _Reader:
             self._collector.skip(entry.sourceline, "affix", headwords[0][0])
         elif found := [sense for element in senses for sense in self._read_sense(element, headwords, NO_GRAMMAR)]:
             self._senses.add_entry(found)
+        elif mains:
+            self._unglossed[entry.sourceline, headwords[0][0]] = None
+            for main in mains:
+                self.variants.setdefault(main, []).append((entry.sourceline, headwords))
         else:
             self._collector.skip(entry.sourceline, "no-translation", headwords[0][0])
 
+    def read_for_variants(self, entry: Element) -> None:
+        """A variant has the senses of the entry that it points to, or the one sense."""
+        for holder in () if _DATE.match(entry.get("dateDeleted", "")) else (entry, *entry.iter("sense", "subsense")):
+            for line, headwords in self.variants.pop(holder.get("id"), ()):
+                elements = entry.findall("sense") if holder is entry else [holder]
+                if found := [
+                    sense for element in elements for sense in self._read_sense(element, headwords, NO_GRAMMAR)
+                ]:
+                    self._senses.add_entry([sense._replace(identifier=None, path=None) for sense in found])
+                    self._unglossed.pop((line, headwords[0][0]), None)
+
     def finish(self, licence: str) -> Reading:
+        for line, word in self._unglossed:
+            self._collector.skip(line, "no-translation", word)
         for code in sorted({code for code, _ in self._headword_languages.values()} & {"qaa", "zxx", "und", "mis"}):
             self._collector.note(f"its headwords' language is the placeholder {code!r}; name it with --languages")
         advice = "check that its glosses are in another language than its headwords, or name both with --languages"
         return self._senses.finish(licence=licence, advice=advice)
 
-    def _headwords(self, forms: Element | None, identifier: str | None) -> list[Headword]:
-        """Each writing system's spelling. A phonetic one counts only if it comes first."""
+    def _headwords(self, forms: dict[str, tuple[str, str]], identifier: str | None) -> list[Headword]:
+        """Each writing system's spelling. A phonetic one counts only if there is no other."""
         headwords: list[Headword] = []
-        for form in forms[:] if forms is not None else ():
-            tag, text = form.get("lang", ""), _text(form)
-            if text.strip() and not _is_recording(tag) and not (headwords and "fonipa" in tag.lower()):
-                language, suffix = self._headword_languages.get(tag) or self._headword_language(tag)
-                headwords.append((text, language, identifier and identifier + suffix))
+        for tag in [tag for tag in forms if not _PHONETIC.search(tag)] or list(forms)[:1]:
+            language, suffix = self._headword_languages.get(tag) or self._headword_language(tag)
+            headwords.append((forms[tag][0], language, identifier and identifier + suffix + forms[tag][1]))
         return headwords
 
     def _headword_language(self, tag: str) -> tuple[str, str]:
@@ -100,7 +130,9 @@ class _Reader:
         if self._chosen and not is_public(code) and code not in self._chosen:
             code = self._renamed = self._chosen[0]
         usual = not tag or not code or self._usual_tags[code] == tag
-        return self._headword_languages.setdefault(tag, (code, "" if usual else WRITING_SYSTEM + tag))
+        return self._headword_languages.setdefault(
+            tag, (tag_of(code, *variety(tag)), "" if usual else WRITING_SYSTEM + tag)
+        )
 
     def _read_sense(self, sense: Element, headwords: list[Headword], grammar: Grammar) -> Iterator[Sense]:
         found: dict[tuple[str, str], Translation] = {}
@@ -122,27 +154,32 @@ class _Reader:
         described = _definition(definition, headwords[0][1]) if found and definition is not None else None
         if not found and definition is not None:  # WeSay keeps its glosses there
             for form in definition:
-                self._add_translations(form, NO_GRAMMAR, found)
-            wordy = {language for language, text in found if len(text.split()) > MAX_DEFINITION_WORDS}
+                if form.get("lang") != "und":
+                    self._add_translations(form, NO_GRAMMAR, found, "," * (self._collector.options.split_on is None))
+            wordy = {language for language, text in found if len(read_notes(text)[0].split()) > MAX_DEFINITION_WORDS}
             found = {key: translation for key, translation in found.items() if key[0] not in wordy}
         if found:
-            yield Sense(headwords, grammar, list(found.values()), "", sense.get("id"), described)
+            yield Sense(headwords, grammar, list(found.values()), "", sense.get("id"), described, path_of(sense))
         for subsense in subsenses:
             yield from self._read_sense(subsense, headwords, grammar)
 
-    def _add_translations(self, form: Element, grammar: Grammar, found: dict[tuple[str, str], Translation]) -> None:
+    def _add_translations(
+        self, form: Element, grammar: Grammar, found: dict[tuple[str, str], Translation], lists: str = ""
+    ) -> None:
         """A reversal that repeats a gloss adds its grammar to it."""
         tag, text, confidence = form.get("lang", ""), _text(form), None
         if not text or _is_recording(tag):
             return
         if len(form) > 1:
+            if any(note.get("name") == "draft" for note in form):  # inferred, and not yet checked
+                return
             scores = (note.get("value") for note in form if note.get("name") == "confidence")
             confidence = confidence_in(next(scores, None))
-        language = language_code(tag) or (self._chosen[1] if len(self._chosen) == 2 else "")
-        if language == self._renamed:
+        language = language_tag(tag) or (self._chosen[1] if len(self._chosen) == 2 else "")
+        if language_code(language) == self._renamed:
             problem = f"{language} is a language of its glosses; with --languages, name the headwords' language first"
             raise InputError(self._document.path, problem, form.sourceline)
-        for word in split_translations(text, self._separators):
+        for word in split_translations(text, (self._separators or "") + lists):
             if not self._verbatim:
                 if not _HAS_LETTER.search(word):
                     self._collector.skip(form.sourceline, "empty-word", f"the gloss {word!r}")
@@ -159,10 +196,21 @@ def _text(form: Element) -> str:
     return form.text or "" if form.tag in ("form", "gloss") else ""
 
 
+def _forms(forms: Element, mark: str) -> dict[str, tuple[str, str]]:
+    found = ((form.get("lang", ""), _text(form)) for form in forms[:])
+    return {tag: (text, mark) for tag, text in found if text.strip() and not _is_recording(tag)}
+
+
+def _is_variant(relation: Element) -> bool:
+    """Not a compound of the other entry, nor an inflected form of it: those have meanings of their own."""
+    kinds = [trait.get("value", "") for trait in relation if trait.get("name") == "variant-type"]
+    return bool(kinds) and not any(map(_INFLECTION.search, kinds))
+
+
 def _definition(forms: Element, language: str) -> str | None:
     """In the headword's language if it is there, or else in the first."""
     texts = {language_code(tag): _text(form) for form in forms if not _is_recording(tag := form.get("lang", ""))}
-    return texts.get(language) or next(filter(None, texts.values()), None)
+    return texts.get(language_code(language)) or next(filter(None, texts.values()), None)
 
 
 def _is_recording(tag: str) -> bool:

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 import pyarrow as pa
 
 from lexweave.dictionary.model import Reading, SourceOptions
+from lexweave.dictionary.varieties import with_scripts_in_languages
 from lexweave.errors import InputError
 from lexweave.formats.collect import BATCH, Collector
 from lexweave.formats.tables.grid import NOT_TEXT, Grid, grid_of_rows
@@ -24,7 +25,7 @@ _LOST_WORDS = "if pandas read it from a file, pass keep_default_na=False, or wor
 
 def to_frame(entries: pa.Table) -> "DataFrame":
     """The columns that a TSV of these entries would have."""
-    return entries.select(table_columns(entries)).to_pandas()
+    return with_scripts_in_languages(entries).select(table_columns(entries)).to_pandas()
 
 
 def read_frame(frame: "DataFrame", name: str, options: SourceOptions) -> Reading:

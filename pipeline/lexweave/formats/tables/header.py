@@ -7,9 +7,9 @@ from pathlib import Path
 
 from lexweave.dictionary.model import SourceOptions
 from lexweave.errors import InputError
-from lexweave.formats.selection import languages_in_name
+from lexweave.formats.selection import tags_in_name
 from lexweave.formats.tables.headings import UNUSED, Heading, read_heading
-from lexweave.text.languages import is_major, language_code, language_named, language_tagged
+from lexweave.text.languages import is_major, language_code, language_named, language_tag, language_tagged
 from lexweave.text.pos import recognise
 from lexweave.text.spelling import normalise
 
@@ -17,7 +17,18 @@ Row = list[str]
 
 HEADER_SEARCH = 30
 _WIDE_TITLE_ROWS = 5
-_ABBREVIATIONS = frozenset({"pl", "sg", "cat", "lit", "gl", "tr"})  # that are also codes of major languages
+# Headings that are also the codes of languages.
+_ABBREVIATIONS = frozenset(
+    {"pl", "sg", "cat", "lit", "gl", "tr", "syn", "ant", "var", "reg", "sem", "art", "rel", "ety", "dom", "gen", "fem"}
+    | {"loc", "dia", "sub", "obs", "img", "aud", "inf", "abr", "cls", "mor", "phn", "sen", "lex", "ver", "use", "top"}
+)
+# What flash cards and other programs call two columns, whatever their languages.
+_SIDES = re.compile(
+    r"front\tback|question\tanswer|(term|word|begriff|terme|término)\t(definition|définition|definición)"
+    r"|vorderseite\trückseite|frage\tantwort|recto\tverso|anverso\treverso|frente\t(verso|reverso)|key\tvalue"
+    r"|(original|expression|phrase|text|vocab|vocabulary)\t(translation|meaning|definition)|foreign\tnative"
+    r"|(side|field|column|col|language|lang|l)[ _]?[1a]\t(side|field|column|col|language|lang|l)[ _]?[2b]"
+)
 
 
 class Head:
@@ -27,11 +38,12 @@ class Head:
         self.path, self.options, self.lines = path, options, lines
         self.rows = [[normalise(cell) for cell in row] for row in rows]
         self.given = tuple(map(language_code, options.languages))
+        self.tags = {language_code(name): language_tag(name) for name in options.languages or tags_in_name(path)}
         widths = Counter(len(row) for row in self.rows if len(row) > 1)
         self.width = max(widths, key=widths.__getitem__, default=1)
 
     def expected_languages(self) -> tuple[str, ...]:
-        return self.given or languages_in_name(self.path)
+        return self.given or tuple(self.tags)
 
     def values(self, column: int, after: int | None = None) -> list[str]:
         rows = self.rows if after is None else self.rows[after + 1 :]
@@ -59,17 +71,39 @@ def read_header(head: Head, header: int) -> list[Heading]:
     """Each heading, with those set aside that their neighbours or their values show to mean something else."""
     cells = [cell.lower() for cell in head.rows[header]]
     headings = list(map(read_heading, cells))
-    named = sum(heading.role == "word" and not heading.by_code for heading in headings)
+    if _SIDES.fullmatch("\t".join(cells[:2])):
+        headings[:2] = Heading("word", "source"), Heading("word", "target")
+    words = [index for index, heading in enumerate(headings) if heading.role == "word"]
+    named = sum(not headings[index].by_code for index in words)
     for index, heading in enumerate(headings):
         if heading.role == "word" and heading.by_code and len(headings) > 2:
-            numbered = mostly([re.search(r"\d", value) for value in head.values(index, header)])
-            if numbered or (named > 1 and cells[index] in ("id", "no")):  # Indonesian and Norwegian, elsewhere
-                headings[index] = UNUSED
-            elif named > 1 and heading.language not in head.expected_languages():
-                doubtful = cells[index].rstrip(".") in _ABBREVIATIONS or not is_major(heading.language)
-                headings[index] = _by_values(head, header, index) if doubtful else heading
+            values = head.values(index, header)
+            if mostly([re.search(r"\d", value) for value in values]) or (named > 1 and cells[index] in ("id", "no")):
+                headings[index] = UNUSED  # Indonesian and Norwegian, elsewhere
+            elif len(words) > 2 and heading.language not in head.expected_languages():
+                is_major_code = is_major(heading.language)
+                is_short = cells[index].rstrip(".") in _ABBREVIATIONS and (
+                    named > 1 or not (is_major_code or index == words[0])
+                )
+                has_labels = (
+                    not is_major_code and len(set(values)) * 2 <= len(head.rows) - header - 1 and index != words[0]
+                )
+                headings[index] = _by_values(head, header, index) if is_short or has_labels else heading
         elif cells[index] == "source" and "target" not in cells and named > 2:  # where the word was found
             headings[index] = UNUSED
+    return headings
+
+
+def settle_short_names(head: Head, header: int, headings: list[Heading]) -> list[Heading]:
+    """Beside names, `Ga` may be the language of Accra as well as the code of Irish."""
+    has_names = any(heading.language and not heading.by_code for heading in headings)
+    for index, (cell, heading) in enumerate(zip(head.rows[header], headings, strict=True)):
+        named = language_named(cell) if has_names and heading.by_code and cell.istitle() and cell != "En" else None
+        if named in head.expected_languages():
+            headings[index] = Heading(heading.role, heading.side, named)
+        elif named and named != heading.language and heading.language not in head.expected_languages():
+            problem = f"{cell!r} is the name of one language ({named}) and the code of another ({heading.language})"
+            raise head.fail(f"{problem}; say which with --columns {cell}={named}", header)
     return headings
 
 

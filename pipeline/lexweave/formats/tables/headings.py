@@ -4,7 +4,7 @@ import re
 from typing import NamedTuple
 
 from lexweave.dictionary.model import DETAIL_COLUMNS
-from lexweave.text.languages import language_named, language_tagged
+from lexweave.text.languages import is_tag_in_use, language_code, language_named, language_tag
 from lexweave.text.spelling import normalise
 
 
@@ -13,6 +13,8 @@ class Heading(NamedTuple):
     side: str = ""  # "source" or "target"
     language: str = ""
     by_code: bool = False  # `cat` may be Catalan or an animal, where `Catalan` leaves no doubt
+    tag: str = ""  # the language with its script and region
+    sense: int = 1  # which of the headword's senses it is for
 
 
 UNUSED = Heading("other")
@@ -33,21 +35,24 @@ _POS = re.compile(
     r"\b(u?pos( tag)?|p o s|ps|parts? ?of ?speech|word ?(class|type)|(grammatical|lexical) (category|info)|wortart"
     r"|catégorie grammaticale|categoría gramatical|classe gramatical|kelas kata|часть речи)\b"
 )
+_OF_SENSE = re.compile(r"s(?:ense)?[ _]?([1-9])[._ :-]+(.+)|(gloss|meaning|translation)[ _]?([1-9])")
 _LANGUAGE = _words("lang language lg")
 _OTHER = _words(
     "note notes comment comments remark remarks example examples sentence definition def ipa phonetic pronunciation "
     "plural gender tone label tag tags ref url key alt idx num nr row seq index page date frequency freq count audio"
 )
 TABLE_DETAILS = tuple(
-    name for name in DETAIL_COLUMNS if not name.endswith(("weight", "script"))
+    name for name in DETAIL_COLUMNS if not name.endswith(("weight", "script", "path"))
 )  # a table's `weight` is not Apertium's
 _FIXED = {**{name: name for name in TABLE_DETAILS}, "sense_number": "sense", "confidence": "confidence"}
 
 
 def read_heading(cell: str) -> Heading:
     text = normalise(cell).lower().lstrip("# ").rstrip(":* ")
-    if len(text) > 60:
-        return Heading("")
+    if len(text) > 60 or text.endswith("(machine draft)"):
+        return Heading("" if len(text) > 60 else "other")
+    if numbered := _OF_SENSE.fullmatch(text):
+        return read_heading(numbered[2] or numbered[3])._replace(sense=int(numbered[1] or numbered[4]))
     if role := _FIXED.get(text.replace(" ", "_")):
         return Heading(role)
     rest, is_pos = _POS.subn(" ", " ".join(re.findall(r"[^\W\d_]+(?:[-'’][^\W\d_]+)*", text)).replace("-of-", " of "))
@@ -58,23 +63,25 @@ def read_heading(cell: str) -> Heading:
     role = "pos" if is_pos else "lang" if _LANGUAGE.intersection(words) else "word"
     unknown = [word for word in words if word not in _SOURCE | _TARGET | _HEADWORD | _TRANSLATION | _LANGUAGE]
     if unknown:
-        language, by_code = _language(text, unknown)
-        return Heading("pos" if is_pos else "word", side, language, by_code) if language else Heading("")
+        name, by_code = _language(text, unknown)
+        role = "pos" if is_pos else "word"
+        return Heading(role, side, language_code(name), by_code, language_tag(name)) if name else Heading("")
     if role == "word" and not side:
         side = "target" if _TRANSLATION.intersection(words) else "source"
     return Heading(role, side) if words or is_pos else Heading("")
 
 
-def _language(text: str, words: list[str]) -> tuple[str | None, bool]:
-    """The language in `pt_BR`, `Old English`, `gloss_en`, `Portuguese (Brazil)` or `Kalaba (qaa)`."""
+def _language(text: str, words: list[str]) -> tuple[str, bool]:
+    """What names the language in `pt_BR`, `Old English`, `gloss_en`, `Portuguese (Brazil)` or `Kalaba (qaa)`."""
     outside, _, inside = text.rstrip(")]").replace("[", "(").partition("(")
-    parts = [part.strip() for part in (text, " ".join(words), outside, inside)]
+    tag = re.sub(r"^(?:gloss|word|term|translation)[ _-]|[ _-](?:gloss|word|term|translation)$", "", text)
+    parts = [part.strip() for part in (tag, " ".join(words), outside, inside)]
     if inside and len(parts[3]) == 3:  # a code beside a name settles which language of that name is meant
         parts.insert(0, parts[3])
     for part in filter(None, parts):
-        # Underscores and hyphens join ordinary words too: `is_new` is not Icelandic.
-        if re.fullmatch(r"[a-z]{2,3}([-_][a-z]{4})?([-_][a-z]{2})?(-x-.+)?", part) and (code := language_tagged(part)):
-            return code, not inside
-        if len(part) > 3 and (code := language_named(part)):
-            return code, False
-    return None, False
+        # Underscores and hyphens join ordinary words too: `is_new` is not Icelandic, and `rel_type` has no script.
+        if re.fullmatch(r"[a-z]{2,3}([-_][a-z]{4})?([-_][a-z]{2})?(-x-.+)?", part) and is_tag_in_use(part):
+            return part, not inside
+        if len(part) > 2 and language_named(part):
+            return (part if len(part) > 3 else str(language_named(part))), False
+    return "", False

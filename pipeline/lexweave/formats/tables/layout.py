@@ -12,14 +12,16 @@ from lexweave.formats.tables.header import (
     is_language_column,
     mostly,
     read_header,
+    settle_short_names,
 )
 from lexweave.formats.tables.headings import UNUSED, Heading, read_heading
-from lexweave.text.languages import language_code
+from lexweave.text.languages import is_major, language_code, language_named, language_tag
 from lexweave.text.pos import recognise
 from lexweave.text.spelling import normalise
 
 _CODE = re.compile(r"[A-Za-z]{2,3}([-_][A-Za-z0-9]+)*|[a-z]{4}\d{4}")
 _NUMBER = re.compile(r"[-+]?\d+([.,]\d+)?([eE][-+]?\d+)?%?")
+_SPARSE = 0.8  # a column that is filled in a smaller share of the rows holds notes, not a language
 _SIX_COLUMNS = [Heading(role, side) for side in ("source", "target") for role in ("word", "pos", "lang")]
 
 
@@ -38,6 +40,7 @@ class Layout:
     header: int | None = None  # its place among the first rows
     unread: list[str] = field(default_factory=list)  # headings that were not understood
     own: bool = False  # lexweave wrote it, so each cell is exactly what its heading says
+    later_senses: list[list[WordColumn]] = field(default_factory=list)
 
     @property
     def names_languages_by_row(self) -> bool:
@@ -46,7 +49,8 @@ class Layout:
 
 def find_layout(head: Head) -> Layout:
     header, headings = _from_setting(head) if head.options.columns else _from_table(head)
-    headings = _with_languages(head, header, headings)
+    later = {at: heading for at, heading in enumerate(headings) if heading.sense > 1}
+    headings = _with_languages(head, header, [UNUSED if at in later else h for at, h in enumerate(headings)])
     words = [index for index, heading in enumerate(headings) if heading.role == "word"]
     columns = [_word_column(headings, words, index) for index in words]
     if any(column.language == "" for column in columns):
@@ -61,7 +65,27 @@ def find_layout(head: Head) -> Layout:
         if not heading.role and holds_words(head.values(index, header))
     ]
     own = [heading.role for heading in headings[:5]] == ["word", "word", "pos", "pos", "confidence"]
-    return Layout(columns, details, len(headings), header, [] if own or head.options.columns else unread, own)
+    return Layout(
+        columns,
+        details,
+        len(headings),
+        header,
+        [] if own or head.options.columns else unread,
+        own,
+        _later_senses(columns, later),
+    )
+
+
+def _later_senses(first: list[WordColumn], later: dict[int, Heading]) -> list[list[WordColumn]]:
+    """The headword's column with those of each further sense, such as `s2.en_gloss` or `gloss 2`."""
+    senses = []
+    for sense in sorted({heading.sense for heading in later.values() if heading.role == "word"}):
+        own = {at: heading for at, heading in later.items() if heading.sense == sense}
+        shared = None if any(heading.role == "pos" for heading in later.values()) else first[0].pos
+        pos = next((at for at, heading in own.items() if heading.role == "pos"), shared)
+        glosses = [WordColumn(at, h.tag or first[1].language, pos) for at, h in own.items() if h.role == "word"]
+        senses.append([replace(first[0], pos=pos), *glosses])
+    return senses
 
 
 def _from_table(head: Head) -> tuple[int | None, list[Heading]]:
@@ -69,12 +93,29 @@ def _from_table(head: Head) -> tuple[int | None, list[Heading]]:
     # Tried first, because the commonest layout can then be read without the tables of language names.
     if mostly(list(map(_has_codes, rows))) and _has_codes(rows[0]) and rows[0][2].lower() != "pos":
         return None, _SIX_COLUMNS + [UNUSED] * (head.width - 6)
+    if by_row := _with_language_columns(head):
+        return None, by_row
     header = find_header(head)
     if header is not None:
-        return header, read_header(head, header)
+        return header, settle_short_names(head, header, read_header(head, header))
     if mostly(list(map(_has_codes, rows))):
         return None, _SIX_COLUMNS + [UNUSED] * (head.width - 6)
     return None, _from_contents(head)
+
+
+def _with_language_columns(head: Head) -> list[Heading]:
+    """The headings of rows such as `English, French, window, fenêtre`, whose languages may change from row to row."""
+    if not 4 <= head.width < 6 or len(head.rows) < 2 or len(head.rows[0]) < 4:
+        return []
+    named = [at for at in range(4) if all(map(_names_a_language, head.values(at))) and head.rows[0][at]]
+    if len(named) != 2:
+        return []
+    return [Heading("lang" if at in named else "word") for at in range(4)] + [UNUSED] * (head.width - 4)
+
+
+def _names_a_language(text: str) -> bool:
+    code = language_code(text)
+    return is_major(code) or not code or bool(len(text) > 3 and language_named(text))
 
 
 def _has_codes(row: Row) -> bool:
@@ -102,6 +143,8 @@ def _from_contents(head: Head) -> list[Heading]:
             role = "pos"
         elif head.width > 3 and is_language_column(values):
             role = "lang"
+        elif words == len(head.expected_languages()) == 2 and len(values) < _SPARSE * len(head.rows):
+            role = "other" if Heading("target_label") in headings else "target_label"
         else:
             role = "word"
         headings.append(Heading(role))
@@ -144,7 +187,7 @@ def _role(text: str) -> Heading:
     if text in ("", "-", "_", "skip"):
         return UNUSED
     heading = read_heading(text)
-    return heading if heading.role else Heading("word", language=language_code(text))
+    return heading if heading.role else Heading("word", language=language_code(text), tag=language_tag(text))
 
 
 def _with_languages(head: Head, header: int | None, headings: list[Heading]) -> list[Heading]:
@@ -159,7 +202,7 @@ def _with_languages(head: Head, header: int | None, headings: list[Heading]) -> 
         raise head.fail(_why_not(head, header, stated, missing, len(open_columns)), header)
     languages = dict(zip(open_columns, missing, strict=False))
     return [
-        heading._replace(role="word", language=languages[index])
+        heading._replace(role="word", language=languages[index], tag=head.tags[languages[index]])
         if index in languages
         else (Heading("") if heading.role == "word" and not heading.language else heading)
         for index, heading in enumerate(headings)
@@ -200,7 +243,7 @@ def _why_not(head: Head, header: int | None, stated: set[str], missing: list[str
 
 def _word_column(headings: list[Heading], words: list[int], index: int) -> WordColumn:
     by_row = None if headings[index].language else _companion(headings, words, index, "lang")
-    language = headings[index].language if by_row is None else by_row
+    language = headings[index].tag or headings[index].language if by_row is None else by_row
     return WordColumn(index, language, _companion(headings, words, index, "pos"))
 
 

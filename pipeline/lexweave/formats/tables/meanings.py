@@ -13,6 +13,7 @@ from lexweave.formats.collect import Collector
 from lexweave.formats.limits import MAX_COMBINATIONS
 from lexweave.formats.selection import Wanted
 from lexweave.text.columns import take, to_numpy
+from lexweave.text.languages import language_code
 
 _PAIRS_PER_BATCH = 200_000
 
@@ -24,14 +25,16 @@ class Synonyms(NamedTuple):
     line: NDArray[Any]
     spelling: pa.Array
     pos: pa.Array
-    language: pa.Array  # canonical codes
+    language: pa.Array  # tags
     details: Mapping[str, pa.Array]  # a pair takes its source's
 
 
 def add_meanings(collector: Collector, words: Synonyms, wanted: Wanted) -> None:
     """Add a pair for every two words of one meaning and different languages."""
     encoded = pc.dictionary_encode(words.language)
-    codes, language = encoded.dictionary.to_pylist(), to_numpy(encoded.indices)
+    codes = list(map(language_code, encoded.dictionary.to_pylist()))
+    numbers = {code: number for number, code in enumerate(codes)}
+    language = np.array([numbers[code] for code in codes], np.int32)[to_numpy(encoded.indices)]
     named = np.array([code in wanted.languages for code in codes], np.bool_)[language]
     usable = np.flatnonzero(named) if len(wanted.languages) > 1 else np.arange(len(language))
     meaning = words.meaning[usable]

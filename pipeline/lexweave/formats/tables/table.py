@@ -10,7 +10,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from lexweave.dictionary.notes import split_items
+from lexweave.dictionary.notes import read_notes, split_items, without_html
 from lexweave.dictionary.sense_numbers import MEANING
 from lexweave.errors import InputError
 from lexweave.formats.collect import MALFORMED, Collector
@@ -21,11 +21,12 @@ from lexweave.formats.tables.grid import NOT_TEXT, Grid
 from lexweave.formats.tables.header import Head
 from lexweave.formats.tables.layout import Layout, WordColumn
 from lexweave.formats.tables.meanings import Synonyms, add_meanings
-from lexweave.text.columns import from_numpy, string, strings, take, to_numpy
-from lexweave.text.languages import language_code
+from lexweave.text.columns import from_numpy, rows_holding, string, strings, take, to_numpy
+from lexweave.text.languages import language_tag
 from lexweave.text.spelling import normalise, normalise_column
 
 _PLACEHOLDER = r"(?i)^[\s\x{A0}]*([-–—?._…]+|#?n/a)[\s\x{A0}]*$"  # would join every word that lacks a translation
+_SEPARATORS = ";；、|"
 _SENSE_IN_WORDS = r"\pL\pM*[^\PLIVXivx]\pM*\pL|\p{Lo}"  # as `1a` and `III` are not
 _ALTERNATIVES = re.compile(r", |\w ?/ ?\w|\w \(.*\)$")
 
@@ -73,13 +74,14 @@ class Table:
         chosen = collector.options.split_on
         # MUSE lists and files that name the languages on every row are written by programs, with one word in a cell.
         self.splits_by_default = chosen is None and not layout.names_languages_by_row and collector.format != "muse"
-        self.separators = ";" if self.splits_by_default else (chosen or "").replace("\\n", "\n")
+        self.separators = _SEPARATORS if self.splits_by_default else (chosen or "").replace("\\n", "\n")
         collector.exact, collector.reads_notes = (
             layout.names_languages_by_row,
             not layout.own and collector.format != "tiad",
         )
         self.split_lines: list[int] = []
         self.uneven_lines: list[int] = []
+        self.noted_lines: list[int] = []
 
     def read(self, grids: Iterable[Grid]) -> None:
         layout = self.layout
@@ -89,7 +91,11 @@ class Table:
             grid = regular_rows(self.collector, self._body(whole), max(needed) + 1, layout.width)
             uneven = (grid.widths != layout.width) & (grid.widths != self.head.width)
             self.uneven_lines += grid.lines[uneven][:1].tolist()
-            self._add(self._with_words(grid))
+            grid = self._with_words(grid)
+            self._add(grid, layout.words)
+            for columns in layout.later_senses:
+                filled = np.any([to_numpy(pc.binary_length(grid.column(c.index))) for c in columns[1:]], axis=0)
+                self._add(grid.select(filled), columns)
         self._take_notes()
 
     def _body(self, grid: Grid) -> Grid:
@@ -127,8 +133,17 @@ class Table:
                 kept[index] = False
         return grid.select(kept)
 
-    def _add(self, grid: Grid) -> None:
-        cells = [grid.column(column.index) for column in self.layout.words]
+    def _cells(self, grid: Grid, column: WordColumn) -> pa.Array:
+        """Without HTML, whose line breaks separate words."""
+        cells = grid.column(column.index)
+        if not self.collector.reads_notes or not (rows := rows_holding(cells, "<&[")).any():
+            return cells
+        texts = cells.filter(from_numpy(rows)).to_pylist()
+        shown = [text if len(text) > MAX_CELL else without_html(text, self.separators[:1] + " ") for text in texts]
+        return pc.replace_with_mask(cells, from_numpy(rows), strings(shown))
+
+    def _add(self, grid: Grid, columns: list[WordColumn]) -> None:
+        cells = [self._cells(grid, column) for column in columns]
         if not self.layout.names_languages_by_row:
             cells = [pc.if_else(pc.match_substring_regex(column, _PLACEHOLDER), string(""), column) for column in cells]
         blank = np.all([to_numpy(pc.binary_length(column)) == 0 for column in cells], axis=0)
@@ -136,10 +151,11 @@ class Table:
             for index in np.flatnonzero(blank & (grid.filled() > 0)):
                 self.collector.skip(grid.lines[index], "empty-word", " ".join(grid.row(index)[:12]).strip())
             grid, cells = grid.select(~blank), [column.filter(from_numpy(~blank)) for column in cells]
-        if len(cells) == 2 and not self.wanted.languages and not any(self._to_split(c).any() for c in cells):
+        only_pairs = len(cells) == 2 and not (self.wanted.languages or self.layout.later_senses)
+        if only_pairs and not any(rows_holding(column, self.separators).any() for column in cells):
             self._add_pairs(grid, cells)
         elif len(grid):
-            add_meanings(self.collector, self._words(grid, cells), self.wanted)
+            add_meanings(self.collector, self._words(grid, columns, cells), self.wanted)
 
     def _add_pairs(self, grid: Grid, cells: list[pa.Array]) -> None:
         columns: dict[str, pa.Array | str] = dict(self._details(grid))
@@ -150,7 +166,7 @@ class Table:
             columns[f"{side}_lang"] = grid.column(language) if isinstance(language, int) else language
         self.collector.add_columns(grid.lines, columns)
 
-    def _words(self, grid: Grid, cells: list[pa.Array]) -> Synonyms:
+    def _words(self, grid: Grid, columns: list[WordColumn], cells: list[pa.Array]) -> Synonyms:
         parts = [self._split(grid, column) for column in cells]
         columns_filled = np.bincount(np.concatenate([np.unique(rows) for rows, _ in parts]), minlength=len(grid))
         for index in np.flatnonzero(columns_filled < 2):
@@ -164,7 +180,7 @@ class Table:
             for pieces in zip(
                 *(
                     self._word_columns(grid.select(at), column, words)
-                    for column, (at, words) in zip(self.layout.words, parts, strict=True)
+                    for column, (at, words) in zip(columns, parts, strict=True)
                 ),
                 strict=True,
             )
@@ -173,7 +189,7 @@ class Table:
         if (
             "sense" not in details and not self.layout.own
         ):  # a lone pair in a table of two columns says nothing of senses
-            shared = np.bincount(rows)[rows] > (2 if len(cells) == 2 else 0)
+            shared = np.bincount(rows)[rows] > (2 if len(cells) == 2 and not self.layout.later_senses else 0)
             texts = pc.binary_join_element_wise(*map(normalise_column, cells), string("\t")).to_pylist()
             details[MEANING] = from_numpy(np.fromiter(map(hash, texts), np.int64)[rows], shared)
         return Synonyms(rows, grid.lines[rows], spelling, pos, language, details)
@@ -183,17 +199,11 @@ class Table:
         if isinstance(column.language, str):
             return words, pos, pa.repeat(string(column.language), len(grid))
         named = pc.dictionary_encode(grid.column(column.language))
-        return words, pos, strings([language_code(name) for name in named.dictionary.to_pylist()]).take(named.indices)
-
-    def _to_split(self, cells: pa.Array) -> NDArray[np.bool_]:
-        found = np.zeros(len(cells), np.bool_)
-        for separator in self.separators:
-            found |= to_numpy(pc.match_substring(cells, separator))
-        return found
+        return words, pos, strings([language_tag(name) for name in named.dictionary.to_pylist()]).take(named.indices)
 
     def _split(self, grid: Grid, cells: pa.Array) -> tuple[NDArray[Any], pa.Array]:
         """The words in a column, and the row of each."""
-        several = self._to_split(cells)
+        several = rows_holding(cells, self.separators)
         rows = np.flatnonzero(~several).tolist()
         words: list[str] = []
         for index, cell in zip(
@@ -210,6 +220,8 @@ class Table:
 
     def _details(self, grid: Grid) -> dict[str, pa.Array]:
         details = {name: grid.column(index) for name, index in self.layout.details.items()}
+        if "target_label" in details and not self.layout.own:
+            self.noted_lines += grid.lines[to_numpy(pc.binary_length(details["target_label"])) > 0][:1].tolist()
         if self.layout.own:
             pass
         elif "sense" in details:
@@ -240,11 +252,14 @@ class Table:
             note(f"not read: {unread}; if a column holds words, name its language with --columns HEADING=CODE")
         if self.uneven_lines:
             note(f"some rows have more or fewer cells than the rest; check line {self.uneven_lines[0]}")
+        if self.noted_lines:
+            note(f"a cell after the two words was read as a note on them, first on line {self.noted_lines[0]}")
         if self.splits_by_default:
             if self.split_lines:
-                note(f"cells were split at ';', first on line {self.split_lines[0]}; --split-on '' keeps them whole")
+                note(f"lists in cells were split, first on line {self.split_lines[0]}; --split-on '' keeps them whole")
             cells = [cell for column in layout.words for cell in self.head.values(column.index, layout.header)]
-            if whole := next(filter(_ALTERNATIVES.search, cells), ""):
+            words = (read_notes(without_html(cell[:MAX_CELL]), remarks=False)[0] for cell in cells)
+            if whole := next(filter(_ALTERNATIVES.search, words), ""):
                 note(
                     f"a cell such as {whole[:60]!r} is one word; if commas or slashes separate translations, use "
                     "--split-on ';,/', and move remarks in brackets to a column of their own"

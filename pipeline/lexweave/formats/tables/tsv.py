@@ -1,6 +1,7 @@
 """Tables in text files: TSV, CSV and MUSE lists."""
 
 import re
+from dataclasses import replace
 from itertools import chain
 from pathlib import Path
 
@@ -10,9 +11,10 @@ import pyarrow.compute as pc
 from lexweave.dictionary.model import ENTRY_SCHEMA, Dictionary, Reading, SourceOptions
 from lexweave.formats.collect import Collector
 from lexweave.formats.streams import plain_name, text_blocks
-from lexweave.formats.tables.delimited import OWN_HEADER, Dialect, find_dialect, grids
+from lexweave.formats.tables.delimited import OWN_HEADER, Blocks, Dialect, find_dialect, grids
 from lexweave.formats.tables.headings import TABLE_DETAILS
 from lexweave.formats.tables.layout import find_layout
+from lexweave.formats.tables.preamble import read_preamble
 from lexweave.formats.tables.table import Table, read_head
 from lexweave.formats.tiad import translation_sets
 from lexweave.text.columns import string
@@ -24,13 +26,22 @@ def read(path: Path, options: SourceOptions) -> Reading:
     collector = Collector(path, options, options.format or "tsv")
     rest = text_blocks(path, options.encoding, collector.code_pages.add)
     first = next(rest, (1, ""))
-    blocks = chain([first], rest)
     if translation_sets.is_translation_set(first[1]):
-        return translation_sets.read(collector, first[1], blocks)
-    dialect = _dialect(path, options, first[1])
+        return translation_sets.read(collector, first[1], chain([first], rest))
+    start, options, program = read_preamble(first[1], options)
+    collector.options = options
+    blocks: Blocks = chain([(first[0], start)], rest)
+    dialect = _dialect(path, options, start)
+    if program == "anki":
+        dialect = dialect._replace(quoted=True)
+    elif program == "tabfile":
+        dialect, blocks = dialect._replace(quoted=False), ((line, text.replace("\\n", "<br>")) for line, text in blocks)
     collector.format = options.format or {"\t": "tsv", " ": "muse"}.get(dialect.delimiter, "csv")
     head, rows = read_head(collector, grids(path, blocks, dialect))
-    table = Table(collector, head, find_layout(head))
+    layout = find_layout(head)
+    if layout.width == 2 and dialect.delimiter == "\t":  # in a CSV file, a third cell is as likely a stray comma's
+        layout = replace(layout, width=3, details={"target_label": 2})
+    table = Table(collector, head, layout)
     table.read(rows)
     return collector.finish(advice=table.wanted.advice())
 

@@ -7,10 +7,9 @@ from lexweave.dictionary.symbols import gender_symbol
 from lexweave.formats.language_tags import stated_language
 from lexweave.formats.senses import Headword, Sense, Translation, split_translations
 from lexweave.formats.values import confidence_in
-from lexweave.formats.xml.reading import Element, all_text
+from lexweave.formats.xml.reading import LANG, Element, all_text
 
 NAMESPACE = "{http://www.tei-c.org/ns/1.0}"
-_LANG = "{http://www.w3.org/XML/1998/namespace}lang"
 _ID = "{http://www.w3.org/XML/1998/namespace}id"
 
 _GRAMMAR = frozenset({"gramGrp", "pos", "gen", "gram"})
@@ -43,7 +42,7 @@ class EntryReader:
     def read(self, entry: Element) -> None:
         self.translated, self.defined, self.empty_citations, self.headwords = [], [], [], []
         self._entry_id = entry.get(_ID)
-        self._entry_lang = stated_language(entry.get(_LANG), self._source_lang)
+        self._entry_lang = stated_language(entry.get(LANG), self._source_lang)
         self._read_sense(entry, [], NO_GRAMMAR, "", None)
 
     def _read_sense(
@@ -88,13 +87,13 @@ class EntryReader:
         if form.keys():
             if form.get("type") in _NOT_HEADWORDS:  # it may still be the only place that gives the gender
                 return grammar._replace(gender=grammar.gender or _grammar(form, NO_GRAMMAR).gender)
-            language = stated_language(form.get(_LANG), language)
+            language = stated_language(form.get(LANG), language)
         for child in form[:]:
             name = _NAMES.get(child.tag)
             if name == "orth":
                 text = _word(child)
                 if text.strip() and child.get("type") not in _NOT_HEADWORDS:
-                    headwords.append((text, stated_language(child.get(_LANG), language), self._entry_id))
+                    headwords.append((text, stated_language(child.get(LANG), language), self._entry_id))
                     self.headwords.append(headwords[-1])
             elif name == "form":
                 grammar = self._read_form(child, language, grammar, headwords)
@@ -124,9 +123,9 @@ class EntryReader:
                 confidence = confidence_in(child.text)
         if kind and not quotes:
             self.empty_citations.append(citation.sourceline)
-        outer_tag = citation.get(_LANG)
+        outer_tag = citation.get(LANG)
         for quote in quotes:
-            tag = quote.get(_LANG) or outer_tag
+            tag = quote.get(LANG) or outer_tag
             language = stated_language(tag, self._target_lang) if tag else self._target_lang
             own = _grammar(quote, grammar) if len(quote) else grammar
             text = _word(quote)
@@ -153,7 +152,7 @@ class EntryReader:
     def _defined_as(self, definitions: list[Element]) -> list[Translation]:
         separators = _DEFINITION_SEPARATORS if self._separators is None else self._separators
         return [
-            (element.sourceline, word, stated_language(element.get(_LANG), self._target_lang), told, None)
+            (element.sourceline, word, stated_language(element.get(LANG), self._target_lang), told, None)
             for element in definitions
             for word, told in map(read_notes, split_translations(_word(element), separators))
         ]

@@ -10,7 +10,7 @@ import pyarrow.compute as pc
 from lexweave.dictionary.model import Reading, SourceOptions
 from lexweave.errors import InputError
 from lexweave.formats.collect import Collector
-from lexweave.formats.selection import languages_in_name
+from lexweave.formats.selection import tags_in_name
 from lexweave.formats.tables.delimited import Blocks, find_dialect, first_lines, grids
 from lexweave.formats.tables.grid import Grid, grid_of_text
 from lexweave.formats.tables.table import read_head, regular_rows
@@ -37,7 +37,7 @@ def read(collector: Collector, start: str, blocks: Blocks) -> Reading:
     path, options, collector.format = collector.path, collector.options, "tiad"
     head, rows = read_head(collector, _grids(path, options, start, blocks))
     headers = [line for line, row in zip(head.lines, head.rows, strict=True) if re.match(r'(?i)"?written.rep', row[0])]
-    languages = options.languages or languages_in_name(path)
+    languages = options.languages or tags_in_name(path)
     if options.languages and len(languages) != 2:
         raise InputError(path, "a translation set has two languages; give both, as in --languages eng,spa")
     for grid in rows:

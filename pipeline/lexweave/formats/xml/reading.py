@@ -15,6 +15,8 @@ from lexweave.formats.streams import open_binary
 
 Element = Any  # lxml has no type information
 
+LANG = "{http://www.w3.org/XML/1998/namespace}lang"
+
 MAX_RECORD = 8 * MEGABYTE  # from the end of one entry to the end of the next
 MAX_ENTITY = 1_000
 

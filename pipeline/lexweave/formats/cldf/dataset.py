@@ -1,38 +1,25 @@
-"""CLDF wordlists. pycldf interprets the metadata; the tables are read here, within the limits and with line numbers."""
+"""A CLDF dataset. pycldf interprets the metadata; the tables are read here, within the limits and with line numbers."""
 
 import csv
 import json
 from collections.abc import Iterator
 from itertools import chain
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
-import numpy as np
 from csvw.dsv_dialects import Dialect
 from csvw.metadata import TableGroup
 from pycldf import Wordlist
 
-from lexweave.dictionary.model import Reading, SourceOptions
 from lexweave.errors import InputError
 from lexweave.formats.collect import MALFORMED, Collector
 from lexweave.formats.limits import MAX_METADATA, MEGABYTE
-from lexweave.formats.selection import Wanted
 from lexweave.formats.streams import open_binary, plain_name, text_blocks
 from lexweave.formats.tables.delimited import lines_of, numbered_rows
-from lexweave.formats.tables.meanings import Synonyms, add_meanings
-from lexweave.text.columns import strings
-from lexweave.text.languages import is_major, language_code, language_named
 from lexweave.text.spelling import normalise
 
-_REQUIRED = ("languageReference", "parameterReference", "form")
-
-
-class _Form(NamedTuple):
-    concept: str
-    line: int
-    spelling: str
-    pos: str
-    language: str
+FORM_TERMS = ("languageReference", "parameterReference", "form")
+_SENSE_TERMS = (("EntryTable", "headword"), ("SenseTable", "description"), ("SenseTable", "entryReference"))
 
 
 def companions(path: Path) -> list[Path]:
@@ -77,20 +64,21 @@ def _table_file(metadata: Path, url: str) -> Path:
     return next((packed for end in ("", ".zip", ".gz") if (packed := Path(f"{file}{end}")).exists()), file)
 
 
-class _Wordlist:
+class Dataset:
     def __init__(self, path: Path, collector: Collector) -> None:
         self.collector, metadata = collector, _metadata_file(path)
         self.path = metadata or path
         try:
             if metadata:
-                self.dataset = Wordlist(TableGroup.from_file(metadata, data=_metadata(metadata)))
+                self.schema = Wordlist(TableGroup.from_file(metadata, data=_metadata(metadata)))
             else:
-                self.dataset = Wordlist.from_metadata(path.parent)
-                self.dataset.add_component("LanguageTable")
-                self.dataset.add_component("ParameterTable")
-                self.dataset["FormTable"].url.string = path.name
-            complete = all(self.dataset.get(("FormTable", term)) for term in _REQUIRED)
-            for table in self.dataset.tables:  # csvw accepts dialects that nothing can read
+                self.schema = Wordlist.from_metadata(path.parent)
+                self.schema.add_component("LanguageTable")
+                self.schema.add_component("ParameterTable")
+                self.schema["FormTable"].url.string = path.name
+            self.is_dictionary = all(map(self.schema.get, _SENSE_TERMS))
+            complete = self.is_dictionary or all(self.schema.get(("FormTable", term)) for term in FORM_TERMS)
+            for table in self.schema.tables:  # csvw accepts dialects that nothing can read
                 dialect = self._dialect(table)
                 csv.reader([], **dialect.as_python_formatting_parameters())
                 dialect.skipRows = int(dialect.skipRows)
@@ -99,19 +87,19 @@ class _Wordlist:
                 self.path, f"is not valid CLDF metadata ({error!r}); check it with `cldf validate`"
             ) from None
         if not complete:
-            raise InputError(self.path, "is not a CLDF Wordlist: it has no table of forms, languages and concepts")
+            raise InputError(self.path, "is not a CLDF Wordlist or Dictionary: it has no table of forms or of senses")
 
     def rows(self, component: str, *terms: str) -> Iterator[tuple[int, list[str]]]:
         """The cells that these CLDF properties or headings name, "" where there is none."""
-        table = self.dataset.get(component)
+        table = self.schema.get(component)
         file = table and _table_file(self.path, str(table.url))
         if not file or (self.path.suffix.lower() != ".json" and not file.exists()):
             return
         header, rows = self._cells(table, file)
-        columns = [self.dataset.get((component, term)) for term in terms]
+        columns = [self.schema.get((component, term)) for term in terms]
         places = [_place(header, term, column) for term, column in zip(terms, columns, strict=True)]
         for term, column, place in zip(terms, columns, places, strict=True):
-            if column and place is None and term in (*_REQUIRED, "id"):
+            if column and place is None and term in (*FORM_TERMS, "id", "headword", "entryReference"):
                 raise InputError(file, f"the header lacks {column.header}; it must agree with the dataset's metadata")
         nulls = [(index, null) for index, c in enumerate(columns) if c for null in c.inherit_null() if null]
         for line, row in rows:
@@ -124,7 +112,7 @@ class _Wordlist:
                 self.collector.skip(line, MALFORMED, f"{len(row)} columns instead of {len(header)} in {file.name}")
 
     def _dialect(self, table: Any) -> Any:
-        return table.dialect or self.dataset.tablegroup.dialect or Dialect(commentPrefix=None)
+        return table.dialect or self.schema.tablegroup.dialect or Dialect(commentPrefix=None)
 
     def _cells(self, table: Any, file: Path) -> tuple[list[str], Iterator[tuple[int, list[str]]]]:
         """A table's header and its other rows."""
@@ -146,73 +134,3 @@ def _place(header: list[str], term: str, column: Any) -> int | None:
     names = [column.header, str(column.titles)] if column else [term]
     folded = [normalise(name).casefold() for name in header]
     return next((folded.index(name.casefold()) for name in names if name.casefold() in folded), None)
-
-
-def read(path: Path, options: SourceOptions) -> Reading:
-    collector = Collector(path, options, "cldf")
-    wordlist = _Wordlist(path, collector)
-    codes, aliases = _languages(wordlist)
-    wanted = Wanted([aliases.get(name.casefold(), name) for name in options.languages])
-    forms = [*_forms(wordlist, codes, wanted), *_glosses(wordlist)]
-    if forms:
-        concepts = {concept: number for number, concept in enumerate(dict.fromkeys(form.concept for form in forms))}
-        # One order of languages for every concept, so that each language pair has one direction.
-        forms.sort(key=lambda form: (concepts[form.concept], form.language))
-        concept, line, *texts = zip(*forms, strict=True)
-        meaning = np.array([concepts[name] for name in concept])
-        spelling, pos, language = map(strings, texts)
-        names = {key: name for _, (key, name) in wordlist.rows("ParameterTable", "id", "name")}
-        details = {"sense": strings(concept), "definition": strings([names.get(key) for key in concept])}
-        words = Synonyms(meaning, np.array(line), spelling, pos, language, details)
-        add_meanings(collector, words, wanted)
-    advice = (
-        "no two of its languages share a concept; to pair its forms with the concepts' names, add --columns Name=eng"
-    )
-    properties = wordlist.dataset.properties
-    title, licence = (
-        value if isinstance(value := properties.get(key), str) else "" for key in ("dc:title", "dc:license")
-    )
-    return collector.finish(title or path.resolve().parent.name, licence, wanted.advice() or advice)
-
-
-def _languages(wordlist: _Wordlist) -> tuple[dict[str, str], dict[str, str]]:
-    """The code for each local identifier, and for everything else by which the user may call a language."""
-    codes: dict[str, str] = {}
-    aliases: dict[str, str] = {}
-    for _, (local, name, iso, glottocode) in wordlist.rows("LanguageTable", "id", "name", "iso639P3code", "glottocode"):
-        named = None if iso else language_named(name)
-        # A village or a speaker can share its name with a distant language, so the name needs support.
-        supported = named and (glottocode.startswith(name[:4].lower()) if glottocode else is_major(named))
-        fallback = glottocode or f"lect.{local.replace('-', '_')}"  # never to be mistaken for a code or a name
-        codes[local] = language_code(iso or (named if named and supported else fallback))
-        aliases |= {alias.casefold(): codes[local] for alias in (name, glottocode, local) if alias}
-    return codes, aliases | {code: code for code in codes.values()}
-
-
-def _forms(wordlist: _Wordlist, codes: dict[str, str], wanted: Wanted) -> Iterator[_Form]:
-    separator = wordlist.dataset["FormTable", "parameterReference"].inherit("separator")
-    for line, (local, concepts, form, pos) in wordlist.rows("FormTable", *_REQUIRED, "partOfSpeech"):
-        language = codes.get(local, "") if codes else language_code(local)
-        if not language:
-            wordlist.collector.skip(line, "no-language", f"{local!r} is not in the table of languages")
-        elif not wanted.may_pair(language):
-            continue
-        elif form in ("", "?", "-"):
-            wordlist.collector.skip(line, "empty-word", f"{local}, {concepts}")
-        elif not concepts:
-            wordlist.collector.skip(line, "no-meaning", form)
-        else:
-            for concept in concepts.split(separator) if separator else [concepts]:
-                yield _Form(concept.strip(), line, form, pos, language)
-
-
-def _glosses(wordlist: _Wordlist) -> Iterator[_Form]:
-    """The concepts' names, which are words only if the user says in which language: `Name=eng`."""
-    for setting in wordlist.collector.options.columns:
-        heading, _, language = setting.rpartition("=")
-        rows = [
-            (line, key, gloss) for line, (key, gloss) in wordlist.rows("ParameterTable", "id", heading or "?") if gloss
-        ]
-        if not rows:
-            raise InputError(wordlist.path, f"--columns {setting!r} must name a column of its concepts, as in Name=eng")
-        yield from (_Form(concept, line, gloss, "", language_code(language)) for line, concept, gloss in rows)

@@ -1,0 +1,48 @@
+"""dict.cc's exports: two annotated words, their parts of speech and their subjects, with tabs between them."""
+
+import re
+from pathlib import Path
+
+from lexweave.dictionary.model import Reading, SourceOptions
+from lexweave.dictionary.notes import Grammar, combined, read_notes, without_html
+from lexweave.formats.collect import MALFORMED, Collector
+from lexweave.formats.language_tags import no_languages, side_languages
+from lexweave.formats.senses import Sense, SenseCollector, listed_words
+from lexweave.text.languages import language_tag
+
+_TITLE = re.compile(r"# (\w+)-(\w+) vocabulary database")
+_PARTICIPLES = {"past-p": "participle", "pres-p": "participle"}
+
+
+def read(path: Path, options: SourceOptions) -> Reading:
+    senses = SenseCollector(Collector(path, options, "dictcc"), numbered=False)
+    languages, licence = side_languages(path, options), ""
+    for line, text in senses.lines():
+        cells = text.split("\t")
+        if title := _TITLE.match(text):
+            languages = tuple(map(language_tag, title.groups()))
+        elif cells[0] == "# License":
+            licence = licence or " ".join(cells[1:])
+        elif not text.strip() or text.startswith("# "):
+            continue
+        elif not languages:
+            raise no_languages(path)
+        elif len(cells) < 2:
+            senses.collector.skip(line, MALFORMED, f"1 column instead of 2 or more: {text}")
+        else:
+            _add(senses, line, [*cells, "", ""], languages)
+    return senses.finish(f"dict.cc ({'-'.join(languages)})", licence)
+
+
+def _add(senses: SenseCollector, line: int, cells: list[str], languages: tuple[str, ...]) -> None:
+    pos = next(iter(cells[2].split()), "")  # of several, the first
+    shared = Grammar(_PARTICIPLES.get(pos, pos))
+    left, right = (
+        listed_words(without_html(cell) if "&" in cell else cell, senses.collector.options.split_on, language, pos)
+        for cell, language in zip(cells, languages, strict=False)
+    )
+    if not (left and right):
+        senses.collector.skip(line, "empty-word", " = ".join(cells[:2]))
+    translations = [(line, word, languages[1], combined(shared, own), None) for word, own in right]
+    shared = shared._replace(label=read_notes(cells[3])[1].label)
+    senses.add_entry([Sense([(word, languages[0], None)], combined(shared, own), translations) for word, own in left])
