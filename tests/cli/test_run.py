@@ -283,3 +283,12 @@ def test_an_empty_output_has_the_usual_columns(lexweave):
     header = Path("outputs/eng-fra.tsv").read_text().splitlines()[0]
     assert "is empty" in lexweave("run", "--pos", "verb").err
     assert Path("outputs/eng-fra.tsv").read_text() == f"{header}\n"
+
+
+@pytest.mark.parametrize("others", [0, 5])
+def test_a_pivot_that_is_too_crowded_to_use_is_named(lexweave, others):
+    for name, row in (("eng-spa", "big{}\tgrande\n"), ("spa-fra", "grande\tgros{}\n")):
+        with write_source(name, range(others)).open("a") as file:
+            file.writelines(map(row.format, range(100)))
+    ended = lexweave("run", "lists", "--pair", "eng-fra", code=0 if others else 1)
+    assert "the pivot 'grande' (spa) joins 200 words" in ended.err and "no word in common" not in ended.err

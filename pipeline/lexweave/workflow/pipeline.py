@@ -14,6 +14,7 @@ from urllib.parse import quote
 import numpy as np
 import pyarrow as pa
 
+from lexweave.candidates.crowded import crowded_pivot
 from lexweave.candidates.propose import Candidates, propose
 from lexweave.compiled import start_compiler
 from lexweave.decision.decide import Decided, Rulings, decide, rulings_in
@@ -161,6 +162,8 @@ class Pipeline:
             view = self.view(pair)
             found = propose(view, method, self.workers) if self.learns else pivot_pairs(view)
             if not len(found.source):
+                if crowded := crowded_pivot(view, found):
+                    raise NoCandidatesError(f"nothing can be inferred for {pair.name}: {crowded}")
                 raise NoCandidatesError(
                     f"nothing can be inferred for {pair.name}: the dictionaries between the two languages have no "
                     "word in common. Check that their columns and languages are the right way round "
@@ -168,7 +171,10 @@ class Pipeline:
                 )
             return found
 
-        return self._pair_step("propagate", pair, make, Candidates, _count, {"method": method}, self._on_graph())
+        def facts(found: Candidates) -> dict[str, Any]:
+            return _count(found) | {"crowded": crowded_pivot(self.view(pair), found)}
+
+        return self._pair_step("propagate", pair, make, Candidates, facts, {"method": method}, self._on_graph())
 
     def score(self, pair: Pair) -> Step[Scored]:
         def make() -> Scored:

@@ -58,6 +58,8 @@ def for_each_pair(pipeline: Pipeline, names: Sequence[str], work: Callable[[Pair
     for pair in pipeline.pairs(names):
         try:
             done.append(work(pair))
+            if crowded := pipeline.propagate(pair).summary()["crowded"]:
+                pipeline.progress.note(f"warning: in {pair.name}, {crowded}")
         except NoCandidatesError as error:
             if pair.name in names:
                 raise
