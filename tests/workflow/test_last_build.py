@@ -1,5 +1,6 @@
 """The reading commands show the last build, whatever has happened since or is happening now."""
 
+import shutil
 import threading
 from pathlib import Path
 
@@ -127,3 +128,19 @@ def test_a_project_is_explained_after_its_update(lexweave, small):
     assert told["paths"][0][0]["rows"][0]["file"] == "in/cat-eng.tsv.gz"
     lexweave("reject", "eng-fra", "door", "porte")
     assert lexweave(*DOOR).json["status"] == "rejected"
+
+
+def test_a_run_of_all_pairs_keeps_no_arrays_of_theirs_and_loses_nothing_by_it(lexweave, small):
+    told, written = lexweave(*DOOR).json, Path("outputs/eng-fra.tsv").read_bytes()
+    shutil.rmtree("outputs")
+    lexweave("run", "in", "--pair", "all")
+    assert [path.parent.name for path in Path("outputs").rglob("eng-fra.tsv")] == ["outputs"]
+    assert not list(Path("outputs/.lexweave").glob("*/eng-fra/*/*.npy"))
+    assert lexweave(*DOOR).json == told
+    assert lexweave("run").err == "" and "stale" not in lexweave("status").out
+    Path("outputs/eng-fra.tsv").unlink()
+    lexweave("run")
+    assert Path("outputs/eng-fra.tsv").read_bytes() == written
+    lexweave("reject", "eng-fra", "door", "porte")
+    lexweave("run")
+    assert b"\ndoor\tporte\t" in written and b"\ndoor\tporte\t" not in Path("outputs/eng-fra.tsv").read_bytes()

@@ -23,6 +23,6 @@ def crowded_pivot(view: View, candidates: Candidates) -> str:
         return ""
     return (
         f"the pivot {graph.spelling_of(pivot)!r} ({graph.languages[graph.words.language[pivot]]}) joins "
-        f"{view.degree[pivot]:,} words, too many to tell which belong together, so {most:,} of them get no translation. "
+        f"{view.degree[pivot]:,} words, too many to tell apart, so {most:,} of them get no translation. "
         "Add a dictionary through another language, or use --method pivot to write every combination"
     )

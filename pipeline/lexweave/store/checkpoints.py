@@ -8,11 +8,11 @@ import hashlib
 import json
 import shutil
 import uuid
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from lexweave.store.files import file_digest, naming_failures
+from lexweave.store.files import file_digest, has_digest, naming_failures
 
 POINTER = "current"
 MANIFEST = "manifest.json"
@@ -40,8 +40,11 @@ def pointed_at(slot: Path) -> tuple[Path, dict[str, Any]]:
     return folder, json.loads((folder / MANIFEST).read_text("utf-8"))
 
 
-def look_up(slot: Path, recipe: Recipe) -> Checkpoint | str:
-    """The slot's checkpoint if it was made by this recipe and is whole; otherwise the reason why it is stale."""
+def look_up(slot: Path, recipe: Recipe, elsewhere: Sequence[Path] = ()) -> Checkpoint | str:
+    """The slot's checkpoint if it was made by this recipe and is whole; otherwise the reason why it is stale.
+
+    If its files have been moved out, they serve as well from one of the folders `elsewhere`.
+    """
     if not (slot / POINTER).exists():
         return "it has not been run"
     try:
@@ -50,10 +53,11 @@ def look_up(slot: Path, recipe: Recipe) -> Checkpoint | str:
             return "its manifest is damaged"
         if reason := _difference(Recipe(**manifest["recipe"]), recipe):
             return reason
-        for name, digest in manifest["files"].items():
-            if file_digest(folder / name) != digest:
-                return f"its file {name} is damaged"
-        return Checkpoint(folder, json_digest(manifest["files"]), manifest["facts"])
+        for place in (folder, *elsewhere):
+            lacking = [name for name, digest in manifest["files"].items() if not has_digest(place / name, digest)]
+            if not lacking:
+                return Checkpoint(place, json_digest(manifest["files"]), manifest["facts"])
+        return f"its file {lacking[0]} is missing or damaged"
     except (OSError, ValueError, LookupError, TypeError, AttributeError):
         return "its checkpoint is damaged"
 

@@ -18,6 +18,7 @@ from lexweave.progress import SILENT, Progress
 from lexweave.project.context import Context
 from lexweave.project.pairs import Pair, require_route
 from lexweave.project.plan import Plan
+from lexweave.project.settings import Settings
 from lexweave.scorer.training import Model
 from lexweave.store.checkpoints import Recipe, json_digest, look_up, pointed_at
 from lexweave.store.files import file_digest
@@ -27,7 +28,7 @@ from lexweave.workflow.exporting import export_step
 from lexweave.workflow.inference import Inference, Outcome, view_between
 from lexweave.workflow.ingest import READING
 from lexweave.workflow.run import pipeline_for
-from lexweave.workflow.step import Step, code_version
+from lexweave.workflow.step import RECIPE_ONLY, Step, code_version
 
 PAUSE = 0.5  # seconds between looks at a running update
 
@@ -45,7 +46,11 @@ class _Stored(NamedTuple):
 
     slot: Path
     recipe: Recipe
-    digest: str
+    files: dict[str, str]  # digests, by name
+
+    @property
+    def digest(self) -> str:
+        return json_digest(self.files)
 
     def folder(self) -> Path:
         """Checked against its digests."""
@@ -100,7 +105,7 @@ def _stored(slot: Path | None) -> _Stored | None:
     assert slot is not None
     try:
         _, manifest = pointed_at(slot)
-        return _Stored(slot, Recipe(**manifest["recipe"]), json_digest(manifest["files"]))
+        return _Stored(slot, Recipe(**manifest["recipe"]), manifest["files"])
     except (FileNotFoundError, NotADirectoryError, ValueError, LookupError, TypeError):
         return None
 
@@ -145,10 +150,20 @@ def _read(context: Context, pair: Pair, at_rest: bool) -> Built:
     if fits and scored and decided:
         exports = [stored for stored in _all_stored(cache / "export") if stored.follows(decided, scored)]
         export = min(exports, key=lambda stored: stored.slot != export_step(stages, Plan(), pair).slot, default=None)
+        # A run of all pairs keeps none of their arrays, so this pair's are made again, as that run made them.
+        settings = Settings(method=scored.recipe.settings["method"], **decided.recipe.settings)
+        again = pipeline_for(
+            Plan(settings=settings, verdicts=context.verdicts if RECIPE_ONLY in decided.files else None)
+        )
+        again.graph.assume(inference.graph)
+        again.model.assume(built.model)
+        for step, stored in ((again.score(pair), scored), (again.decide(pair), decided)):
+            if RECIPE_ONLY not in stored.files:
+                step.assume(step.codec.load(stored.folder()))
         outcome = Outcome(
             view_between(inference.graph, pair.source, pair.target),
-            stages.score(pair).codec.load(scored.folder()),
-            stages.decide(pair).codec.load(decided.folder()),
+            again.score(pair).value(),
+            again.decide(pair).value(),
             built.model if learnt else None,
             decided.recipe.settings["threshold"],
             decided.recipe.settings["one_to_one"],
@@ -170,9 +185,12 @@ def _filters(export: _Stored | None) -> Filters:
 
 
 def _unpublished(export: _Stored, workspace: Workspace) -> Iterator[str]:
-    for path in export.folder().glob("*.tsv"):
-        output = workspace.root / path.name
-        if output.is_file() and file_digest(output) != file_digest(path):
+    for name, digest in export.files.items():
+        if (
+            (output := workspace.root / name).is_file()
+            and name.partition(".")[2] == "tsv"
+            and file_digest(output) != digest
+        ):
             yield f"{output} differs from the last build, which is shown here: it was held back, rolled back or edited."
 
 

@@ -17,6 +17,7 @@ from lexweave.project.pairs import Pair
 from lexweave.project.plan import Plan
 from lexweave.project.source_options import stated
 from lexweave.store.files import file_digest
+from lexweave.store.workspace import Workspace
 from lexweave.text.columns import string
 from lexweave.workflow.pipeline import Pipeline
 from lexweave.workflow.step import Codec, Step
@@ -64,6 +65,9 @@ def export_step(pipeline: Pipeline, plan: Plan, pair: Pair) -> Step[Any]:
     codec: Codec[Any] = Codec(save, lambda folder: folder)
     step = pipeline.step("export", pair.name, f"Writing {pair.name}", make, codec, facts, settings, needs)
     step.outside = lambda: pipeline.verdict_digest(pair) | _digests(apertium)
+    if pipeline.cache:
+        workspace = Workspace(pipeline.cache.parent)
+        step.elsewhere = workspace.trial, workspace.root
     return step
 
 

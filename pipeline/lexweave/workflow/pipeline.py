@@ -57,8 +57,10 @@ class Pipeline:
         verdicts: Sequence[Verdict] = (),
         workers: Workers | None = None,
         progress: Progress = SILENT,
+        lean: bool = False,
     ) -> None:
-        """Without a `cache` folder, everything stays in memory."""
+        """Without a `cache` folder, everything stays in memory. A `lean` cache holds none of a pair's arrays."""
+        self.lean = lean
         self.inputs, self.settings, self.cache, self.verdicts = inputs, settings, cache, verdicts
         self.workers, self.progress = workers or Workers(), progress
         self._steps: dict[tuple[str, str], Step[Any]] = {}
@@ -262,7 +264,9 @@ class Pipeline:
         needs: dict[str, Step[Any]],
     ) -> Step[Value]:
         title = f"{stage.capitalize().removesuffix('e')}ing {pair.name}"
-        return self.step(stage, "-".join(pair.languages), title, make, record_codec(kind), facts, settings, needs)
+        step = self.step(stage, "-".join(pair.languages), title, make, record_codec(kind), facts, settings, needs)
+        step.keeps_value = not self.lean
+        return step
 
     def step(
         self,

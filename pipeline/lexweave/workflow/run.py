@@ -49,7 +49,7 @@ def pipeline_for(
     cache = workspace.cache if workspace else None
     inputs = [*(file_input(source, cache, workers) for source in plan.sources), *given]
     verdicts = read_verdicts(plan.verdicts) if plan.verdicts else []
-    return Pipeline(inputs, plan.settings, cache, verdicts, workers, progress)
+    return Pipeline(inputs, plan.settings, cache, verdicts, workers, progress, lean=ALL_PAIRS in plan.pairs)
 
 
 def for_each_pair(pipeline: Pipeline, names: Sequence[str], work: Callable[[Pair], Done]) -> list[Done]:
@@ -103,7 +103,11 @@ def run(
         folder = workspace.run_outputs
         for done in result.pairs:
             retire_outdated({folder / path.name: path for path in done.files}, workspace, progress)
-            done.files[:] = [copy_output(path, folder / path.name, workspace, progress) for path in done.files]
+            made = list(done.files)
+            done.files[:] = [copy_output(path, folder / path.name, workspace, progress) for path in made]
+            for path in made:
+                if pipeline.lean and path.is_relative_to(workspace.cache):
+                    path.unlink()
         if until == "export":
             retire_contradicted(pipeline, workspace, {path for done in result.pairs for path in done.files})
             if folder != workspace.root:

@@ -1,6 +1,6 @@
 """One piece of work and its checkpoint. It is done at most once, and only when something needs it."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
@@ -12,6 +12,7 @@ from lexweave.store.files import file_digest
 from lexweave.store.records import load_record, save_record
 
 Value = TypeVar("Value")
+RECIPE_ONLY = "recipe-only"  # the one file of a checkpoint whose value is made again when it is needed
 
 
 class Codec(NamedTuple, Generic[Value]):
@@ -42,6 +43,8 @@ class Step(Generic[Value]):
     settings: dict[str, Any] = field(default_factory=dict)
     needs: Mapping[str, "Step[Any]"] = field(default_factory=dict)
     outside: Callable[[], dict[str, str]] = dict  # digests of the inputs that no step makes
+    keeps_value: bool = True
+    elsewhere: Sequence[Path] = ()  # where the checkpoint's files may have been moved
     _value: Value | None = None
     _checkpoint: Checkpoint | None = None
 
@@ -51,7 +54,7 @@ class Step(Generic[Value]):
         if self._value is None:
             folder = self.checkpoint().folder
             if self._value is None:
-                self._value = self.codec.load(folder)
+                self._value = self.make() if (folder / RECIPE_ONLY).exists() else self.codec.load(folder)
         return self._value
 
     def summary(self) -> dict[str, Any]:
@@ -62,10 +65,10 @@ class Step(Generic[Value]):
         assert self.slot is not None
         if self._checkpoint is None:
             recipe = self._recipe()
-            found = look_up(self.slot, recipe)
+            found = look_up(self.slot, recipe, self.elsewhere)
             if isinstance(found, str):
                 self._value = self.make()
-                found = commit(self.slot, recipe, self.save)
+                found = self._commit(recipe, self.save)
             self._checkpoint = found
         return self._checkpoint
 
@@ -77,7 +80,7 @@ class Step(Generic[Value]):
         if waiting := next((name for name, step in self.needs.items() if step.staleness()), None):
             return f"it waits for {waiting}"
         try:
-            found = look_up(self.slot, self._recipe())
+            found = look_up(self.slot, self._recipe(), self.elsewhere)
         except InputError as error:
             return error.problem
         if isinstance(found, str):
@@ -91,11 +94,12 @@ class Step(Generic[Value]):
 
     def save(self, folder: Path) -> dict[str, Any]:
         """Write the checkpoint's files, and return its facts."""
-        self.codec.save(self.value(), folder)
+        if self.keeps_value:
+            self.codec.save(self.value(), folder)
         return self.facts(self.value())
 
-    def assume(self, value: Value) -> None:
-        """Take a value that another machine made."""
+    def assume(self, value: Value | None) -> None:
+        """Take a value that was made elsewhere."""
         self._value = value
 
     def adopt(self, files: Mapping[str, bytes], facts: dict[str, Any]) -> None:
@@ -106,8 +110,16 @@ class Step(Generic[Value]):
                 (folder / name).write_bytes(content)
             return facts
 
+        self._checkpoint = self._commit(self._recipe(), write)
+
+    def _commit(self, recipe: Recipe, write: Callable[[Path], dict[str, Any]]) -> Checkpoint:
+        def write_all(folder: Path) -> dict[str, Any]:
+            if not self.keeps_value:  # so that the checkpoint's digest changes whenever the value could
+                (folder / RECIPE_ONLY).write_text(json_digest(recipe), "ascii")
+            return write(folder)
+
         assert self.slot is not None
-        self._checkpoint = commit(self.slot, self._recipe(), write)
+        return commit(self.slot, recipe, write_all)
 
     def _recipe(self) -> Recipe:
         inputs = {name: step.checkpoint().digest for name, step in self.needs.items()}
