@@ -3,7 +3,6 @@
 import os
 import warnings
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import Any, TypeAlias
@@ -20,7 +19,7 @@ from lexweave.evaluation.model import Evaluation
 from lexweave.formats.tables.frame import read_frame, to_frame
 from lexweave.progress import Progress
 from lexweave.project.pairs import Pair
-from lexweave.project.plan import Export, Plan, sources_under
+from lexweave.project.plan import Export, Plan, plan_for
 from lexweave.project.settings import Settings
 from lexweave.project.source_options import Items, parse_source_options, parts_of_speech
 from lexweave.report.evaluation import report_path, write_evaluation_report
@@ -157,9 +156,9 @@ def _pipeline(
     if not (named := _named(dictionaries)):
         raise LexweaveError("no dictionary was given; pass data frames, files or folders")
     frames = {name: item for name, item in named.items() if isinstance(item, DataFrame)}
-    sources = sources_under([_path(item) for name, item in named.items() if name not in frames], options)
+    plan = plan_for([_path(item) for name, item in named.items() if name not in frames], options, plan)
     given = [given_input(name, _read_frame(frame, name, options)) for name, frame in frames.items()]
-    pipeline = pipeline_for(replace(plan, sources=sources), None, Workers(threads), progress, given)
+    pipeline = pipeline_for(plan, None, Workers(threads), progress, given)
     pipeline.ingest()
     return pipeline
 

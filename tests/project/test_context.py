@@ -138,3 +138,19 @@ def test_a_keyword_takes_what_its_option_takes(tmp_path, languages, pos_map):
     (path := tmp_path / "words.tsv").write_text("source\ttarget\tpos\ndog\tperro\tNomen!\n")
     (row,) = read(path, languages=languages, pos_map=pos_map).itertuples()
     assert (row.source_lang, row.target_lang, row.source_pos) == ("eng", "spa", "noun")
+
+
+@pytest.mark.parametrize("place", ["lists", "lists/*.tsv"])
+def test_an_output_among_the_sources_is_passed_over_by_name(first, lexweave, place):
+    shutil.copy("outputs/eng-fra.tsv", "lists")
+    assert "lists/eng-fra.tsv was inferred by lexweave" in lexweave(*RUN).err
+    lexweave("init", place, "--pair", "eng-fra")
+    assert "lists/eng-fra.tsv was inferred by lexweave" in lexweave("update").err
+    assert kept() == pairs(1, 2, 3, 4)
+
+
+def test_a_stored_verdict_follows_its_word_to_a_new_spelling(first, lexweave):
+    add_rows("water\tagua", "agua\tl'eau")
+    lexweave("reject", "eng-fra", "water", "l’eau")
+    lexweave("run")
+    assert kept() == pairs(1, 2, 3, 4)

@@ -24,5 +24,5 @@ def crowded_pivot(view: View, candidates: Candidates) -> str:
     return (
         f"the pivot {graph.spelling_of(pivot)!r} ({graph.languages[graph.words.language[pivot]]}) joins "
         f"{view.degree[pivot]:,} words, too many to tell apart, so {most:,} of them get no translation. "
-        "Add a dictionary through another language, or use --method pivot to write every combination"
+        "Add dictionaries through another language, or give these words more exact translations"
     )

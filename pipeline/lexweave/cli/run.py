@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from contextlib import AbstractContextManager
+from dataclasses import replace
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -39,10 +40,8 @@ def _stage_command(stage: str) -> Callable[..., None]:
         options: SourceOptions,
         workers: AbstractContextManager[Workers],
     ) -> None:
-        context = locate(workspace, project, paths, options)
-        afresh = stage == "run" and paths
-        plan = Plan(context.plan.sources, verdicts=context.verdicts) if afresh else context.plan
-        plan = plan.amended(pairs=pairs, **given)
+        context = replace(locate(workspace, project, paths, options), afresh=stage == "run")
+        plan = context.plan.amended(pairs=pairs, **given)
         if not plan.pairs and stage not in ("ingest", "graph"):
             raise LexweaveError(f"say which pair to infer, as in: lexweave {stage} PATH... --pair eng-fra")
         with workers as pool, shown_progress() as progress:

@@ -9,7 +9,7 @@ from lexweave.dictionary.model import SourceOptions
 from lexweave.errors import LexweaveError
 from lexweave.formats.folders import find_sources
 from lexweave.project.file import Project, read_project
-from lexweave.project.plan import Plan, recall_plan, sources_under
+from lexweave.project.plan import Plan, plan_for, recall_plan
 from lexweave.project.source_options import stated
 from lexweave.project.sources import find_project_sources, plan_of
 from lexweave.store.workspace import DEFAULT_WORKSPACE, PROJECT_FILE, VERDICTS_FILE, Workspace
@@ -22,13 +22,14 @@ class Context:
     project: Project | None = None
     paths: Sequence[Path] = ()  # dictionaries on the command line, which stand in for the sources
     options: SourceOptions = field(default_factory=SourceOptions)  # those on the command line
+    afresh: bool = False  # with `paths`, nothing is taken from the last run
 
     @cached_property
     def plan(self) -> Plan:
         """Made on demand, so that a source that is gone stops only the commands that need it."""
         if self.paths:
-            plan = recall_plan(self.workspace) or Plan()
-            return replace(plan, sources=sources_under(self.paths, self.options), verdicts=self.verdicts)
+            base = (None if self.afresh else recall_plan(self.workspace)) or Plan()
+            return plan_for(self.paths, self.options, replace(base, verdicts=self.verdicts))
         if self.project:
             plan = plan_of(self.project, find_project_sources(self.project, self.workspace), self.verdicts)
         else:

@@ -2,7 +2,7 @@
 
 import json
 import os
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 from typing import Annotated, Any
@@ -12,7 +12,7 @@ from pydantic import AfterValidator, TypeAdapter
 from lexweave.dictionary.filters import Filters
 from lexweave.dictionary.model import SourceOptions
 from lexweave.errors import LexweaveError
-from lexweave.formats.folders import find_sources
+from lexweave.formats.folders import find_sources, own_files_under
 from lexweave.formats.registry import output_suffix
 from lexweave.project.settings import Settings
 from lexweave.store.files import naming_failures, replacing
@@ -52,6 +52,7 @@ class Plan:
     filters: Filters = field(default_factory=Filters)
     verdicts: UserPath | None = None
     export: Export = field(default_factory=Export)
+    passed_over: tuple[Path, ...] = ()  # lexweave's own files among the sources, of which the user should hear
 
     def __post_init__(self) -> None:
         for format in self.formats:
@@ -66,13 +67,18 @@ class Plan:
         return replace(plan, sources=tuple(each for each in plan.sources if not is_one_of(each.path, monodixes)))
 
 
+def plan_for(paths: Sequence[Path], options: SourceOptions | None = None, base: Plan = Plan()) -> Plan:
+    """With these dictionaries and folders as its sources."""
+    return replace(base, sources=sources_under(paths, options), passed_over=tuple(own_files_under(paths)))
+
+
 def sources_under(paths: Iterable[Path], options: SourceOptions | None = None) -> tuple[Source, ...]:
     options = options or SourceOptions()
     return tuple(Source(path, str(path), options) for path in find_sources(paths, options.languages))
 
 
 def remember_plan(plan: Plan, workspace: Workspace) -> None:
-    stored = asdict(plan) | {"workspace": workspace.root.resolve()}
+    stored = asdict(plan) | {"workspace": workspace.root.resolve(), "passed_over": ()}
     with naming_failures(workspace.plan), replacing(workspace.plan) as draft:
         draft.write_text(json.dumps(stored, indent=1, default=lambda path: str(absolute(path))), "utf-8")
 

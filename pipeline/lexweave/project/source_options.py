@@ -1,12 +1,13 @@
 """Reads the options of a source as users write them, on the command line or in Python."""
 
 from collections.abc import Iterable, Mapping
+from contextlib import suppress
 from dataclasses import asdict
 from typing import Any
 
 from lexweave.dictionary.model import SourceOptions
 from lexweave.errors import LexweaveError
-from lexweave.text.languages import is_major, language_code
+from lexweave.text.languages import is_major, language_named, language_tagged, split_pair
 from lexweave.text.pos import known_part_of_speech
 
 Items = str | Iterable[str] | None
@@ -47,9 +48,13 @@ def parse_source_options(
 def split_languages(values: Items) -> tuple[str, ...]:
     """Users write `eng-fra` here too, as they do after --pair. `pt-BR` is one language."""
     names = tuple(filter(None, items(values)))
-    sides = names[0].split("-") if len(names) == 1 else []
-    is_pair = len(sides) == 2 and all(is_major(language_code(side)) for side in sides)
-    return tuple(sides) if is_pair and sides[0].isupper() == sides[1].isupper() else names
+    with suppress(LexweaveError):
+        first, second = split_pair(",".join(names))
+        codes = [language_tagged(side) or language_named(side) for side in (first, second)]
+        is_region = len(second) == 2 and (first.isupper() != second.isupper() or not is_major(codes[1] or "und"))
+        if len(names) == 1 and all(codes) and not is_region:
+            return first, second
+    return names
 
 
 def stated(options: Any) -> dict[str, Any]:

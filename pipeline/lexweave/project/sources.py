@@ -3,27 +3,31 @@
 import glob
 import os
 from collections import Counter
+from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
 from lexweave.errors import InputError
-from lexweave.formats.folders import NOT_A_DICTIONARY, dictionaries_under, find_sources, may_be_source
+from lexweave.formats.folders import NOT_A_DICTIONARY, dictionaries_under, find_sources, may_be_source, own_files_under
+from lexweave.formats.own_files import is_own_file
 from lexweave.progress import SILENT, Progress
 from lexweave.project.downloads import DownloadLimits, copy_path, download, is_url, public_url
 from lexweave.project.file import Project, SourceEntry
 from lexweave.project.plan import Plan, Source
 from lexweave.store.workspace import Workspace
+from lexweave.store.writing import is_one_of
 
 
 class Found(NamedTuple):
     sources: tuple[Source, ...]  # sorted by name
     origins: dict[str, str]  # a source's name -> the path, glob or URL that gave it
     missing: dict[str, str]  # a path, glob or URL that gives no file -> why
+    passed_over: list[Path]  # lexweave's own files
 
 
 def find_project_sources(project: Project, workspace: Workspace, downloads: Path | None = None) -> Found:
     """Never touches the network: a URL stands for its last download."""
-    named, gathered, missing = [], {}, {}
+    named, gathered, missing, own = [], {}, {}, list[Path]()
     for entry, name in _named_entries(project):
         options = entry.options(project.contents.pos_map)
         if is_url(entry.place):
@@ -35,7 +39,10 @@ def find_project_sources(project: Project, workspace: Workspace, downloads: Path
             path = project.path_of(entry.place)
         if path.is_file():
             named.append((Source(path, name, options), name))
-        elif members := _members(project, workspace, entry.place, options.languages):
+            continue
+        matches = _matches(project, workspace, entry.place)
+        own += [*own_files_under(matches), *(file for file in matches if file.is_file() and _is_own(file))]
+        if members := _members(matches, workspace, entry.place, options.languages):
             for member in members:
                 gathered[member.resolve()] = Source(member, _member_name(project, member), options), name
         else:
@@ -44,7 +51,8 @@ def find_project_sources(project: Project, workspace: Workspace, downloads: Path
     for path in (*(source.path for source, _ in named), *project.export.monodix.values()):
         gathered.pop(path.resolve(), None)
     found = sorted([*named, *gathered.values()], key=lambda item: item[0].name)
-    return Found(tuple(source for source, _ in found), {source.name: origin for source, origin in found}, missing)
+    own = [path for path in own if not is_one_of(path, [source.path for source, _ in named])]
+    return Found(tuple(source for source, _ in found), {source.name: origin for source, origin in found}, missing, own)
 
 
 def origins_of(project: Project) -> set[str]:
@@ -63,7 +71,16 @@ def plan_of(project: Project, found: Found, verdicts: Path | None) -> Plan:
     for name, problem in found.missing.items():
         raise InputError(name, problem)
     pairs, formats = tuple(project.contents.pairs), tuple(project.contents.formats)
-    return Plan(found.sources, pairs, project.settings, formats, project.filters, verdicts, project.export)
+    return Plan(
+        found.sources,
+        pairs,
+        project.settings,
+        formats,
+        project.filters,
+        verdicts,
+        project.export,
+        tuple(found.passed_over),
+    )
 
 
 def _named_entries(project: Project) -> list[tuple[SourceEntry, str]]:
@@ -76,21 +93,28 @@ def _named_entries(project: Project) -> list[tuple[SourceEntry, str]]:
     return named
 
 
-def _members(project: Project, workspace: Workspace, place: str, languages: tuple[str, ...]) -> list[Path]:
-    """A folder's or a glob's dictionaries, without what lexweave itself writes."""
-    pattern = Path(place).expanduser()
-    if (project.folder / pattern).is_dir():
-        matches = [project.folder / pattern]
-    else:
-        names = glob.glob(str(pattern), root_dir=project.folder, recursive=True)  # noqa: PTH207  # may be absolute
-        matches = [project.folder / name for name in names]
-    outputs = workspace.root.resolve()
-    matches = [path for path in matches if path.exists() and not path.resolve().is_relative_to(outputs)]
-    files = [path for path in matches if path.is_file() and not NOT_A_DICTIONARY.fullmatch(path.name)]
-    if pattern.name.endswith("*"):  # says no more about its files than a folder does
+def _matches(project: Project, workspace: Workspace, place: str) -> list[Path]:
+    """What a folder's name or a glob stands for, outside the workspace."""
+    names = [place]
+    if not project.path_of(place).is_dir():
+        names = glob.glob(str(Path(place).expanduser()), root_dir=project.folder, recursive=True)  # noqa: PTH207
+    paths = [path for path in map(project.path_of, names) if path.is_dir() or not NOT_A_DICTIONARY.fullmatch(path.name)]
+    return [path for path in paths if path.exists() and not workspace.holds(path)]
+
+
+def _members(matches: list[Path], workspace: Workspace, place: str, languages: tuple[str, ...]) -> list[Path]:
+    """The dictionaries among and under the matches, without what lexweave itself writes."""
+    files = [path for path in matches if path.is_file() and not _is_own(path)]
+    if place.endswith("*"):  # says no more about its files than a folder does
         files = [path for path in files if may_be_source(path)]
     inside = [file for folder in matches if folder.is_dir() for file in dictionaries_under(folder)]
-    return [path for path in find_sources([*files, *inside], languages) if not path.resolve().is_relative_to(outputs)]
+    return [path for path in find_sources([*files, *inside], languages) if not workspace.holds(path)]
+
+
+def _is_own(path: Path) -> bool:
+    with suppress(InputError):  # it is damaged, which reading it will report
+        return is_own_file(path)
+    return False
 
 
 def _member_name(project: Project, member: Path) -> str:

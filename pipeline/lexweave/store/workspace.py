@@ -63,8 +63,11 @@ class Workspace:
         """Only an update, which the guards watch, may replace the files of a release."""
         return self.trial if self.pointer.exists() else self.root
 
+    def holds(self, path: Path) -> bool:
+        return path.resolve().is_relative_to(self.root.resolve())
+
     def require_apart_from(self, project_file: Path) -> None:
-        if project_file.parent.resolve().is_relative_to(self.root.resolve()):
+        if self.holds(project_file.parent):
             raise LexweaveError(f"the workspace {self.root} would hold the project itself; give it a folder of its own")
 
     @contextmanager

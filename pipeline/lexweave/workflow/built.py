@@ -12,7 +12,6 @@ from typing import Any, NamedTuple
 
 from lexweave.dictionary.filters import Filters
 from lexweave.errors import LexweaveError
-from lexweave.glosses.expand import expand_glosses
 from lexweave.graph.languages import LanguageGraph
 from lexweave.progress import SILENT, Progress
 from lexweave.project.context import Context
@@ -26,7 +25,7 @@ from lexweave.store.workspace import BusyError, Workspace
 from lexweave.workflow.citations import COLUMNS, Citations
 from lexweave.workflow.exporting import export_step
 from lexweave.workflow.inference import Inference, Outcome, view_between
-from lexweave.workflow.ingest import READING
+from lexweave.workflow.ingest import READING, as_words
 from lexweave.workflow.run import pipeline_for
 from lexweave.workflow.step import RECIPE_ONLY, Step, code_version
 
@@ -139,7 +138,7 @@ def _read(context: Context, pair: Pair, at_rest: bool) -> Built:
         raise _UnreadableError
 
     sources = {name: readings[digest] for name, digest in graph.recipe.inputs.items() if digest in readings}
-    tables = expand_glosses([READING.load(stored.folder()).entries for stored in sources.values()])
+    tables = as_words([READING.load(stored.folder()) for stored in sources.values()])
     citations = Citations({name: table.select(COLUMNS) for name, table in zip(sources, tables, strict=True)})
     inference = Inference(pair.source, pair.target, stages.graph.codec.load(graph.folder()), citations, None)
     if not {pair.source, pair.target} <= set(inference.graph.languages):

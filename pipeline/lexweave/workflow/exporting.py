@@ -8,6 +8,7 @@ from typing import Any
 import pyarrow.compute as pc
 
 from lexweave.dictionary.model import Dictionary
+from lexweave.dictionary.varieties import in_scripts
 from lexweave.errors import InputError
 from lexweave.export.bidix import ApertiumFiles, write_bidix
 from lexweave.export.entries import count_pairs
@@ -77,8 +78,10 @@ def whole_dictionary(pipeline: Pipeline, plan: Plan, pair: Pair) -> Dictionary:
     if not plan.export.with_listed:
         return dictionary
     inputs = {source.name: source.step.value().entries for source in pipeline.inputs}
-    entries = with_listed(dictionary.entries, inputs, (pair.source, pair.target), pipeline.verdicts, plan.filters)
-    return replace(dictionary, entries=entries)
+    entries = with_listed(
+        dictionary.entries, inputs, (pair.source, pair.target), pipeline.current_verdicts, plan.filters
+    )
+    return replace(dictionary, entries=in_scripts(entries, pair.language_names.values()))
 
 
 def check_export(plan: Plan, pairs: Sequence[Pair]) -> None:

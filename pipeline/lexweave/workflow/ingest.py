@@ -2,7 +2,7 @@
 
 import json
 import os
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import asdict, replace
 from functools import cache
@@ -10,11 +10,14 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any, NamedTuple
 
+import pyarrow as pa
 import pyarrow.parquet as pq
 
-from lexweave.dictionary.model import ENTRY_SCHEMA, Credit, Reading, Skipped, entry_table
+from lexweave.dictionary.model import DETAIL_COLUMNS, ENTRY_SCHEMA, Credit, Reading, Skipped, entry_table
+from lexweave.dictionary.respelling import with_one_spelling
 from lexweave.errors import InputError
 from lexweave.formats.registry import read_source, source_files
+from lexweave.glosses.expand import expand_glosses
 from lexweave.project.plan import Source
 from lexweave.store.checkpoints import json_digest
 from lexweave.store.files import file_digest
@@ -82,6 +85,11 @@ def given_input(name: str, reading: Reading, weight: float = 1.0) -> Input:
     return Input(name, weight, Step("ingest", name, None, lambda: reading, READING, _facts))
 
 
+def as_words(readings: Sequence[Reading]) -> list[pa.Table]:
+    """Their entries as the graph takes them: each word spelt in one way, and glosses replaced by their words."""
+    return expand_glosses(with_one_spelling([reading.entries for reading in readings]))
+
+
 def reading_notes(name: str, summary: dict[str, Any]) -> Iterator[str]:
     yield from summary["notes"]
     if summary["skipped"]:
@@ -97,13 +105,11 @@ def _facts(reading: Reading) -> dict[str, Any]:
         "first_skipped": reading.skipped[0] if reading.skipped else None,
         "credit": reading.credit,
         "notes": reading.notes,
-        "has_details": any(
-            reading.entries[name].null_count < len(reading.entries) for name in (*_CARRIED, "direction")
-        ),
+        "has_details": any(reading.entries[name].null_count < len(reading.entries) for name in _CARRIED),
     }
 
 
-_CARRIED = ("source_tags", "target_tags", "source_form", "target_form", "source_id", "sense_id")
+_CARRIED = [name for name in DETAIL_COLUMNS if name not in ("sense", "definition")]  # from the inputs to the output
 
 
 def _save(reading: Reading, folder: Path) -> None:

@@ -7,6 +7,7 @@ ingest -> graph -> propagate -> score -> decide -> export
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from functools import cached_property
+from itertools import product
 from pathlib import Path
 from typing import Any, TypeVar
 from urllib.parse import quote
@@ -20,10 +21,12 @@ from lexweave.compiled import start_compiler
 from lexweave.decision.decide import Decided, Rulings, decide, rulings_in
 from lexweave.dictionary.filters import Filters
 from lexweave.dictionary.model import ENTRY_SCHEMA, Credit, Dictionary, Reading
+from lexweave.dictionary.respelling import current_verdicts
+from lexweave.dictionary.varieties import in_scripts, with_varieties
 from lexweave.dictionary.verdicts import Verdict, rulings_on
 from lexweave.errors import LexweaveError
+from lexweave.export.carry import carry_details
 from lexweave.export.entries import new_entries
-from lexweave.glosses.expand import expand_glosses
 from lexweave.graph.build import build_graph
 from lexweave.graph.model import Graph
 from lexweave.graph.view import View, view_of
@@ -35,8 +38,9 @@ from lexweave.scorer.score import Scored, score, weigh
 from lexweave.scorer.training import Model, prior, train
 from lexweave.store.checkpoints import json_digest
 from lexweave.text.columns import to_numpy
+from lexweave.text.languages import FORMER_CODES
 from lexweave.workers import Workers, require_address_space
-from lexweave.workflow.ingest import Input, reading_notes
+from lexweave.workflow.ingest import Input, as_words, reading_notes
 from lexweave.workflow.step import Codec, Step, record_codec
 
 Value = TypeVar("Value")
@@ -97,7 +101,7 @@ class Pipeline:
     def tables(self) -> list[pa.Table]:
         """Each input's entries, with glosses replaced by their words, and a last column of weights."""
         readings: list[Reading] = self.workers.local().map(lambda _, source: source.step.value(), None, self.inputs)
-        return expand_glosses([reading.entries for reading in readings])
+        return as_words(readings)
 
     def entries(self) -> pa.Table:
         """All the tables in one, without their weights."""
@@ -217,9 +221,7 @@ class Pipeline:
         inputs = self.entries() if any(summary["has_details"] for summary in summaries) else None
         entries = new_entries(self.view(pair), scored, decided, pair.flipped, absent, filters or Filters(), inputs)
         if inputs is not None:
-            from lexweave.export.carry import carry_details
-
-            entries = carry_details(entries, inputs)
+            entries = in_scripts(with_varieties(carry_details(entries, inputs), inputs), pair.language_names.values())
         return Dictionary(
             entries, tuple(sorted({Credit(*summary["credit"]) for summary in summaries})), pair.language_names
         )
@@ -241,11 +243,18 @@ class Pipeline:
             if subject in (pair.name, "-".join(pair.languages)):
                 step.forget()
 
+    @cached_property
+    def current_verdicts(self) -> list[Verdict]:
+        """On the words as the inputs spell them now."""
+        return current_verdicts(self.verdicts, lambda *word: self.graph.value().find(*word) is not None)
+
     def _rulings(self, pair: Pair) -> tuple[Rulings, list[Verdict]]:
-        return rulings_in(self.graph.value(), pair.languages, self.verdicts)
+        return rulings_in(self.graph.value(), pair.languages, self.current_verdicts)
 
     def verdict_digest(self, pair: Pair) -> dict[str, str]:
-        return {"the list of verdicts": json_digest(sorted(rulings_on(pair.languages, self.verdicts).values()))}
+        codes = [{code, FORMER_CODES.get(code, code)} for code in pair.languages]
+        ruled = [verdict for a, b in product(*codes) for verdict in rulings_on((a, b), self.verdicts).values()]
+        return {"the list of verdicts": json_digest(sorted(ruled))}
 
     def _on_graph(self) -> dict[str, Step[Any]]:
         return {"the graph": self.graph}

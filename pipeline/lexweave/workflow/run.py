@@ -46,6 +46,11 @@ def pipeline_for(
     given: Sequence[Input] = (),
 ) -> Pipeline:
     """The one way to make a pipeline. Without a workspace it stays in memory. `given` are inputs that are no files."""
+    for path in plan.passed_over:
+        progress.note(
+            f"warning: {path} was inferred by lexweave, or holds verdicts, so it is no source; "
+            "to use it, name it by itself"
+        )
     cache = workspace.cache if workspace else None
     inputs = [*(file_input(source, cache, workers) for source in plan.sources), *given]
     verdicts = read_verdicts(plan.verdicts) if plan.verdicts else []

@@ -27,7 +27,7 @@ def retire_contradicted(pipeline: Pipeline, workspace: Workspace, renewed: Conta
 def _contradicted(table: Path, pipeline: Pipeline) -> Iterator[Verdict]:
     with suppress(LexweaveError, OSError, UnicodeError):  # it is no output
         pair = named_pair(table.stem)
-        if "." not in table.stem and (rulings := rulings_on((pair.source, pair.target), pipeline.verdicts)):
+        if "." not in table.stem and (rulings := rulings_on((pair.source, pair.target), pipeline.current_verdicts)):
             with table.open(encoding="utf-8", newline="\n") as lines:
                 written = {tuple(line.split("\t", 2)[:2]) for line in lines}
             for words, verdict in rulings.items():
