@@ -23,7 +23,7 @@ from lexweave.project.plan import Export, Plan, plan_for
 from lexweave.project.settings import Settings
 from lexweave.project.source_options import Items, parse_source_options, parts_of_speech
 from lexweave.report.evaluation import report_path, write_evaluation_report
-from lexweave.store.writing import writing
+from lexweave.store.writing import require_writable, writing
 from lexweave.workers import Workers
 from lexweave.workflow.exporting import whole_dictionary
 from lexweave.workflow.ingest import given_input
@@ -131,6 +131,8 @@ def evaluate(
     settings = Settings(threshold=threshold, method=method, consistency=consistency, one_to_one=one_to_one)
     name = evaluating.only_pair(_pair_names(pair))
     destination = None if report is None else report_path(_path(report))
+    if destination:
+        require_writable(destination)
     pipeline = _pipeline(dictionaries, Plan(settings=settings), threads, progress)
     golds = [
         GoldSource(label, partial(_read_frame, item, label)) if isinstance(item, DataFrame) else gold_file(_path(item))

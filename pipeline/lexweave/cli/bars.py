@@ -5,7 +5,9 @@ import threading
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import Any
+
+from rich import progress as bars
+from rich.console import Console
 
 from lexweave.cli.terminal import printable, remark
 from lexweave.compiled import watch_compiling
@@ -25,7 +27,7 @@ class Lines(Progress):
 
 
 class Bars(Progress):
-    def __init__(self, display: Any) -> None:
+    def __init__(self, display: bars.Progress) -> None:
         self._display = display
 
     @contextmanager
@@ -56,13 +58,10 @@ def _display() -> Iterator[Progress]:
     if not sys.stderr.isatty():
         yield Lines()
         return
-    from rich import progress
-    from rich.console import Console
-
     columns = (
-        progress.TextColumn("{task.description}", markup=False),
-        progress.BarColumn(),
-        progress.TimeElapsedColumn(),
+        bars.TextColumn("{task.description}", markup=False),
+        bars.BarColumn(),
+        bars.TimeElapsedColumn(),
     )
-    with progress.Progress(*columns, console=Console(stderr=True), redirect_stdout=False) as display:
+    with bars.Progress(*columns, console=Console(stderr=True), redirect_stdout=False) as display:
         yield Bars(display)

@@ -11,7 +11,12 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
+from filelock import FileLock, Timeout
+
 from lexweave.errors import InputError, LexweaveError
+
+if sys.platform != "win32":
+    import fcntl
 
 
 def file_digest(path: Path) -> str:
@@ -93,8 +98,6 @@ def remove_drafts(folder: Path, name: str = "") -> None:
 def taking_turns(folder: Path, wait: bool = True) -> Iterator[None]:
     """Lock a folder without leaving a file in it. Without `wait`, raise BlockingIOError if another has the lock."""
     if sys.platform == "win32":
-        from filelock import FileLock, Timeout
-
         try:  # Windows cannot lock a folder, but there filelock removes its file
             held = FileLock(folder / ".lexweave-lock").acquire(timeout=-1 if wait else 0)
         except Timeout:
@@ -102,8 +105,6 @@ def taking_turns(folder: Path, wait: bool = True) -> Iterator[None]:
         with held:
             yield
     else:
-        import fcntl
-
         descriptor = os.open(folder, os.O_RDONLY)
         try:
             fcntl.flock(descriptor, fcntl.LOCK_EX | (0 if wait else fcntl.LOCK_NB))

@@ -16,7 +16,6 @@ from lexweave.store.workspace import READER_PATIENCE, Workspace
 from lexweave.workers import Workers
 from lexweave.workflow.exporting import check_export, pair_steps
 from lexweave.workflow.ingest import Input, file_input
-from lexweave.workflow.ingest import reading_notes as reading_notes
 from lexweave.workflow.pipeline import NoCandidatesError, Pipeline
 from lexweave.workflow.remote import build_on_cluster
 from lexweave.workflow.stale_outputs import retire_contradicted
