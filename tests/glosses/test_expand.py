@@ -33,7 +33,7 @@ def listed_words(gloss, pos="", language="eng"):
     own = table([("a", pos, gloss), ("b", "", "x (y)")], target=language)
     rows = expand_glosses([own, pivots(language)])[0].to_pylist()
     known = pivots(language)["source"].to_pylist()
-    return {row["target"]: row["weight"] for row in rows if row["source"] == "a" and row["target"] in known}
+    return {row["target"]: row["share"] for row in rows if row["source"] == "a" and row["target"] in known}
 
 
 @pytest.mark.parametrize(
@@ -114,5 +114,11 @@ def test_a_gloss_stays_whole_where_no_other_input_has_its_words():
 def test_a_dictionary_of_plain_words_keeps_its_rows():
     own = table([(f"a{n}", "noun", f"word{n}") for n in range(200)] + [("b", "noun", "white fox")])
     expanded = expand_glosses([own, pivots("eng")])[0]
-    assert expanded.drop_columns("weight") == own
-    assert set(expanded["weight"].to_pylist()) == {1}
+    assert expanded.drop_columns("share") == own
+    assert set(expanded["share"].to_pylist()) == {1}
+
+
+def test_a_sense_has_one_definition_in_all_its_gloss_languages():
+    english, german = table([("a", "noun", "house, home")]), table([("a", "noun", "das Haus")], target="deu")
+    tables = expand_glosses([english, german, pivots("eng"), pivots("deu")])
+    assert {text for own in tables[:2] for text in own["definition"].to_pylist()} == {"das Haus / house, home"}

@@ -11,10 +11,11 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from lexweave.compiled import Array
+from lexweave.dictionary.filters import select_pair
 from lexweave.dictionary.model import entry_table
 from lexweave.glosses.items import gloss_items
 from lexweave.glosses.language import CAPITAL_SHARE, HEAD, KINDS, NEGATIONS, WHOLE, GlossLanguage, Match
-from lexweave.text.columns import from_numpy, string, strings, take, to_numpy
+from lexweave.text.columns import from_numpy, single, string, strings, take, to_numpy
 from lexweave.text.pos import word_class
 
 SAMPLE = 1000  # rows, by which a dictionary's style is judged
@@ -25,6 +26,7 @@ MAX_TRANSLATION = 3  # words; a longer item that no dictionary lists is an expla
 LATER_ITEM = 0.8  # the weight of each item but a sense's first
 
 _MARKED = re.compile(r"[,;(/\[_，；、،؛（]|\w\.\w|^[123][A-Z]{2}")
+_LINE = "line "
 _SIDES = (("source", "target"), ("target", "source"))
 
 
@@ -35,20 +37,26 @@ class _Gloss(NamedTuple):
 
 
 def expand_glosses(inputs: Sequence[pa.Table]) -> list[pa.Table]:
-    """Each input's entries, with a column `weight`: how much of its gloss's meaning a row stands for, up to 1.
+    """Each input's entries, with a last column `share`: how much of its gloss's meaning a row stands for, up to 1.
 
     A dictionary of plain words keeps its rows. In one of glosses, each item becomes a row with the gloss's `line`,
     every row gets a `sense`, and a sense without a `definition` gets its glosses as one.
     """
     glossed = [_gloss_languages(entries) for entries in inputs]
-    return [
-        _expanded(entries, languages, _Others(inputs, glossed, index)) if languages else _weighted(entries)
-        for index, (entries, languages) in enumerate(zip(inputs, glossed, strict=True))
-    ]
+    others = {index: _Others(inputs, glossed, index) for index, languages in enumerate(glossed) if languages}
+    parts = {index: _glossed_rows(inputs[index], glossed[index], others[index].languages) for index in others}
+    definitions = _definitions([glosses for _, glosses in parts.values()])
+    tables = list(map(_whole, inputs))
+    for (index, (plain, glosses)), texts in zip(parts.items(), definitions, strict=True):
+        glosses = _replaced(glosses, definition=pc.coalesce(single(glosses["definition"]), strings(texts)))
+        pairs = sorted(set(_columns(glosses, "source_lang", "target_lang")))
+        items = [_item_rows(_between(glosses, *pair), *pair, others[index]) for pair in pairs]
+        tables[index] = pa.concat_tables([_whole(plain), *items])
+    return tables
 
 
-def _weighted(entries: pa.Table) -> pa.Table:
-    return entries.append_column("weight", from_numpy(np.ones(len(entries), np.float32)))
+def _whole(entries: pa.Table) -> pa.Table:
+    return entries.append_column("share", from_numpy(np.ones(len(entries), np.float32)))
 
 
 def _gloss_languages(entries: pa.Table) -> set[str]:
@@ -115,33 +123,44 @@ class _Others:
         }
 
 
-def _expanded(entries: pa.Table, glossed: set[str], others: _Others) -> pa.Table:
+def _glossed_rows(entries: pa.Table, glossed: set[str], elsewhere: set[str]) -> tuple[pa.Table, pa.Table]:
+    """The rows to leave alone, and those with a gloss in a language that is found `elsewhere`."""
+
     def is_in(side: str, languages: set[str]) -> Array:
         return to_numpy(pc.is_in(entries[f"{side}_lang"], strings(list(languages))))
 
-    forward = is_in("target", glossed & others.languages)
+    forward = is_in("target", glossed & elsewhere)
     # A word list may have its glosses in the first column. Its headwords' language is then in no other input.
-    backward = is_in("source", glossed & others.languages) & ~is_in("target", others.languages)
-    rows = pa.concat_tables([entries.filter(from_numpy(forward)), _reversed(entries.filter(from_numpy(backward)))])
-    rows = _with_senses(rows)
-    parts = [_weighted(entries.filter(from_numpy(~forward & ~backward)))]
-    for source, target in sorted(set(_columns(rows, "source_lang", "target_lang"))):
-        wanted = pc.and_(pc.equal(rows["source_lang"], string(source)), pc.equal(rows["target_lang"], string(target)))
-        parts.append(_item_rows(rows.filter(wanted), source, target, others))
-    return pa.concat_tables(parts)
+    backward = is_in("source", glossed & elsewhere) & ~is_in("target", elsewhere)
+    first, last = entries.filter(from_numpy(forward)), entries.filter(from_numpy(backward))
+    turned = [select_pair(last, *pair) for pair in sorted(set(_columns(last, "target_lang", "source_lang")))]
+    return entries.filter(from_numpy(~forward & ~backward)), _with_senses(pa.concat_tables([first, *turned]))
 
 
-def _reversed(entries: pa.Table) -> pa.Table:
-    ends = ("", "_pos", "_lang", "_tags", "_form")
-    swapped = {f"{side}{end}": entries[f"{other}{end}"] for side, other in _SIDES for end in ends}
-    return entry_table(swapped | {"line": entries["line"]}, len(entries))
+def _definitions(tables: list[pa.Table]) -> list[list[str]]:
+    """For each row, all its sense's glosses. A table that was saved once for each language has a sense on one line."""
+    names = ("source_lang", "source", "source_pos", "sense")
+    keys = [
+        [(None if key[3].startswith(_LINE) else index, *key) for key in _columns(table, *names)]
+        for index, table in enumerate(tables)
+    ]
+    glosses: dict[tuple[Any, ...], dict[str, dict[str, None]]] = defaultdict(lambda: defaultdict(dict))
+    for own, table in zip(keys, tables, strict=True):
+        for key, (language, text) in zip(own, _columns(table, "target_lang", "target"), strict=True):
+            glosses[key][language][text] = None
+    return [[" / ".join("; ".join(texts) for _, texts in sorted(glosses[key].items())) for key in own] for own in keys]
+
+
+def _between(entries: pa.Table, source: str, target: str) -> pa.Table:
+    sides = pc.equal(entries["source_lang"], string(source)), pc.equal(entries["target_lang"], string(target))
+    return entries.filter(pc.and_(*sides))
 
 
 def _with_senses(entries: pa.Table) -> pa.Table:
     """Where a file numbers senses, a row without a number is its entry's only one. Elsewhere each line is a sense."""
     numbered = entries["sense"].null_count < len(entries)
     senses = [
-        sense or sense_id or ((entry or "only") if numbered else f"line {line}")
+        sense or sense_id or ((entry or "only") if numbered else f"{_LINE}{line}")
         for sense, sense_id, entry, line in _columns(entries, "sense", "sense_id", "source_id", "line")
     ]
     return _replaced(entries, sense=strings(senses))
@@ -155,17 +174,10 @@ def _item_rows(entries: pa.Table, headword_language: str, code: str, others: _Ot
         senses[word, pos, sense].append(_Gloss(row, text, gloss_items(text, known, "," not in word)))
     items = [item for glosses in senses.values() for gloss in glosses for item in gloss.items]
     language = GlossLanguage(code, known, items, others.in_language(NEGATIONS, code), others.in_language(KINDS, code))
-    found = [
-        (row, *match, "; ".join(gloss.text for gloss in glosses))
-        for (_, pos, _), glosses in senses.items()
-        for row, match in _sense_words(glosses, pos, language)
-    ]
-    rows, words, weights, definitions = zip(*found, strict=True) if found else [()] * 4
-    entries = take(entries, np.array(rows, np.int64))
-    entries = _replaced(
-        entries, target=strings(words), definition=pc.coalesce(entries["definition"], strings(definitions))
-    )
-    return entries.append_column("weight", from_numpy(np.array(weights, np.float32)))
+    found = [pair for (_, pos, _), glosses in senses.items() for pair in _sense_words(glosses, pos, language)]
+    entries = take(entries, np.array([row for row, _ in found], np.int64))
+    entries = _replaced(entries, target=strings([match.word for _, match in found]))
+    return entries.append_column("share", from_numpy(np.array([match.weight for _, match in found], np.float32)))
 
 
 def _sense_words(glosses: list[_Gloss], pos: str, language: GlossLanguage) -> list[tuple[int, Match]]:
