@@ -107,3 +107,36 @@ def test_identifiers_are_unique_and_repeat_between_exports(written):
     identifiers = written(dictionary(*rows)).xpath("//@id")
     assert len(set(identifiers)) == 6
     assert written(dictionary(pair("c", "w"))).xpath("//@id") == identifiers[-2:]
+
+
+def test_a_sense_keeps_its_place_order_and_grammar(read, written):
+    grammar = '<grammatical-info value="Nom"><trait name="class" value="3"/></grammatical-info>'
+    inner = f'<subsense id="s1a">{gloss("es", "orilla")}</subsense>'
+    senses = f'<sense id="s1" order="1">{grammar}{gloss("es", "banco")}{inner}</sense>'
+    senses += f'<sense id="s2" order="2">{gloss("es", "fila")}</sense>'
+    lexicon = read(lift_entry(form("en", "bank"), senses, f'guid="{GUID}"')).entries
+    links = [pair(*words, languages=("spa", "fra")) for words in (("orilla", "rive"), ("fila", "rang"))]
+    inferred = table(*(pair("bank", new, languages=("eng", "fra")) for new in ("rang", "rive")))
+    for entries in (lexicon, carry_details(inferred, table(*lexicon.to_pylist(), *links))):
+        tree = written(Dictionary(entries, ()))
+        assert [dict(sense.attrib) for sense in tree.xpath("entry/sense")] == [
+            {"id": "s1", "order": "1"},
+            {"id": "s2", "order": "2"},
+        ]
+        assert tree.xpath("entry/sense[1]/subsense/@id") == ["s1a"]
+        kept = tree.xpath("//sense/grammatical-info | //subsense/grammatical-info")
+        assert [etree.tostring(info, with_tail=False).decode() for info in kept] == [grammar]
+    assert tree.xpath("//subsense/gloss/text/text()") == ["rive"]
+
+
+def test_a_citation_form_does_not_replace_the_stem(read, written):
+    entry = lift_entry(form("sg", "ng"), f"<citation>{form('sg', 'ngû')}</citation>{WATER}", f'guid="{GUID}"')
+    tree = written(Dictionary(read(entry).entries, ()))
+    assert tree.xpath("entry/@guid") == [GUID]
+    assert (tree.xpath("//citation//text/text()"), tree.xpath("//lexical-unit")) == (["ngû"], [])
+
+
+def test_credits_are_a_comment_because_fieldworks_reads_no_description(written):
+    tree = written(dictionary(pair("a", "x")))
+    assert [child.tag for child in tree.getroot()] == ["entry"]
+    assert "(licence: GPL-3.0)" in tree.getroot().getprevious().text

@@ -1,4 +1,4 @@
-"""What the writers of XML and RDF share: entries as rows, confidences and credits as text."""
+"""What the writers of XML, RDF and HTML share: entries as rows, confidences and credits as text."""
 
 import re
 from collections.abc import Iterable
@@ -8,6 +8,21 @@ from lexweave.dictionary.model import Credit, Dictionary
 from lexweave.text.spelling import normalise_column
 
 GUID = re.compile(r"[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}", re.IGNORECASE)
+# FreeDict's customary labels. The other parts of speech keep their LexInfo names.
+POS_LABELS = {
+    "noun": "n",
+    "properNoun": "pn",
+    "verb": "v",
+    "adjective": "adj",
+    "adverb": "adv",
+    "preposition": "prep",
+    "pronoun": "pron",
+    "article": "art",
+    "numeral": "num",
+    "conjunction": "conj",
+    "interjection": "int",
+    "particle": "ptcl",
+}
 
 
 class Word(NamedTuple):
@@ -27,6 +42,7 @@ class Row(NamedTuple):
     direction: str | None
     confidence: float | None
     definition: str | None
+    sense_path: str | None
 
 
 def rows_of(dictionary: Dictionary) -> list[Row]:

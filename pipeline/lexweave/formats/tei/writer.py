@@ -6,24 +6,9 @@ from pathlib import Path
 from lexweave.dictionary.model import Dictionary
 from lexweave.dictionary.symbols import noun_genders
 from lexweave.formats.language_tags import LanguageTags
-from lexweave.formats.values import Row, Word, confidence_text, licences_of, rows_of
+from lexweave.formats.values import POS_LABELS, Row, Word, confidence_text, licences_of, rows_of
 from lexweave.formats.xml.writing import attributes, escape, write_xml
 
-# FreeDict's customary labels. The other parts of speech keep their LexInfo names.
-_POS_LABELS = {
-    "noun": "n",
-    "properNoun": "pn",
-    "verb": "v",
-    "adjective": "adj",
-    "adverb": "adv",
-    "preposition": "prep",
-    "pronoun": "pron",
-    "article": "art",
-    "numeral": "num",
-    "conjunction": "conj",
-    "interjection": "int",
-    "particle": "ptcl",
-}
 _GENDER_LABELS = {"masculine": "masc", "feminine": "fem", "neuter": "neut", "common": "common"}
 
 _Form = tuple[str, str, str]  # spelling, language, grammar as markup
@@ -84,6 +69,6 @@ def _entry(headword: _Form, senses: _Senses, tags: LanguageTags) -> Iterator[str
 
 
 def _form(word: Word) -> _Form:
-    grammar = word.pos and f"<pos>{escape(_POS_LABELS.get(word.pos, word.pos))}</pos>"
+    grammar = word.pos and f"<pos>{escape(POS_LABELS.get(word.pos, word.pos))}</pos>"
     grammar += "".join(f"<gen>{_GENDER_LABELS[gender]}</gen>" for gender in noun_genders(word.tags))
     return word.spelling, word.language, grammar and f"<gramGrp>{grammar}</gramGrp>"
