@@ -1,0 +1,1 @@
+"""Copies of a user's own file with new glosses added, and nothing else changed."""
