@@ -53,6 +53,7 @@ FORMATS = {
     "tbx": Format((".tbx",), "tbx", "", _root(b"martif|tbx")),
     "tmx": Format((".tmx",), "tmx", "", _root(b"tmx")),
     "turtle": Format((".ttl",), writer="turtle"),
+    "html": Format((".html",), writer="html.writer"),
 }
 READABLE = tuple(name for name, format in FORMATS.items() if format.reader)
 WRITABLE = tuple(name for name, format in FORMATS.items() if format.writer)

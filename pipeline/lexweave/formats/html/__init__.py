@@ -1,0 +1,1 @@
+"""A dictionary to read and print."""
