@@ -23,7 +23,7 @@ def carried(name, pairs, inputs):
         ("noun", ["n.f", "n.f", "n.f.nn"], "n.f.nn"),
         ("adjective", ["adj.f.sg", "adj.sup"], "adj"),
         ("verb", ["vblex.tv.pp"], "vblex.tv"),
-        ("properNoun", ["np.ant.f.sg"], "np.ant.f"),
+        ("properNoun", ["np.ant.f.sg"], "np.ant.f.sg"),
     ],
 )
 def test_a_word_gets_the_tags_that_are_its_own(pos, seen, chosen):
@@ -57,9 +57,64 @@ def test_a_gender_that_was_left_out_comes_from_the_partner():
     assert carried("target_tags", pairs, inputs) == ["n.m", "n", "n.m"]
 
 
-def test_a_name_of_unknown_kind_takes_its_partners():
-    inputs = [spanish("Ana", "np.ant.f", pos="properNoun")]
-    assert carried("source_tags", [pair("Ann", "Ana", "properNoun")], inputs) == ["np.ant"]
+def test_a_name_takes_its_partners_kind_and_gender_as_its_own_language_has_them():
+    def name(left, right, languages):
+        (source, source_tags), (target, target_tags) = left.split(), right.split()
+        return pair(source, target, "properNoun", languages, source_tags=source_tags, target_tags=target_tags)
+
+    inputs = [
+        name("Ana np.ant", "Anna np.ant.f.sg", ("spa", "cat")),
+        name("Roma np.loc", "Roma np.top.f.sg", ("spa", "cat")),
+        *(name(f"{word} np", f"{word} np", ("spa", "cat")) for word in ("Murray", "Lima")),
+        name("Murray np.cog", "Murray np.cog", ("por", "cat")),
+        name("Silva np.cog.mf.sp", "Silva np.cog.mf.sp", ("por", "cat")),
+        name("Lima np.top.f.sg", "Lima np.top.f.sg", ("por", "cat")),
+    ]
+    pairs = [pair(word, word, "properNoun", ("spa", "por")) for word in ("Murray", "Lima")]
+    assert carried("source_tags", pairs, inputs) == ["np.ant", "np.loc"]
+    assert carried("target_tags", pairs, inputs) == ["np.cog.mf.sp", "np.top.f.sg"]
+
+
+def test_a_stated_gender_beats_any_number_of_guesses():
+    shared = [pair("w", word, languages=("ita", "spa"), source_tags="n", target_tags="n") for word in "abc"]
+    stated = pair("w", "a", languages=("ita", "spa"), source_tags="n.f", target_tags="n.m")
+    inputs = [*shared, stated, *(spanish(word, "n.m") for word in "abc")]
+    assert carried("source_tags", [pair("w", "a", languages=("ita", "cat"))], inputs) == ["n.f"]
+
+
+@pytest.mark.parametrize(
+    ("pos", "pivot", "implied"),
+    [("adjective", "adj.pos", "adj.pos"), ("adjective", "adj.mf", "adj.mf"), ("noun", "n.f.sp", "n.f.sp")],
+)
+def test_tags_that_were_left_out_as_shared_come_from_the_pivot(pos, pivot, implied):
+    symbol = pivot.partition(".")[0]
+    inputs = [
+        pair("w", "p", pos, ("por", "spa"), source_tags=symbol, target_tags=symbol),
+        pair("leite", "leche", languages=("por", "spa"), source_tags="n.m", target_tags="n.f"),
+        spanish("p", pivot, pos=pos),
+    ]
+    pairs = [pair("a", "w", pos, ("ita", "por")), pair("b", "leite", languages=("ita", "por"))]
+    assert carried("target_tags", pairs, inputs)[0] == implied
+
+
+def test_a_tag_that_a_language_goes_without_is_not_implied():
+    inputs = [
+        pair("big", "grande", "adjective", source_tags="adj", target_tags="adj"),
+        pair("old", "viejo", "adjective", source_tags="adj.sint", target_tags="adj"),
+        pair("big", "gran", "adjective", ("eng", "cat"), source_tags="adj.sint", target_tags="adj"),
+    ]
+    pairs = [pair("a", word, "adjective", ("fra", "spa")) for word in ("grande", "viejo")]
+    assert carried("target_tags", pairs, inputs) == ["adj", "adj"]
+
+
+def test_a_noun_that_inflects_for_gender_gets_none():
+    inputs = [spanish("profesor", tags) for tags in ("n.m", "n.m", "n.f", "n.GD")]
+    assert carried("target_tags", [pair("teacher", "profesor")], inputs) == ["n"]
+
+
+def test_a_part_of_speech_that_only_serves_transfer_rules_is_not_carried():
+    inputs = [spanish("o", "detnt", pos="determiner"), pair("il", "x", "determiner", source_tags="det.def")]
+    assert carried("target_tags", [pair("il", "o", "determiner")], inputs) == ["det.def"]
 
 
 def test_a_stray_gender_in_a_language_without_any_is_dropped():

@@ -1,5 +1,6 @@
 """Which of a word's translations is its default, in each direction."""
 
+from math import isfinite
 from typing import Any
 
 import numpy as np
@@ -39,6 +40,15 @@ def defaults(word_ids: ArrayLike, priority: ArrayLike, taken: ArrayLike | None =
     chosen = np.zeros(len(words), dtype=bool)
     chosen[best_first[first]] = True
     return chosen
+
+
+def weight_in(text: str | None) -> float:
+    """An entry's weight as lt-comp takes it: 0 if it has none. The lowest is preferred."""
+    try:
+        weight = float(text or 0)
+    except ValueError:
+        return 0
+    return weight if isfinite(weight) else 0
 
 
 def direction_codes(left_to_right: NDArray[Any], right_to_left: NDArray[Any]) -> NDArray[np.int8]:

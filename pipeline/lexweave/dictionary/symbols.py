@@ -1,6 +1,7 @@
 """Apertium's symbols, in which every format's grammatical tags are kept."""
 
 import re
+from collections.abc import Sequence
 from functools import lru_cache
 from itertools import takewhile
 
@@ -46,7 +47,20 @@ GENDERS = {
     "mi": ("masculine",),
     "mp": ("masculine",),
 }
-UNDETERMINED_GENDER = "GD"
+NUMBERS = ("sg", "pl", "sp", "du")
+# A bidix writes these where the target inflects and the source does not. Transfer rules then choose a value.
+UNDETERMINED_GENDER, UNDETERMINED_NUMBER = "GD", "ND"
+# The kinds of name that stand in for one where a language lacks it, the closest first.
+SIMILAR_KINDS = {
+    "top": ("loc",),
+    "loc": ("top",),
+    "hyd": ("top", "loc"),
+    "cog": ("ant",),
+    "ant": ("cog",),
+    "pat": ("ant",),
+    "org": ("al",),
+    "al": ("org",),
+}
 # Below this share of nouns with a gender, a language is taken to have none, and the few that show one to be strays.
 GENDERED_SHARE = 0.1
 
@@ -57,7 +71,7 @@ _VERB_CLASSES = frozenset({"tv", "iv", "perf", "imperf", "impf", "dual", "ref", 
 _LEXICAL = {
     "n": _NOUN_CLASSES,
     "np": _NOUN_CLASSES,
-    "adj": frozenset({"sint", "mf", "mfn", "izo", "izl", "itg", "ord", "pos"}),
+    "adj": frozenset({"sint", "unsint", "mf", "mfn", "izo", "izl", "itg", "ord", "pos"}),
     "vblex": _VERB_CLASSES,
     "v": _VERB_CLASSES,
 }
@@ -97,11 +111,15 @@ def gender_in_tags(tags: str | None) -> str:
     return next((symbol for symbol in (tags or "").split(".")[1:] if symbol in GENDERS), "")
 
 
-@lru_cache(maxsize=4096)
-def own_tags(tags: str) -> str:
-    """The tags up to the first that is not the word's own."""
-    pos, *others = tags.split(".")
-    return ".".join([pos, *takewhile(_LEXICAL.get(pos, _KINDS).__contains__, others)])
+def count_lexical(tags: Sequence[str]) -> int:
+    """How many of the leading tags the word keeps in every inflection, the part of speech among them."""
+    lexical = _LEXICAL.get(tags[0], _KINDS)
+    return 1 + len(list(takewhile(lexical.__contains__, tags[1:])))
+
+
+@lru_cache(maxsize=1024)
+def split_tags(tags: str | None) -> tuple[str, ...]:
+    return tuple(filter(None, (tags or "").split(".")))
 
 
 def noun_genders(tags: str | None) -> tuple[str, ...]:

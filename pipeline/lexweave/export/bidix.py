@@ -1,14 +1,24 @@
 """Writes a pair's files for Apertium: the new bidix, the words that a monodix lacks, and a merged copy of a bidix."""
 
-from collections.abc import Iterable, Mapping
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
 
 from lexweave.dictionary.model import Dictionary
 from lexweave.errors import InputError
-from lexweave.formats.registry import write_dictionary
+from lexweave.formats.apertium.assumed import inflected
+from lexweave.formats.apertium.candidates import candidates_of
+from lexweave.formats.apertium.defaults import entries_of, with_reserves
+from lexweave.formats.apertium.headwords import Missing, look_up
+from lexweave.formats.apertium.merge import merge
+from lexweave.formats.apertium.missing import write_missing
+from lexweave.formats.apertium.monodix import read_monodix
+from lexweave.formats.apertium.writer import write_entries
 from lexweave.formats.selection import languages_in_name
+
+_SUSPICIOUS_SHARE = 0.75  # of the entries, whose words a monodix lacks
 
 
 @dataclass(frozen=True)
@@ -55,5 +65,30 @@ class Written(NamedTuple):
 
 def write_bidix(dictionary: Dictionary, languages: tuple[str, str], path: Path, files: ApertiumFiles) -> Written:
     """Write `path`, and beside it the files that `files` call for."""
-    write_dictionary(dictionary, path, "dix")
-    return Written([path.name], [])
+    monodixes = [read_monodix(files.monodixes[code]) if code in files.monodixes else None for code in languages]
+    offered = candidates_of(dictionary)
+    found, missing = look_up(with_reserves(offered) if files else offered, monodixes)
+    candidates = inflected(found)
+    write_entries(entries_of(candidates), languages, dictionary.credits, path)
+    written = Written([path.name], [])
+    if files.monodixes:
+        listing = path.with_suffix(".missing.tsv")
+        write_missing(missing, languages, monodixes, listing)
+        written.files.append(listing.name)
+        written.notes.extend(_missing_notes(missing, len(offered), languages, files, listing.name))
+    for original in files.merge_into:
+        order = languages_in_name(original)
+        copy = path.with_name(f"{path.stem if order == languages else '-'.join(order)}.merged.dix")
+        added = merge(candidates, monodixes, dictionary.credits, original, copy, flipped=order != languages)
+        written.files.append(copy.name)
+        written.notes.append(f"{copy.name} is {original.name} with {added:,} more pair{'s' * (added != 1)}")
+    return written
+
+
+def _missing_notes(
+    missing: list[Missing], rows: int, languages: tuple[str, str], files: ApertiumFiles, listing: str
+) -> Iterator[str]:
+    for side, count in sorted(Counter(word.side for word in missing).items()):
+        lacks = f"{files.monodixes[languages[side]].name} lacks the word of {count:,} of {rows:,} entries"
+        doubt = f". Check that it is the monodix of {languages[side]}" if count > _SUSPICIOUS_SHARE * rows else ""
+        yield f"{lacks}, which stay out of the .dix and are in {listing}{doubt}"

@@ -25,7 +25,7 @@ Expansion = tuple[str, str, int]  # left, right, and the directions in which the
 class Paradigms:
     def __init__(self, document: Document) -> None:
         self._document = document
-        self._expansions: dict[str, list[Expansion]] = {}  # complete only where the count is within MAX_EXPANSIONS
+        self.expansions: dict[str, list[Expansion]] = {}  # complete only where the count is within MAX_EXPANSIONS
         self._counts: dict[str, int] = {}
         self._open: list[Expansion] = []
         self._open_count = 0
@@ -39,7 +39,7 @@ class Paradigms:
 
     def close(self, name: str) -> None:
         """Only now may the paradigm be used, as in lt-comp, so no loop can form."""
-        self._expansions.setdefault(name, []).extend(self._open)
+        self.expansions.setdefault(name, []).extend(self._open)
         self._counts[name] = self._counts.get(name, 0) + self._open_count
         self._open, self._open_count = [], 0
 
@@ -62,15 +62,14 @@ class Paradigms:
         for reference in entry.iterchildren("par"):
             name = reference.get("n", "")
             if name not in self._counts:
-                problem = f"the paradigm {name[:80]!r} is used before it is defined, or in a loop; define it above"
-                raise InputError(self._document.path, problem, reference.sourceline)
+                raise undefined_paradigm(reference, self._document)
             count = self._checked(count * self._counts[name], entry)
         return count
 
     def _concatenate(self, starts: list[Expansion], endings: list[Expansion], entry: Element) -> list[Expansion]:
         count = len(starts) * len(endings)
         longest = _longest(starts) + _longest(endings)
-        self._check_length(longest, entry)
+        check_length(longest, entry, self._document)
         self._spend(count + len(endings), longest, entry)
         return [
             (left + more_left, right + more_right, directions & allowed)
@@ -80,7 +79,7 @@ class Paradigms:
         ]
 
     def _paradigm(self, reference: Element) -> list[Expansion]:
-        expansions = self._expansions[reference.get("n", "")]
+        expansions = self.expansions[reference.get("n", "")]
         for mark, attribute, pattern in ((TEXT_PARAMETER, "prm", "{}"), (SYMBOL_PARAMETER, "sa", "\x01{}\x02")):
             if value := reference.get(attribute):
                 expansions = self._substitute(expansions, mark, pattern.format(value), reference)
@@ -89,7 +88,7 @@ class Paradigms:
     def _substitute(self, expansions: list[Expansion], mark: str, value: str, reference: Element) -> list[Expansion]:
         uses = max((left.count(mark) + right.count(mark) for left, right, _ in expansions), default=0)
         longest = _longest(expansions) + uses * len(value)
-        self._check_length(longest, reference)
+        check_length(longest, reference, self._document)
         self._spend(len(expansions), longest, reference.getparent())
         return [(left.replace(mark, value), right.replace(mark, value), ways) for left, right, ways in expansions]
 
@@ -105,10 +104,18 @@ class Paradigms:
             raise InputError(self._document.path, problem, entry.sourceline)
         return count
 
-    def _check_length(self, length: int, entry: Element) -> None:
-        if length > 2 * MAX_CELL:
-            problem = f"the entry expands to a word over the limit of {MAX_CELL:,} characters; shorten or remove it"
-            raise InputError(self._document.path, problem, entry.sourceline)
+
+def check_length(length: int, entry: Element, document: Document) -> None:
+    if length > 2 * MAX_CELL:
+        problem = f"the entry expands to a word over the limit of {MAX_CELL:,} characters; shorten or remove it"
+        raise InputError(document.path, problem, entry.sourceline)
+
+
+def undefined_paradigm(reference: Element, document: Document) -> InputError:
+    problem = (
+        f"the paradigm {reference.get('n', '')[:80]!r} is used before it is defined, or in a loop; define it above"
+    )
+    return InputError(document.path, problem, reference.sourceline)
 
 
 def _longest(expansions: Iterable[Expansion]) -> int:

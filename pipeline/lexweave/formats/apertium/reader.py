@@ -4,12 +4,11 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from lexweave.dictionary.model import Reading, SourceOptions
-from lexweave.dictionary.symbols import without_numbering
 from lexweave.errors import InputError
-from lexweave.formats.apertium.pairs import distinct_pairs
+from lexweave.formats.apertium.markup import ALTERNATIVE, AUTHOR, LITERAL
+from lexweave.formats.apertium.pairs import distinct_pairs, summary
 from lexweave.formats.apertium.paradigms import MAX_EXPANSIONS, Expansion, Paradigms
-from lexweave.formats.apertium.strings import GROUP, PATTERN, SYMBOL
-from lexweave.formats.apertium.writer import ALTERNATIVE, AUTHOR, LITERAL
+from lexweave.formats.apertium.strings import PATTERN, SYMBOL, Tags, form_of, spelling_of, symbols_in
 from lexweave.formats.collect import Collector
 from lexweave.formats.language_tags import no_languages, side_languages
 from lexweave.formats.selection import MONOLINGUAL_NAME
@@ -75,7 +74,8 @@ class _Reader:
         if not pairs:
             return self.collector.skip(line, _fault(expansions), _outline(entry))
         uses_paradigms = len(entry) != 1 or entry[0].tag == "par"
-        for (left, right, *_), (left_tags, right_tags, directions) in pairs.items():
+        for (left, right, *_), rules in pairs.items():
+            left_tags, right_tags, directions = summary(rules)
             (source, source_form), (target, target_form) = _spelling(left, remarks), _spelling(right, remarks)
             if uses_paradigms:
                 size = len(left) + len(right) + sum(map(len, left_tags + right_tags))
@@ -83,13 +83,14 @@ class _Reader:
             if self._languages[0]:
                 self.collector.add(
                     line,
-                    *(source, left_tags[0] if left_tags else "", self._languages[0]),
-                    *(target, right_tags[0] if right_tags else "", self._languages[1]),
+                    *(source, _pos(left, left_tags, right_tags), self._languages[0]),
+                    *(target, _pos(right, right_tags, left_tags), self._languages[1]),
                     source_tags=".".join(left_tags),
                     target_tags=".".join(right_tags),
                     source_form=source_form,
                     target_form=target_form,
                     direction=_DIRECTIONS[0 if ignored else directions],
+                    weight=entry.get("w"),
                     confidence=confidence_in(remarks[0]) if remarks else None,
                 )
         return None
@@ -97,12 +98,14 @@ class _Reader:
 
 def _spelling(lemma: str, remarks: list[str]) -> tuple[str, str | None]:
     """The word, and its form in the transducer if that differs."""
-    if lemma.isalpha():
-        return lemma, None
-    form = lemma.replace(GROUP, "#")
-    pieces = lemma.split(GROUP)
-    word = "".join(pieces if LITERAL in remarks else map(without_numbering, pieces))
+    word, form = spelling_of(lemma, LITERAL not in remarks), form_of(lemma)
     return word, None if word == form else form
+
+
+def _pos(lemma: str, tags: Tags, partner: Tags) -> str:
+    """A multiword whose words each have tags is what its partner is, if one of its words is; or else its first."""
+    symbols = symbols_in(lemma) + tags[:1] if SYMBOL in lemma else tags[:1]
+    return next((symbol for symbol in (*partner[:1], *symbols) if symbol in symbols), "")
 
 
 def _fault(expansions: list[Expansion]) -> str:
