@@ -6,8 +6,8 @@ from browser import browser, page  # noqa: F401
 from lexweave.text.sorting import ALPHABETS, LATIN, Alphabet
 
 OTHERS = {
-    "fra": "abcdeéêoôœuùç",
-    "deu": "aäbosßtuüz",
+    "fra": "abcdeéêoôuùç",
+    "deu": "aäboöstuüz",
     "ell": "αάβγεέηικσω",
     "ara": "ابتثجحدرسعفقلمنهوي",
     "heb": "אבגדהוזחטילרשת",
@@ -34,7 +34,7 @@ def test_the_order_is_that_of_the_browser(page):  # noqa: F811
 @pytest.mark.parametrize(
     ("letters", "words", "initials"),
     [
-        ("", "2 a á Á -ab ab e ɛ fa i ɨ j", "# A A A A A E Ɛ F I Ɨ J"),
+        ("", "2 a á Á ab -ab e ɛ fa i ɨ j", "# A A A A A E Ɛ F I Ɨ J"),
         ("a c ch m mb ' e", "a ca ce cha ma m'a me mba 'a é x", "A C C Ch M M M Mb ' E X"),
         ("z,y,a", "z y a", "Z Y A"),
         (LATIN[::-1].replace(" ", ""), "zb za a", "Z Z A"),

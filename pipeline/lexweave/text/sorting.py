@@ -72,9 +72,10 @@ class Alphabet:
         self._dotless = {ord("I"): "ı", ord("İ"): "i"} if "ı" in listed else {}
         self._ranked = cache(self._ranks)
 
-    def key(self, word: str) -> tuple[list[Rank], str, str]:
-        """Letters count first, then accents, then case. Punctuation that is no letter counts with the accents."""
-        return [rank for rank, _ in self._letters(word)], unicodedata.normalize("NFD", word.lower()), word.swapcase()
+    def key(self, word: str) -> tuple[list[Rank], list[str], str]:
+        """Letters count first, then accents, then case and punctuation."""
+        accents = [part if _MARKS.match(part) else "" for part in unicodedata.normalize("NFD", word)]
+        return [rank for rank, _ in self._letters(word)], accents, word.swapcase()
 
     def initial(self, word: str) -> str:
         """The letter under which the word stands; "#" for a number or a sign."""
