@@ -7,6 +7,8 @@ format, so that imports are not timed. The exit status is 1 if a reader misses i
 """
 
 import argparse
+import base64
+import gzip
 import json
 import random
 import resource
@@ -15,6 +17,7 @@ import sys
 import tempfile
 import time
 from collections.abc import Iterator
+from itertools import accumulate
 from pathlib import Path
 
 from lexweave.cli.process import tune_process
@@ -23,6 +26,12 @@ TABLE_TARGET, XML_TARGET, MEMORY_TARGET = 100_000, 20_000, 1000
 SYLLABLES = [consonant + vowel for consonant in "bcdfgjklmnñprstvz" for vowel in "aeiouaeioué"]
 LANGUAGES = ["fr", "de", "es", "it", "pt", "nl", "sv", "fi", "pl", "ru", "tr", "ja"]
 WARM_UP = "warm-up"
+JMDICT_ENTRY = "<entry><k_ele><keb>{0}</keb></k_ele><sense><pos>{1}</pos><gloss>{2}</gloss></sense></entry>\n"
+TBX_ENTRY = (
+    '<termEntry><langSet xml:lang="en"><tig><term>{0}</term><termNote type="partOfSpeech">{1}</termNote></tig>'
+    '</langSet><langSet xml:lang="es"><tig><term>{2}</term></tig></langSet></termEntry>\n'
+)
+TMX_UNIT = '<tu><tuv xml:lang="en"><seg>{0}</seg></tuv><tuv xml:lang="es"><seg>{2}</seg></tuv></tu>\n'
 
 
 def word(chance: random.Random) -> str:
@@ -50,7 +59,21 @@ def write_dictionaries(folder: Path, count: int) -> Iterator[tuple[str, Path, in
             "a{3},eng,{3},{0}\nb{3},spa,{3},{2}\nc{3},fra,{3},{2}e\n",
         ),
     }
+    others = {
+        "Toolbox": ("eng-spa.sfm", "", "\\lx {0}\n\\ps {1}\n\\gn {2}\n\n", ""),
+        "Ding": ("de-en.txt", "", "{0} {{m}} [ugs.] :: {2}; {2}s\n", ""),
+        "dict.cc": ("cc.txt", "# DE-EN vocabulary database\n", "{0} {{m}}\t{2}\tnoun\t[bot.]\n", ""),
+        "CC-CEDICT": ("cedict.u8", "", "{0} {0}e [a1] /{2}/{2}s (old)/\n", ""),
+        "JMdict": ("JMdict.xml", "<JMdict>", JMDICT_ENTRY, "</JMdict>"),
+        "TBX": ("terms.tbx", "<tbx>", TBX_ENTRY, "</tbx>"),
+        "TMX": ("terms.tmx", "<tmx>", TMX_UNIT, "</tmx>"),
+    }
     folder.mkdir()
+    for label, (name, header, line, footer) in others.items():
+        (folder / name).write_text(header + "".join(line.format(*row) for row in rows) + footer, encoding="utf-8")
+        yield label, folder / name, XML_TARGET
+    yield "dictd", write_dictd(folder / "eng-spa.index", rows), XML_TARGET
+    yield "CLDF Dictionary", write_cldf_dictionary(folder, rows), XML_TARGET
     for label, (name, header, line) in texts.items():
         (folder / name).write_text(
             header + "".join(line.format(*row, n) for n, row in enumerate(rows)), encoding="utf-8"
@@ -66,6 +89,30 @@ def write_dictionaries(folder: Path, count: int) -> Iterator[tuple[str, Path, in
     for format in ("dix", "tei", "lift"):
         write_dictionary(dictionary, path := folder / f"eng-spa.{format}")
         yield format.upper(), path, XML_TARGET
+
+
+def write_dictd(index: Path, rows: list[tuple[str, str, str]]) -> Path:
+    def digits(number: int) -> str:
+        return base64.b64encode(number.to_bytes(6)).decode()
+
+    articles = [f"{source} /{source}/ <{pos}>\n{target}, {target}s\n".encode() for source, pos, target in rows]
+    places = zip(rows, accumulate(map(len, articles), initial=0), articles, strict=False)
+    lines = sorted(f"{row[0]}\t{digits(offset)}\t{digits(len(article))}\n" for row, offset, article in places)
+    index.write_text("".join(lines), encoding="utf-8")
+    index.with_suffix(".dict.dz").write_bytes(gzip.compress(b"".join(articles), 1))
+    return index
+
+
+def write_cldf_dictionary(folder: Path, rows: list[tuple[str, str, str]]) -> Path:
+    from pycldf import Dictionary
+
+    entries = "".join(f"{n},eng,{source},{pos}\n" for n, (source, pos, _) in enumerate(rows))
+    senses = "".join(f"{n},{target},{n}\n" for n, (_, _, target) in enumerate(rows))
+    (folder / "entries.csv").write_text("ID,Language_ID,Headword,Part_Of_Speech\n" + entries, encoding="utf-8")
+    (folder / "senses.csv").write_text("ID,Description,Entry_ID\n" + senses, encoding="utf-8")
+    dataset = Dictionary.in_dir(folder)
+    dataset["SenseTable", "description"].lang = "es"
+    return Path(dataset.write_metadata())
 
 
 def write_dump(path: Path, megabytes: float) -> None:

@@ -138,3 +138,17 @@ def test_output_validates_against_freedicts_schema(test_data, tmp_path):
     for written in (full, Dictionary(full.entries, (Credit("Notes", ""),)), Dictionary(dictionary().entries, ())):
         write_dictionary(written, tmp_path / "out.tei")
         schema.assertValid(etree.parse(tmp_path / "out.tei"))
+
+
+@pytest.mark.parametrize(
+    ("headword", "quote", "header", "words"),
+    [
+        ("a", "kid [informal], child", "", ["kid", "child"]),
+        ("ja, also", "well, yes", "", ["well, yes"]),
+        ("a", "he who laughs last of all, laughs best", "", ["he who laughs last of all, laughs best"]),
+        ("a", "well, yes", "<p>From WikDict</p>", ["well, yes"]),
+    ],
+)
+def test_a_quote_is_split_only_if_it_is_a_list(tmp_path, headword, quote, header, words):
+    reading = read_text(tmp_path / "deu-eng.tei", tei(tei_entry(headword, cit(quote)), header))
+    assert [target for _, target in columns(reading)] == words

@@ -69,3 +69,12 @@ def test_half_a_character_costs_one_pair(tmp_path):
 def test_unusable_dumps(tmp_path, text, cause):
     with pytest.raises(InputError, match=cause):
         read(tmp_path, "a.jsonl", text)
+
+
+def test_common_is_a_gender_and_a_prepositional_phrase_no_preposition(tmp_path):
+    entries = [
+        {"word": word, "lang_code": "en", "pos": pos, "translations": [{"code": "sv", "word": "x", "tags": ["common"]}]}
+        for word, pos in [("car", "noun"), ("at home", "prep_phrase")]
+    ]
+    reading = read(tmp_path, "a.jsonl", "\n".join(map(json.dumps, entries)))
+    assert (rows(reading, "source_pos", "target_tags"), reading.notes) == ([("noun", "n.ut"), ("", None)], ())

@@ -4,7 +4,6 @@ from typing import Annotated, Any
 
 import typer
 
-from lexweave.cli.options import expands as expands
 from lexweave.dictionary.model import SourceOptions
 from lexweave.project.source_options import parse_source_options
 

@@ -113,6 +113,7 @@ def recognise(text: str, pos_map: Mapping[str, str] | None = None) -> str | None
         return _NAMES[joined]
     if re.fullmatch(r"\w+(\.\w+)+|(<\w+>)+", label):  # Apertium symbols, of which the first is the part of speech
         return _NAMES.get(words[0])
+    words = [word for word in words if word != "a" or len(words) < 3]  # the article, in a note such as "in a park"
     named = {_NAMES[word] for word in words if word in _NAMES}  # "transitive verb", but not "adj/adv"
     return named.pop() if len(named) == 1 else None
 

@@ -68,7 +68,8 @@ def _support(counts: Iterable[int]) -> int:
 
 def _tabs_are_quoted(text: str) -> bool:
     """A quote is part of a word, unless the whole text is quoted just as a spreadsheet or R would have done it."""
-    if '"' not in text or text.startswith(OWN_HEADER):
+    first = text.find('"')
+    if first < 0 or text[first - 1 : first].strip("\t\n") or text.startswith(OWN_HEADER):
         return False
     cells, rest = _QUOTED_CELL.findall(text), _QUOTED_CELL.sub("", text)
     if '"' in rest:

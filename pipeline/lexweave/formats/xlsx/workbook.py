@@ -47,11 +47,11 @@ def _text_rows(workbook: CalamineWorkbook, name: str) -> Iterator[list[str]]:
     sheet = workbook.get_sheet_by_name(name, load_merged_cells=True)
     if sheet.start is not None:
         margin = [""] * sheet.start[1]  # calamine starts at the first row, but not at the first column
-        for row in sheet_rows(sheet):
-            yield margin + [cell if isinstance(cell, str) else cell_text(cell) for cell in row]
+        for row in _sheet_rows(sheet):
+            yield margin + [cell if isinstance(cell, str) else _cell_text(cell) for cell in row]
 
 
-def sheet_rows(sheet: CalamineSheet) -> Iterator[list[Any]]:
+def _sheet_rows(sheet: CalamineSheet) -> Iterator[list[Any]]:
     """A cell that is merged down a column, as a headword is beside its translations, belongs to each of its rows."""
     merges: dict[int, dict[int, int]] = {}  # first row -> column -> last row
     for (top, left), (bottom, right) in sheet.merged_cell_ranges or ():
@@ -69,7 +69,7 @@ def sheet_rows(sheet: CalamineSheet) -> Iterator[list[Any]]:
         yield row
 
 
-def cell_text(cell: object) -> str:
+def _cell_text(cell: object) -> str:
     if isinstance(cell, bool):  # the word that was typed depends on the language of the user's Excel
         return f"{NOT_TEXT}the truth value {str(cell).upper()}"
     if isinstance(cell, int | float):

@@ -1,0 +1,44 @@
+import pytest
+
+from lexweave.dictionary.respelling import current_verdicts, with_one_spelling
+from lexweave.dictionary.verdicts import Verdict
+from xml_dictionaries import pair, table
+
+WORDS = {"x", "Haus", "big", "large", "well, yes", "собака", "l'eau", "d’or", "mouse", "dog"}
+
+
+def has_word(language, word):
+    return word in WORDS and language != "tgl"
+
+
+def test_two_ways_to_type_a_word_become_one_only_where_both_occur():
+    tables = [table(pair("l’eau", "a"), pair("d’or", "b"), pair("l’air", "c")), table(pair("l'eau", "d'or"))]
+    assert with_one_spelling(tables)[0]["source"].to_pylist() == ["l'eau", "d’or", "l’air"]
+
+
+@pytest.mark.parametrize(
+    ("stored", "now"),
+    [
+        ("Haus {n} [ugs.]", ["Haus"]),
+        ("<b>dog</b>", ["dog"]),
+        ("mouse (animal)", ["mouse"]),
+        ("big, large", ["big", "large"]),
+        ("well, yes", ["well, yes"]),
+        ("соба́ка", ["собака"]),
+        ("l’eau", ["l'eau"]),
+        ("d'or", ["d’or"]),
+        ("new (word)", ["new (word)"]),
+    ],
+)
+def test_a_stored_verdict_finds_todays_words(stored, now):
+    verdicts = current_verdicts([Verdict("fra", "rus", "x", stored, False)], has_word)
+    assert [verdict.target for verdict in verdicts] == now
+
+
+def test_a_verdict_follows_its_language_to_a_new_code():
+    assert current_verdicts([Verdict("eng", "tgl", "x", "x", False)], has_word)[0].target_lang == "fil"
+
+
+def test_a_verdict_on_todays_word_outranks_an_older_one():
+    today, older = Verdict("deu", "eng", "Haus", "x", True), Verdict("eng", "deu", "x", "Haus {n}", False)
+    assert current_verdicts([today, older], has_word) == [today]

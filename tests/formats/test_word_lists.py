@@ -1,0 +1,70 @@
+"""Ding, dict.cc, CEDICT and JMdict."""
+
+import gzip
+
+import pytest
+
+from lexweave.errors import InputError
+from table_reading import languages, read, rows, skips
+
+JMDICT = """<?xml version="1.0"?><!DOCTYPE JMdict [<!-- a <b> -->
+<!ENTITY v5 "Godan verb with 'u' ending"><!ENTITY sK "search-only kanji form"><!ENTITY col "colloquial">]>
+<JMdict><entry><ent_seq>1</ent_seq><k_ele><keb>会う</keb></k_ele><k_ele><keb>遭う</keb></k_ele>
+<k_ele><keb>逢ふ</keb><ke_inf>&sK;</ke_inf></k_ele><r_ele><reb>あう</reb></r_ele>
+<sense><pos>&v5;</pos><gloss>to meet (a person)</gloss><gloss g_type="expl">to come together</gloss></sense>
+<sense><stagk>遭う</stagk><misc>&col;</misc><gloss xml:lang="ger">erleiden</gloss></sense></entry></JMdict>"""
+
+
+def test_ding_keeps_what_its_notes_tell(tmp_path):
+    text = (
+        "# License :: GPL\netw. lesen; schmökern [ugs.] {vt} :: to read sth.\n"
+        "Haus {n} (Bau; Heim) /Hs./ | Häuser {pl} :: house <hous> | houses\na | b :: c\n"
+    )
+    reading = read(tmp_path, "de-en", text)
+    assert rows(reading, "source", "source_pos", "source_tags", "source_label", "target") == [
+        ("lesen", "verb", None, "etw. ~", "read"),
+        ("schmökern", "verb", None, "ugs.", "read"),
+        ("Haus", "noun", "n.nt", "Bau; Heim; Hs.", "house"),
+        ("Häuser", "noun", None, "pl", "houses"),
+    ]
+    assert (skips(reading), reading.credit.licence) == ([(4, "malformed-row")], "GPL")
+
+
+def test_dictcc_takes_its_languages_from_its_first_line(tmp_path):
+    text = "\ufeff# EN-DE vocabulary database\tcompiled by dict.cc\r\n\r\nto wash\t(sich) waschen\tverb\r\n"
+    reading = read(tmp_path, "deu-eng.txt", text + "R&amp;D\tForschung {f}\r\n")
+    assert languages(reading) == {("eng", "deu")}
+    assert rows(reading, "source", "target", "target_tags") == [("wash", "waschen", None), ("R&D", "Forschung", "n.f")]
+
+
+def test_cedict_has_both_scripts_and_no_references(tmp_path):
+    text = "說 说 [shuo1] /to speak; to say/(literary) theory/see 說話|说话[shuo1 hua4]/\n乙 乙 [yi3] /surname Yi/\n"
+    reading = read(tmp_path, "cedict.txt", text, languages=("zh-Hans", "en"))
+    assert rows(reading, "source", "source_script", "source_pos", "target", "sense") == [
+        ("说", "Hans", "verb", "speak", "1"),
+        ("说", "Hans", "verb", "say", "1"),
+        ("说", "Hans", "", "theory", "2"),
+    ]
+    assert skips(reading) == [(2, "no-translation")]
+    assert languages(read(tmp_path, "a.u8", "# HanDeDict\n書 书 [shu1] /Buch/\n")) == {("zho", "deu")}
+
+
+def test_jmdict_senses_keep_to_their_spellings(tmp_path):
+    reading = read(tmp_path, "JMdict.gz", gzip.compress(JMDICT.encode()))
+    assert rows(reading, "source", "source_pos", "source_label", "target", "target_lang", "definition") == [
+        ("会う", "verb", None, "meet", "eng", "to come together"),
+        ("遭う", "verb", None, "meet", "eng", "to come together"),
+        ("遭う", "verb", "colloquial", "erleiden", "deu", None),
+    ]
+
+
+@pytest.mark.parametrize("text", ["Haus :: house\n", "書 书 [shu1] /livre/\n"])
+def test_unstated_languages_are_asked_for(tmp_path, text):
+    with pytest.raises(InputError, match="--languages"):
+        read(tmp_path, "words.txt", text)
+
+
+def test_a_line_whose_words_multiply_is_refused(tmp_path):
+    words = "; ".join(f"w{number}" for number in range(700))
+    with pytest.raises(InputError, match=r"line 1.*limit"):
+        read(tmp_path, "de-en.txt", f"{words} :: {words}\n")
