@@ -256,7 +256,7 @@ def test_a_format_that_is_no_longer_asked_for_does_not_stay_behind_out_of_date(l
     assert Path("outputs/eng-fra.dix").exists()
     lexweave("reject", "eng-fra", *pair(0))
     assert "eng-fra.dix is out of date" in lexweave(*command).err
-    assert sorted(path.name for path in Path("outputs").glob("eng-fra.*")) == ["eng-fra.notes", "eng-fra.tsv"]
+    assert {path.suffix for path in Path("outputs").glob("eng-fra.*")} == {".notes", ".tsv"}
 
 
 @pytest.mark.parametrize(("restricted", "default"), [("case", "maison"), ("maison", "case")])

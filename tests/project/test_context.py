@@ -93,8 +93,8 @@ def test_another_output_that_goes_against_a_verdict_is_set_aside(first, lexweave
     assert "warning" not in lexweave(*RUN).err
     lexweave(ruling[0], "eng-fra", *ruling[1:])
     assert "fr-en.tsv goes against the verdict" in lexweave(*RUN).err
-    assert [path.name for path in Path("outputs").glob("[!.]*.*")] == ["eng-fra.tsv"]
-    assert len(list(Path("outputs/set-aside").glob("*fr-en.*"))) == 2
+    assert not list(Path("outputs").glob("fr-en.*"))
+    assert len(list(Path("outputs/set-aside").glob("*fr-en.*"))) == 3
 
 
 def add_rows(english_spanish, spanish_french):

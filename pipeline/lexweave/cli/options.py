@@ -18,6 +18,9 @@ from lexweave.workers import Workers
 PAIR = typer.Option("--pair", metavar="SRC-TGT", help="The pair to infer, such as eng-fra, or `all`. Repeatable.")
 WorkspaceOption = Annotated[Path, typer.Option("--workspace", metavar="DIR", help="Where outputs and checkpoints go.")]
 JsonOption = Annotated[bool, typer.Option("--json", help="Print the result as JSON.")]
+AlphabetOption = Annotated[
+    str | None, typer.Option(metavar="LETTERS", help="The headwords' letters in order, for html: 'a b c ch d'.")
+]
 PairArgument = Annotated[str, typer.Argument(metavar="PAIR", help="The two languages, such as eng-fra.")]
 PathsArgument = Annotated[list[Path], typer.Argument(metavar="PATH...", help="Dictionaries, or folders of them.")]
 
@@ -100,12 +103,19 @@ def export_options(
             metavar="FILE", help="Also write a copy of this Apertium bidix, with the new entries. Repeatable."
         ),
     ] = None,
+    write_back: Annotated[
+        list[Path] | None,
+        typer.Option(metavar="FILE", help="Also write a copy of this source, with the new glosses. Repeatable."),
+    ] = None,
+    alphabet: AlphabetOption = None,
 ) -> dict[str, Any]:
     """The fields of Export that the user gave."""
     return _given(
         with_listed=with_listed,
         monodix=_monodixes(monodix) if monodix else None,
         merge_into=tuple(merge_into) if merge_into else None,
+        write_back=tuple(write_back) if write_back else None,
+        alphabet=alphabet,
     )
 
 

@@ -15,6 +15,7 @@ from lexweave.cli.source_options import source_options
 from lexweave.cli.terminal import remark, say, say_json, say_table
 from lexweave.dictionary.model import SourceOptions
 from lexweave.errors import LexweaveError
+from lexweave.export.untranslated import SUFFIX
 from lexweave.project.context import locate
 from lexweave.project.plan import Plan
 from lexweave.workers import Workers
@@ -88,9 +89,10 @@ def _show_pair(done: PairResult, graph: dict[str, Any], plan: Plan) -> None:
     say(line)
     if done.files:
         export = done.summaries["export"]
+        files = [str(path) for path in done.files if not path.name.endswith(SUFFIX)]
         pairs = export["pairs"] - export["listed"]
         listed = f" and {export['listed']:,} listed" if plan.export.with_listed else ""
-        say(f"{done.pair.name}: {pairs:,} new{listed} pair{'s' * (pairs != 1)} in {', '.join(map(str, done.files))}")
+        say(f"{done.pair.name}: {pairs:,} new{listed} pair{'s' * (pairs != 1)} in {', '.join(files)}")
         for *languages, links in graph["dictionaries"]:
             if tuple(languages) == done.pair.languages and not listed:
                 say(

@@ -44,6 +44,8 @@ _NOTES = {
     "with_listed": "also write the pairs that the sources list",
     "monodix": 'such as {ita = "apertium-ita.ita.dix"}',
     "merge_into": "Apertium bilingual dictionaries, of which to write copies with the new entries",
+    "write_back": "sources, of which to write copies with the new glosses",
+    "alphabet": 'for the format html, such as "a b c ch d"',
     "source_loss": "share of a source's entries",
     "source_change": "share of a source's pairs that others replace",
     "pair_loss": "share of an output's pairs",

@@ -110,6 +110,8 @@ class ExportSection(Section):
     with_listed: bool = Export.with_listed
     monodix: dict[str, Text] = {}
     merge_into: list[Text] = []
+    write_back: list[Text] = []
+    alphabet: str = Export.alphabet
 
 
 class GuardLimits(Section):
@@ -160,8 +162,8 @@ class Project:
     def export(self) -> Export:
         section = self.contents.export
         monodix = {language_code(language): self.path_of(name) for language, name in section.monodix.items()}
-        paths: dict[str, Any] = {"monodix": monodix, "merge_into": tuple(map(self.path_of, section.merge_into))}
-        return Export(**section.model_dump() | paths)
+        paths = {name: tuple(map(self.path_of, getattr(section, name))) for name in ("merge_into", "write_back")}
+        return Export(**{**section.model_dump(), **paths, "monodix": monodix})
 
     def path_of(self, name: str) -> Path:
         return self.folder / Path(name).expanduser()

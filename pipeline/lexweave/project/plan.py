@@ -37,10 +37,12 @@ class Export:
     with_listed: bool = False
     monodix: dict[str, UserPath] = field(default_factory=dict)  # by language
     merge_into: tuple[UserPath, ...] = ()
+    write_back: tuple[UserPath, ...] = ()
+    alphabet: str = ""
 
     @property
     def files(self) -> list[Path]:
-        return [*self.monodix.values(), *self.merge_into]
+        return [*self.monodix.values(), *self.merge_into, *self.write_back]
 
 
 @dataclass(frozen=True)
