@@ -7,19 +7,23 @@ import os
 import shutil
 
 import pytest
+from playwright.sync_api import sync_playwright
 
 # Chromium's own traffic (updates, sync) would slow the tests and has nothing to do with the page.
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
 
 
+def installed(*names):
+    program = next(filter(None, map(shutil.which, names)), None)
+    if program is None:
+        (pytest.fail if os.environ.get("CI") == "true" else pytest.skip)(f"{names[0]} is not on PATH")
+    return program
+
+
 @pytest.fixture(scope="module")
 def browser():
     """For one module at a time, since Playwright keeps an event loop running that other tests would trip over."""
-    program = shutil.which("chromium") or shutil.which("chromium-browser")
-    if program is None:
-        (pytest.fail if os.environ.get("CI") == "true" else pytest.skip)("chromium is not on PATH")
-    from playwright.sync_api import sync_playwright
-
+    program = installed("chromium", "chromium-browser")
     with sync_playwright() as playwright:
         chromium = playwright.chromium.launch(executable_path=program, args=QUIET)
         yield chromium

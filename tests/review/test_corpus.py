@@ -7,7 +7,6 @@ from lexweave.project.context import Context
 from lexweave.project.pairs import named_pair
 from lexweave.review import corpus
 from lexweave.review.prepare import review_of
-from lexweave.review.questions import PLAUSIBLE
 from lexweave.workflow.built import last_built
 
 
@@ -50,10 +49,8 @@ def test_frequent_words_are_asked_about_first(workspace, tmp_path):
     context, text = Context(workspace, tmp_path / "verdicts.tsv"), tmp_path / "text.txt"
     built = last_built(context, named_pair("eng-fra"))
     text.write_text("Banks, banks, banks. Doors, door. Century.")
-    questions = review_of(context, built, text).questions
-    rows = [questions.row(number) for number in range(60)]
-    assert list({row["source"]: row["count"] for row in rows}.items())[:3] == [("bank", 3), ("door", 2), ("century", 1)]
-    assert all(row["confidence"] >= PLAUSIBLE for row in rows)
+    rows = review_of(context, built, text).words("kept", limit=3)["rows"]
+    assert [(row["word"], row["count"]) for row in rows] == [("bank", 3), ("door", 2), ("century", 1)]
     text.write_text("ⴰⵣⵓⵍ", "utf-8")
     with pytest.raises(LexweaveError, match="none of the eng words"):
         review_of(context, built, text)

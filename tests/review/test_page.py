@@ -5,103 +5,277 @@ from playwright.sync_api import expect
 
 from browser import browser, page  # noqa: F401
 from lexweave.dictionary.verdicts import Verdict
-from lexweave.project.verdicts import read_verdicts, record_verdicts
-from lexweave.review import session as review
+from lexweave.project.spot_checks import read_sample
+from lexweave.project.verdicts import read_notes, read_verdicts, record_verdicts
+from lexweave.review import edits
 
 expect.set_options(timeout=20_000)
+BANK = "مصرف"
+HEADER = "source_lang\ttarget_lang\tsource\ttarget\tverdict\tnote\tspeaker\n"
+
+
+class Reviewer:
+    """Uses the page as a person would, who looks before each key."""
+
+    def __init__(self, tab, server, width=1400):
+        self.tab, self.path = tab, server.review.verdicts
+        tab.set_viewport_size({"width": width, "height": 800})
+        tab.goto(server.address)
+        self.look()
+
+    def look(self):
+        expect(self.tab.locator("main")).to_have_attribute("aria-busy", "false")
+        self.tab.wait_for_timeout(170)
+
+    def press(self, *keys):
+        for key in keys:
+            self.tab.keyboard.press(key)
+            self.look()
+
+    def click(self, selector):
+        self.tab.click(selector)
+        self.look()
+
+    def type(self, key, text):
+        self.press(key)
+        self.tab.keyboard.insert_text(text)
+        self.press("Enter")
+
+    def show(self, name):
+        self.tab.select_option("#show", name)
+        self.look()
+
+    @property
+    def pair(self):
+        return tuple(self.tab.locator("#current bdi").all_text_contents())
+
+    @property
+    def saved(self):
+        return {(verdict.source, verdict.target): verdict.accepted for verdict in read_verdicts(self.path)}
 
 
 @pytest.fixture
-def tab(page, server):  # noqa: F811
-    """The open page. It must ask nothing of any other address, and break no rule of its own policy."""
+def user(page, server):  # noqa: F811
+    """At the word for a bank. The page must ask nothing of any other address, and break no rule of its policy."""
     faults = []
     page.on("request", lambda request: request.url.startswith(server.address.split("#")[0]) or faults.append(request))
     page.on("console", lambda message: "Content Security Policy" in message.text and faults.append(message.text))
-    page.goto(server.address)
-    expect(page.locator("#evidence")).to_be_visible()
-    yield page
+    reviewer = Reviewer(page, server)
+    reviewer.type("/", BANK)
+    yield reviewer
     assert not faults
 
 
-def saved(server):
-    return {(verdict.source, verdict.target): verdict.accepted for verdict in read_verdicts(server.review.verdicts)}
-
-
-def search(tab, text):
-    tab.keyboard.press("/")
-    tab.keyboard.insert_text(text)
-    tab.keyboard.press("Enter")
-
-
-def test_quick_keys_rule_on_the_rows_in_order_and_undo_goes_back(tab, server):
-    pair, badges = server.review.questions.pair, tab.locator("#list .badge")
-    record_verdicts(server.review.verdicts, [Verdict("eng", "fra", *pair(3), True)])
-    tab.keyboard.type("arjr")
-    expect(badges.nth(3)).to_have_text("rejected")
-    assert saved(server) == {pair(0): True, pair(1): False, pair(3): False}
-    tab.keyboard.type("uu")
-    expect(tab.locator("#tally")).to_have_text("2 accepted · 0 rejected")
-    assert saved(server) == {pair(0): True, pair(3): True}
-    expect(tab.locator("h2 > span").first).to_have_text(" – ".join(pair(1)))
-
-    tab.select_option("#show", "rejected")
-    expect(tab.locator("#detail")).to_have_text("No pair matches.")
-    tab.keyboard.press("u")
-    expect(tab.locator("#undo")).to_be_disabled()
-    expect(tab.locator("#list [aria-selected=true]")).to_contain_text(pair(0)[0])
-    assert saved(server) == {pair(3): True}
-
-
-def test_a_verdict_is_not_shown_until_it_is_on_disk(tab, server, monkeypatch):
+@pytest.fixture
+def slow_disk(monkeypatch):
+    """Saving waits until this event is set."""
     gate = threading.Event()
-    monkeypatch.setattr(review, "record_verdicts", lambda *given: gate.wait(30) and record_verdicts(*given))
-    tab.keyboard.press("a")
-    expect(tab.locator("#saved")).to_have_text("Saving…")
-    expect(tab.locator(".badge.accepted")).to_have_count(0)
-    gate.set()
-    expect(tab.locator("#saved")).to_contain_text("Saved")
-    assert len(saved(server)) == 1
+    monkeypatch.setattr(
+        edits, "record_verdicts", lambda *given, **more: gate.wait(30) and record_verdicts(*given, **more)
+    )
+    return gate
 
 
-def test_a_failed_write_says_so_and_stays_on_the_pair(tab, server, monkeypatch):
-    def full(*_):
+@pytest.mark.parametrize("width", [400, 1400])
+def test_a_word_is_reviewed_by_keyboard_and_mouse(page, server, width):  # noqa: F811
+    tab, user = page, Reviewer(page, server, width)
+    user.type("/", BANK)
+    expect(tab.locator(".senses li")).to_have_text(
+        ["مؤسسة تحفظ المال وتقرضه English bank", "قناة لتصريف الماء (الزائد) English drain"]
+    )
+    expect(tab.locator("#grounds")).to_contain_text("Both are translated by")
+    expect(tab.locator("#evidence")).to_be_hidden()
+    user.press("d")
+    expect(tab.locator("#evidence")).to_be_visible()
+    first = user.pair
+    user.press("a")
+    second = user.pair
+    user.click("#reject")
+    third = user.pair
+    user.type("e", "钱庄")
+    user.type("n", "旧称, rare")
+    user.click("#add")
+    tab.keyboard.insert_text("水渠")
+    user.click("#save")
+    expected = {first: True, second: False, third: False, (BANK, "钱庄"): True}
+    assert user.saved == expected | {(BANK, "水渠"): True}
+    assert list(read_notes(user.path).values()) == ["旧称, rare"]
+    expect(tab.locator("#progress")).to_contain_text("3 of ")
+    assert tab.evaluate("[...document.querySelectorAll('html, section')].every(e => e.scrollWidth <= e.clientWidth)")
+    user.click(f"[aria-label='reject {first[1]}']")
+    assert user.saved[first] is False
+    user.press("u", "u")
+    assert user.saved == expected
+    user.press(*"uuuu")
+    assert not user.saved
+    expect(tab.locator("#undo")).to_be_disabled()
+
+
+def test_words_of_either_direction_keep_their_places(user):
+    user.type("t", "بنك")
+    for place in ("#current", "#why h2"):
+        expect(user.tab.locator(f"{place} bdi")).to_have_text([BANK, "بنك"])
+        source, target = (word.bounding_box()["x"] for word in user.tab.locator(f"{place} bdi").all())
+        assert source < target
+    assert user.tab.locator(".target > bdi").first.get_attribute("lang") == "zh"
+
+
+def test_pairs_that_were_never_proposed_are_shown_and_any_word_can_be_translated(user):
+    record_verdicts(user.path, [Verdict("zho", "ara", "太阳", "شمس", True)])
+    user.type("/", "太阳")
+    assert user.pair == ("شمس", "太阳")
+    for word, translation in ("يتيم", "孤儿"), ("قمر", "月亮"):
+        user.type("/", word)
+        user.type("t", translation)
+    user.type("/", "")
+    user.press("/", "Delete")
+    user.show("accepted")
+    expect(user.tab.locator("#words li")).to_have_text(["شمس太阳", "قمر月亮", "يتيم孤儿"])
+
+
+def test_undo_restores_a_line_as_it_was(user):
+    lines = "# lexweave verdicts format 1\n" + HEADER + "\t".join(("ara", "zho", *user.pair, "Yes", "rare", "B")) + "\n"
+    user.path.write_text(lines, "utf-8")
+    user.press("c")
+    assert (user.saved, list(read_notes(user.path).values())) == ({}, ["rare"])
+    user.press("u")
+    assert user.path.read_text("utf-8").splitlines()[1:] == lines.splitlines()[1:]
+
+
+@pytest.mark.parametrize("key", "ar")
+def test_undo_leaves_another_tabs_later_verdict(user, server, key):
+    pair, other = user.pair, Reviewer(user.tab.context.new_page(), server)
+    other.type("/", BANK)
+    user.press("a")
+    other.press(key)
+    user.press("u")
+    expect(user.tab.locator("#failure")).to_contain_text("Nothing was undone")
+    assert user.saved == {pair: key == "a"}
+    user.press("j")
+    expect(user.tab.locator("#failure")).to_be_hidden()
+
+
+@pytest.mark.parametrize("control", ["#show", "#basis", "#pos", "#text", "#accept", "#details summary"])
+def test_letters_rule_only_while_the_list_has_the_focus(user, control):
+    user.tab.focus(control)
+    user.press(*"arar")
+    assert not user.path.exists()
+
+
+def test_an_input_method_gives_no_verdict(user):
+    keys = user.tab.context.new_cdp_session(user.tab)
+
+    def press(key, code, number):
+        keys.send(
+            "Input.dispatchKeyEvent", {"type": "keyDown", "key": key, "code": code, "windowsVirtualKeyCode": number}
+        )
+        user.look()
+
+    for key in ("a", "ㅁ", "Process"):
+        press(key, "KeyA", 229)
+    user.press("/")
+    press("Enter", "Enter", 229)
+    expect(user.tab.locator("#text")).to_be_focused()
+    assert not user.saved
+    user.press("Enter")
+    press("ش", "KeyA", 65)  # a plain Arabic keyboard
+    assert len(user.saved) == 1
+
+
+@pytest.mark.parametrize(("control", "key"), [("#pairs", "a"), ("#accept", "Enter"), ("#accept", " ")])
+def test_a_held_key_rules_once(user, control, key):
+    pair = user.pair
+    user.tab.focus(control)
+    for _ in range(3):
+        user.tab.keyboard.down(key)
+        user.look()
+    user.tab.keyboard.up(key)
+    user.look()
+    assert user.saved == {pair: True}
+
+
+@pytest.mark.parametrize("button", ["#accept", ".pair[aria-selected=true] .accept"])
+def test_a_slow_double_click_rules_once(user, button):
+    pair = user.pair
+    user.click(button)
+    user.tab.mouse.down(click_count=2)
+    user.tab.mouse.up(click_count=2)
+    user.look()
+    assert user.saved == {pair: True}
+
+
+def test_keys_during_a_save_are_dropped_and_nothing_shows_until_it_is_on_disk(user, slow_disk):
+    pair = user.pair
+    user.tab.keyboard.type("arra")
+    user.tab.click("#reject")
+    expect(user.tab.locator("#status")).to_have_text("Saving…")
+    expect(user.tab.locator(".badge.accepted")).to_have_count(0)
+    slow_disk.set()
+    user.look()
+    assert user.saved == {pair: True}
+
+
+def test_a_failed_write_says_so_and_loses_nothing_typed(user, monkeypatch):
+    def full(*_, **__):
         raise OSError(28, "No space left on device")
 
-    monkeypatch.setattr(review, "record_verdicts", full)
-    tab.keyboard.press("a")
-    expect(tab.locator("#failure")).to_contain_text("Not saved")
-    expect(tab.locator(".badge.accepted")).to_have_count(0)
-    monkeypatch.undo()
-    tab.click("#reject")
-    expect(tab.locator("#failure")).to_be_hidden()
-    assert saved(server) == {server.review.questions.pair(0): False}
+    pair = user.pair
+    monkeypatch.setattr(edits, "record_verdicts", full)
+    user.press("a")
+    expect(user.tab.locator("#failure")).to_contain_text("Not saved")
+    user.type("n", "ask again")
+    expect(user.tab.locator("#refusal")).to_contain_text("No space left")
+    monkeypatch.setattr(edits, "record_verdicts", record_verdicts)
+    user.press("Enter", "r")
+    assert (user.saved, list(read_notes(user.path).values())) == ({pair: False}, ["ask again"])
+    user.press("j")
+    expect(user.tab.locator("#failure")).to_be_hidden()
+    expect(user.tab.locator("#status")).to_be_empty()
 
 
-def test_markup_in_a_word_is_only_text(tab, server, markup):
-    search(tab, "<script>")
-    expect(tab.locator("h2 > span").first).to_have_text(f"{markup[0]} – {markup[1]}")
-    expect(tab.locator("#paths .inner title").first).to_have_text(f"{markup[2]} (cat)")
-    assert not saved(server)  # the letters of the search were no verdicts
-    tab.keyboard.press("a")
-    expect(tab.locator("#saved")).to_contain_text(markup[0])
-    assert saved(server) == {markup[:2]: True}
-    assert tab.locator("body script, body img, body b").count() == 0
+def test_markup_is_only_text(user):
+    user.type("/", "alert")
+    expect(user.tab.locator(".senses i")).to_have_text("<img src=x onerror=alert(2)>")
+    user.type("t", "<script>alert(3)</script>")
+    user.type("n", "<img src=x onerror=alert(4)>")
+    expect(user.tab.locator("#status")).to_contain_text("<script>alert(3)</script>")
+    assert user.tab.locator("body script, body img").count() == 0
 
 
-def test_filters_narrow_the_list_and_more_rows_come_on_demand(tab):
-    rows = tab.locator("#list li")
-    expect(rows).to_have_count(review.PAGE)
-    rows.last.click()
-    expect(rows).to_have_count(2 * review.PAGE)
-    tab.select_option("#basis", "spelling or distant paths")
-    search(tab, "zorblatt")
-    expect(tab.locator("#reasons")).to_contain_text("spelling alone")
-    expect(tab.locator("h2")).to_contain_text("zorblatt")
-    tab.select_option("#basis", "pivot")
-    expect(rows).to_have_count(0)
+def test_more_words_come_on_demand(user):
+    user.press("/", "Delete")
+    user.show("all")
+    words = user.tab.locator("#words li")
+    expect(words).to_have_count(60)
+    words.last.click()
+    user.press("ArrowRight")
+    assert words.count() > 60
+
+
+def test_a_spot_check_is_judged_blind_and_outlasts_the_server(user, serve):
+    user.press("/", "Delete")
+    user.show("spot check")
+    user.click("#draw")
+    drawn = list(read_sample(user.path, ("ara", "zho")).asked)
+    assert user.pair == drawn[0]
+    expect(user.tab.locator(".bar")).to_have_count(0)
+    user.press(*"arsaau")
+    expect(user.tab.locator("#estimate")).to_contain_text("Of 3 judged, 2 were right")
+    again = Reviewer(user.tab.context.new_page(), serve())
+    again.show("spot check")
+    expect(again.tab.locator("#estimate")).to_contain_text("allowing for 1 skipped")
+    assert again.pair == drawn[2]
+
+
+def test_the_words_of_a_corpus_come_first(page, serve, tmp_path):  # noqa: F811
+    (tmp_path / "text.txt").write_text("كتاب، مصرف، كتاب. هذا كتاب", "utf-8")
+    user = Reviewer(page, serve(tmp_path / "text.txt"))
+    user.show("all")
+    expect(page.locator("#headword h2")).to_contain_text("كتاب3 in your text")
+    expect(page.locator("#words li > bdi").nth(1)).to_have_text(BANK)
 
 
 def test_without_the_token_the_page_says_what_to_open(page, server):  # noqa: F811
     page.goto(server.address.split("#")[0])
     expect(page.locator("#failure")).to_contain_text("whole address")
-    expect(page.locator("#list li")).to_have_count(0)
+    expect(page.locator("#words li")).to_have_count(0)

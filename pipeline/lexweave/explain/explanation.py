@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from itertools import pairwise
 
 from lexweave.consistency.certificate import Proof
+from lexweave.explain.grounds import Ground, grounds_of
 from lexweave.explain.paths import FARTHEST, Connection, are_linked, connection_of
 from lexweave.explain.terms import Term, Tied, facts_about, terms_of, tied_to
 from lexweave.graph.words import Word, absence, word_at
@@ -36,6 +37,9 @@ class Explanation:
     target: Word
     status: str
     reasons: list[str] = field(default_factory=list)
+    sense: int | None = None  # as in the output
+    definition: str | None = None
+    grounds: list[Ground] = field(default_factory=list)  # the evidence in plain words
     listed_in: list[Citation] = field(default_factory=list)
     rests_on: str | None = None  # "pivot", "longer paths", "distant paths" or "spelling"
     paths: list[list[Step]] = field(default_factory=list)  # each from the source word
@@ -78,6 +82,7 @@ def explain(
         _why_basis(explanation, connection),
     )
     explanation.reasons = list(filter(None, reasons))
+    explanation.grounds = grounds_of(graph, (one, other), connection, explanation.evidence, explanation.ties)
     return explanation
 
 

@@ -20,6 +20,8 @@ class Translation:
     pos: list[str] = field(default_factory=list)
     confidence: float | None = None
     listed_in: list[Citation] = field(default_factory=list)
+    sense: int | None = None  # as in the output
+    definition: str | None = None
 
 
 @dataclass(frozen=True)
@@ -34,13 +36,7 @@ class Lookup:
 
 def look_up(inference: Inference, spelling: str, verdicts: AcceptedByPair) -> Lookup:
     graph, word = inference.graph, inference.graph.find(inference.source_lang, spelling)
-    ruled = {target: accepted for (source, target), accepted in verdicts.items() if source == spelling}
-    found = {target: Translation(target, "accepted" if yes else "rejected") for target, yes in ruled.items()}
-    found |= {} if word is None else {pair.target: pair for pair in _pairs_of(inference, word, ruled)}
-    pairs = sorted(
-        (pair for pair in found.values() if pair.status in STATUSES),
-        key=lambda pair: (STATUSES.index(pair.status), -(pair.confidence or 0), pair.target),
-    )
+    pairs = pairs_of(inference, spelling, verdicts)
     translations = [pair for pair in pairs if pair.status in TRANSLATES]
     given = [] if word is None else [word_at(graph, other) for other in graph.neighbours(word)]
     return Lookup(
@@ -53,7 +49,19 @@ def look_up(inference: Inference, spelling: str, verdicts: AcceptedByPair) -> Lo
     )
 
 
-def _pairs_of(inference: Inference, word: int, ruled: dict[str, bool]) -> list[Translation]:
+def pairs_of(inference: Inference, spelling: str, verdicts: AcceptedByPair) -> list[Translation]:
+    """The word's listed pairs, candidates and pairs with a verdict, by status."""
+    word = inference.graph.find(inference.source_lang, spelling)
+    ruled = {target: accepted for (source, target), accepted in verdicts.items() if source == spelling}
+    found = {target: Translation(target, "accepted" if yes else "rejected") for target, yes in ruled.items()}
+    found |= {} if word is None else {pair.target: pair for pair in _in_graph(inference, word, ruled)}
+    return sorted(
+        (pair for pair in found.values() if pair.status in STATUSES),
+        key=lambda pair: (STATUSES.index(pair.status), -(pair.confidence or 0), pair.target),
+    )
+
+
+def _in_graph(inference: Inference, word: int, ruled: dict[str, bool]) -> list[Translation]:
     graph, outcome = inference.graph, inference.outcome
     given = translations_into(graph, word, inference.target_lang).tolist()
     rows = inference.citations.of(graph, [(word, other) for other in given])

@@ -16,6 +16,7 @@ from lexweave.text.lists import some
 from lexweave.workflow.inference import AcceptedByPair, Inference, Outcome, status_of
 
 START = "a typical candidate"
+VERDICTS = "your other verdicts"
 TIES = "decisions on its ties"
 NAMED = 6  # words that a fact lists
 UNTIED = 5  # kept rivals shown that had no tie to the candidate
@@ -43,7 +44,7 @@ class Tied:
 
 def terms_of(outcome: Outcome, place: int, facts: Mapping[str, str]) -> list[Term]:
     """They add up to the candidate's final log-odds."""
-    own = float(outcome.scored.log_odds[place])
+    own = outcome.own_log_odds(place)
     if outcome.model is None:
         return [Term("shared pivots", own, facts["shared pivots"])]
     features = outcome.scored.features
@@ -52,6 +53,9 @@ def terms_of(outcome: Outcome, place: int, facts: Mapping[str, str]) -> list[Ter
     terms = [
         Term(kind, float(shares[kinds == kind].sum()), facts.get(kind, "")) for kind in dict.fromkeys(features.kinds)
     ]
+    if outcome.lessons:
+        traits = "; ".join(lesson.trait for lesson in outcome.lessons)
+        terms.append(Term(VERDICTS, own - float(outcome.scored.log_odds[place]), f"they bear on: {traits}"))
     terms.sort(key=lambda term: -abs(term.log_odds))
     return [Term(START, typical), *terms, Term(TIES, float(outcome.decided.log_odds[place]) - own)]
 
@@ -68,7 +72,7 @@ def tied_to(outcome: Outcome, place: int, verdicts: AcceptedByPair) -> list[Tied
         source, target = (outcome.view.graph.spelling_of(words[other]) for words in (sources, targets))
         tie = tie_with.get(other)
         weight, relation = (0.0, "") if tie is None else (float(decided.tie_weight[tie]), KINDS[decided.ties.kind[tie]])
-        expected = probability(np.array(outcome.scored.log_odds[other] if outcome.was_scored(other) else UNPROPOSED))
+        expected = probability(np.array(outcome.own_log_odds(other) if outcome.was_scored(other) else UNPROPOSED))
         status = status_of(outcome, other, outcome.listed[other], verdicts.get((source, target)))
         added = weight * (int(decided.kept[other]) - float(expected))
         role = "ally" if relation and weight >= 0 else "rival"

@@ -2,9 +2,11 @@
 
 import unicodedata
 from dataclasses import dataclass
+from functools import cache
 
 import numpy as np
 import pyarrow as pa
+from anyascii import anyascii
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
@@ -46,12 +48,21 @@ def translations_into(graph: Graph, word: int, language: str) -> Array:
 
 
 def folded(text: str) -> str:
-    """Without case and accents, for searching."""
+    """As it would be typed into a search: without case and accents, with `oe` for `œ` and `'` for `’`."""
     if text.isascii():
         return text.lower()
-    return "".join(
-        letter for letter in unicodedata.normalize("NFKD", text.casefold()) if not unicodedata.combining(letter)
-    )
+    return "".join(map(_plain_letter, unicodedata.normalize("NFKD", text.casefold().replace("´", "'"))))
+
+
+@cache
+def _plain_letter(letter: str) -> str:
+    """Other scripts than Latin keep their letters."""
+    kind, name = unicodedata.category(letter), unicodedata.name(letter, "")
+    if unicodedata.combining(letter) or kind == "Cf" or name == "ARABIC TATWEEL":
+        return ""
+    if kind[0] == "P" or name.startswith(("LATIN", "MODIFIER LETTER")):
+        return anyascii(letter).lower().replace("`", "'")
+    return letter
 
 
 def near_spellings(graph: Graph, language: str, spelling: str) -> list[str]:

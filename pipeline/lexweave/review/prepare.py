@@ -7,7 +7,6 @@ from lexweave.errors import LexweaveError
 from lexweave.progress import SILENT, Progress
 from lexweave.project.context import Context
 from lexweave.project.pairs import ALL_PAIRS
-from lexweave.project.verdicts import read_verdicts
 from lexweave.review.corpus import count_words
 from lexweave.review.questions import Questions
 from lexweave.review.session import Review
@@ -31,7 +30,6 @@ def review_of(
             f"{inference.source_lang}-{inference.target_lang} has not been inferred, so there is nothing to review; "
             f"build it with {remedy(context)}"
         )
-    read_verdicts(context.verdicts)  # a fault in the file is better met here than at the first key
 
     def count(words: Sequence[str]) -> list[int]:
         assert corpus is not None

@@ -1,109 +1,133 @@
-"""The candidates that a reviewer is asked about, the most useful first."""
+"""The candidates that a reviewer is asked about, by their source word, the most useful first."""
 
-from collections.abc import Callable, Sequence
-from typing import NamedTuple
+from collections.abc import Callable, Iterable, Sequence
+from typing import Literal, NamedTuple
 
 import numpy as np
+import pyarrow.compute as pc
 
-from lexweave.arrays import numbered
+from lexweave.arrays import offsets, ordering
 from lexweave.compiled import Array
 from lexweave.graph.model import Graph, pos_bit, pos_names
+from lexweave.graph.view import Side
 from lexweave.graph.words import folded, spellings_of
+from lexweave.review.order import DOUBTFUL, doubt
 from lexweave.scorer.score import BASES
+from lexweave.text.columns import string, strings, to_numpy
 from lexweave.text.spelling import normalise
-from lexweave.workflow.inference import AcceptedByPair, Outcome
+from lexweave.workflow.inference import Outcome
 
 PLAUSIBLE = 0.1  # less likely candidates wait, however frequent their word
-SHOWS = ("open", "kept", "dropped", "accepted", "rejected", "all")
 
+Show = Literal["doubtful", "kept", "dropped", "untranslated", "all", "accepted", "rejected", "noted", "spot check"]
+WordPair = tuple[str, str]
 Counter = Callable[[Sequence[str]], Sequence[int]]  # how often the user's text has each source word
 
 
 class Query(NamedTuple):
+    show: Show = "doubtful"
     text: str = ""
-    show: str = "open"  # one of SHOWS. The first three leave out what has a verdict
     basis: str = ""
     pos: str = ""
 
-
-class _Side(NamedTuple):
-    word: Array  # for each question: an index into the lists
-    spellings: list[str]
-    searchable: list[str]
-
-    def matching(self, text: str) -> tuple[Array, Array]:
-        """For each question, whether its word holds the text, and whether it is the text."""
-        holds = np.array([text in word for word in self.searchable], np.bool_)
-        equals = np.array([text == word for word in self.searchable], np.bool_)
-        return holds[self.word], equals[self.word]
+    @property
+    def folded(self) -> str:
+        return folded(normalise(self.text))
 
 
-def _side(graph: Graph, words: Array) -> _Side:
-    distinct, word = numbered(words)
-    spellings = spellings_of(graph, distinct).to_pylist()
-    return _Side(word, spellings, list(map(folded, spellings)))
+class Matches(NamedTuple):
+    rows: list[tuple[str, list[str]]]  # the first words, each with the targets that it is asked about
+    words: int
+    done: int  # pairs
+    total: int
+
+
+class _Vocabulary:
+    """A language's words, numbered from 0."""
+
+    def __init__(self, graph: Graph, side: Side) -> None:
+        self.spellings: list[str] = spellings_of(graph, np.arange(side.start, side.stop)).to_pylist()
+        self.numbers = {spelling: number for number, spelling in enumerate(self.spellings)}
+        self._folded = strings(list(map(folded, self.spellings)))
+
+    def match(self, text: str) -> Array:
+        """For each word: 0 if it is the text, 1 if it starts with it, 2 if it holds it, and otherwise 3."""
+        tests = pc.equal(self._folded, string(text)), pc.starts_with(self._folded, text)
+        found = [to_numpy(test) for test in (*tests, pc.match_substring(self._folded, text))]
+        result: Array = 3 - np.sum(found, 0)
+        return result
 
 
 class Questions:
-    """A question's number is its place in the order, which no verdict changes."""
+    """The candidates that no input lists and the filters allow. Their order is their index; no verdict changes it."""
 
     def __init__(self, outcome: Outcome, count: Counter | None = None) -> None:
-        graph = outcome.view.graph
-        places = outcome.passing(np.flatnonzero(~outcome.listed[: len(outcome.scored.source)]))
-        sides = [_side(graph, words[places]) for words in outcome.words]
-        counts = np.array(count(sides[0].spellings), np.int64)[sides[0].word] if count else np.zeros(len(places), int)
-        certainty = np.abs(outcome.decided.log_odds[places] - np.log(outcome.threshold / (1 - outcome.threshold)))
-        plausible = outcome.favoured[places] | (outcome.confidence[places] >= PLAUSIBLE)
-        order = np.lexsort((certainty, -counts * plausible))
-        places = places[order]
-        self._source, self._target = (side._replace(word=side.word[order]) for side in sides)
-        self._counts = counts[order] if count else None
-        self._confidence, self._kept = outcome.confidence[places], outcome.favoured[places]
+        view = outcome.view
+        self._sources, self._targets = (_Vocabulary(view.graph, side) for side in (view.source, view.target))
+        self._counts = np.array(count(self._sources.spellings)) if count else np.zeros(len(self._sources.numbers), int)
+        places = np.flatnonzero(outcome.passes & ~outcome.listed[: len(outcome.passes)])
+        source, kept, confidence = outcome.words[0] - view.source.start, outcome.favoured, outcome.confidence
+        doubts, frequency = doubt(confidence, kept), self._counts[source] * (kept | (confidence >= PLAUSIBLE))
+        places = places[np.lexsort((-doubts[places], -frequency[places]))]
+        self._source, self._target = source[places], outcome.words[1][places] - view.target.start
         self._basis = outcome.scored.basis[places]
-        own, other = (graph.words.pos[words[places]] for words in outcome.words)
+        own, other = (view.graph.words.pos[words[places]] for words in outcome.words)
         self._pos = np.where(own & other, own & other, own | other)
+        self._untranslated = np.ones(len(self._counts), np.bool_)
+        self._untranslated[np.append(self._source[kept[places]], view.listed()[0] - view.source.start)] = False
+        self._shown = {
+            "doubtful": doubts[places] >= DOUBTFUL,
+            "kept": kept[places],
+            "dropped": ~kept[places],
+            "untranslated": self._untranslated[self._source],
+            "all": np.ones(len(places), np.bool_),
+        }
+        self._by_word, self._starts = ordering(self._source), offsets(self._source, len(self._counts))
         self._numbers = {self.pair(number): number for number in range(len(places))}
 
     def __len__(self) -> int:
-        return len(self._kept)
+        return len(self._source)
 
-    def pair(self, number: int) -> tuple[str, str]:
-        return self._source.spellings[self._source.word[number]], self._target.spellings[self._target.word[number]]
+    def pair(self, number: int) -> WordPair:
+        return self._sources.spellings[self._source[number]], self._targets.spellings[self._target[number]]
+
+    def kept(self) -> set[WordPair]:
+        return set(map(self.pair, np.flatnonzero(self._shown["kept"]).tolist()))
 
     def parts_of_speech(self) -> list[str]:
         return pos_names(int(np.bitwise_or.reduce(self._pos)))
 
-    def answers(self, rulings: AcceptedByPair) -> Array:
-        """For each question: +1 if accepted, -1 if rejected, else 0."""
-        answers = np.zeros(len(self), np.int8)
-        for pair in rulings.keys() & self._numbers.keys():
-            answers[self._numbers[pair]] = 1 if rulings[pair] else -1
-        return answers
+    def count_of(self, word: str) -> int:
+        """How often the user's text has it."""
+        return int(self._counts[self._sources.numbers[word]]) if word in self._sources.numbers else 0
 
-    def matching(self, query: Query, answers: Array) -> tuple[Array, Array]:
-        """The questions' ranks, rising, and their numbers. A word that is searched for comes before longer ones."""
-        unanswered = answers == 0
-        shows = unanswered, unanswered & self._kept, unanswered & ~self._kept, answers > 0, answers < 0
-        wanted = (*shows, np.ones(len(self), np.bool_))[SHOWS.index(query.show)]
+    def matching(self, query: Query, answered: Iterable[WordPair], limit: int) -> Matches:
+        """A word takes the place of its first question. Unless all are shown, it needs one without a verdict."""
+        wanted, done = self._shown[query.show], np.zeros(len(self), np.bool_)
+        done[[self._numbers[pair] for pair in answered if pair in self._numbers]] = True
         if query.basis:
             wanted = wanted & (self._basis == BASES.index(query.basis))
         if query.pos:
             wanted = wanted & (self._pos & pos_bit(query.pos) != 0)
-        ranks = np.arange(len(self))
-        if text := folded(normalise(query.text)):
-            holds, equals = np.logical_or(self._source.matching(text), self._target.matching(text))
-            wanted, ranks = wanted & holds, ranks + len(self) * ~equals
-        ranks = np.sort(ranks[wanted])
-        return ranks, ranks % max(len(self), 1)
+        word_match, match = np.zeros(len(self._counts), int), np.zeros(len(self), int)
+        if text := query.folded:
+            word_match = self._sources.match(text)
+            match = np.minimum(2 * word_match[self._source], 2 * self._targets.match(text)[self._target] + 1)
+        wanted, tier = wanted & (match < 6), len(self) + 1
+        rank = np.full(len(self._counts), 6 * tier)
+        numbers = np.flatnonzero(wanted)
+        np.minimum.at(rank, self._source[numbers], match[numbers] * tier + numbers)
+        if query.show != "all":
+            rank[np.bincount(self._source[wanted & ~done], minlength=len(rank)) == 0] = 6 * tier
+        if query.show in ("all", "untranslated") and not (query.basis or query.pos):
+            # A word without any candidate is listed too, so that it can be given a translation.
+            bare = (np.diff(self._starts) == 0) & (self._untranslated | (query.show == "all"))
+            rank[bare] = 2 * word_match[bare] * tier + len(self)
+        words = np.flatnonzero(rank < 6 * tier)
+        first = words[ordering(rank[words])[:limit]]
+        rows = [(self._sources.spellings[word], self._targets_of(word, wanted)) for word in first]
+        return Matches(rows, len(words), int(np.sum(wanted & done)), len(numbers))
 
-    def row(self, number: int) -> dict[str, object]:
-        source, target = self.pair(number)
-        return {
-            "number": number,
-            "source": source,
-            "target": target,
-            "pos": pos_names(int(self._pos[number])),
-            "confidence": float(self._confidence[number]),
-            "kept": bool(self._kept[number]),
-            "count": None if self._counts is None else int(self._counts[number]),
-        }
+    def _targets_of(self, word: int, wanted: Array) -> list[str]:
+        numbers = self._by_word[self._starts[word] : self._starts[word + 1]]
+        return [self._targets.spellings[target] for target in self._target[numbers[wanted[numbers]]]]

@@ -6,19 +6,21 @@ also take a token, which the page reads from the fragment of its address and no 
 
 import secrets
 import socket
+from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 from flask import Flask, Response, abort, request
+from pydantic import validate_call
 from werkzeug.exceptions import HTTPException
 from werkzeug.serving import ThreadedWSGIServer, WSGIRequestHandler
 
 from lexweave.errors import LexweaveError
-from lexweave.review.questions import Query
 from lexweave.review.session import Review
 
 LOOPBACK = "127.0.0.1"
 TOKEN_HEADER = "X-Lexweave-Token"
-LONGEST_BODY = 1000
+LONGEST_BODY = 100_000
 HEADERS = {
     "Content-Security-Policy": "default-src 'none'; script-src 'self'; style-src 'self'; connect-src 'self'; "
     "base-uri 'none'; form-action 'none'; frame-ancestors 'none'; require-trusted-types-for 'script'",
@@ -78,14 +80,15 @@ def _application(review: Review, port: int, token: str) -> Flask:
             return {"error": str(error)}, 500
         return {"error": f"the request is malformed: {error}"}, 400
 
-    @app.get("/questions")
-    def questions() -> dict[str, Any]:
-        given = request.args.to_dict()
-        after = int(given.pop("after", -1))
-        return review.page(Query(**given), after)
-
-    app.get("/", endpoint="index")(lambda: app.send_static_file("index.html"))
-    app.get("/about")(review.about)
-    app.get("/explanation/<int:number>")(review.explanation)
-    app.post("/verdict")(lambda: review.rule(**request.get_json(force=True)))
+    app.add_url_rule("/", "index", lambda: app.send_static_file("index.html"))
+    for read in (review.about, review.words, review.word, review.explanation):
+        app.add_url_rule(f"/{read.__name__}", read.__name__, partial(_answer, validate_call(read)))
+    for write in (review.edit, review.undo, review.draw):
+        app.add_url_rule(f"/{write.__name__}", write.__name__, partial(_answer, validate_call(write)), methods=["POST"])
     return app
+
+
+def _answer(method: Callable[..., dict[str, Any]]) -> dict[str, Any]:
+    """The request's values are the method's arguments, and must be of their types."""
+    given = request.get_json(force=True) if request.method == "POST" else request.args.to_dict()
+    return method(**given)

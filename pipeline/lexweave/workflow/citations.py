@@ -1,6 +1,6 @@
 """Finds the rows of the inputs that made a link."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -26,6 +26,7 @@ class Citation:
 
 class Citations(NamedTuple):
     entries: Mapping[str, pa.Table]  # by the name of their source, with at least COLUMNS
+    written: Sequence[pa.Table] = ()  # the same sources as they were read, with their glosses whole
 
     def of(self, graph: Graph, links: Iterable[Link]) -> dict[Link, list[Citation]]:
         """Every row that gives each link, in either direction."""

@@ -12,11 +12,13 @@ from lexweave.compiled import Array
 from lexweave.decision.decide import Decided
 from lexweave.dictionary.filters import Filters, apply_filters
 from lexweave.dictionary.model import entry_table
+from lexweave.dictionary.respelling import current_verdicts
 from lexweave.dictionary.verdicts import Verdict, rulings_on
 from lexweave.export.entries import pos_rows
 from lexweave.graph.model import Graph
 from lexweave.graph.view import View, view_of
 from lexweave.graph.words import spellings_of
+from lexweave.scorer.lessons import Lesson, lessons_of
 from lexweave.scorer.score import Scored
 from lexweave.scorer.training import Model
 from lexweave.text.columns import from_numpy, to_numpy
@@ -56,6 +58,18 @@ class Outcome:
         """Whether it was kept or, where a verdict or an entry settled that, whether its own evidence would keep it."""
         return np.where(self.decided.clamp, self.confidence >= self.threshold, self.decided.kept)
 
+    @cached_property
+    def lessons(self) -> list[Lesson]:
+        """What the build learnt from its verdicts, which are among its clamps."""
+        decided, fixed = self.decided, self.decided.clamp != 0
+        verdicts = decided.source[fixed], decided.target[fixed], decided.clamp[fixed] > 0
+        view = self.view if self.view.source.language < self.view.target.language else self.view.flipped()
+        return lessons_of(view, self.scored, verdicts, self.threshold) if self.model else []
+
+    def own_log_odds(self, place: int) -> float:
+        """Of a scored candidate, before the decisions on its rivals and allies."""
+        return float(self.scored.log_odds[place] + sum(lesson.log_odds[place] for lesson in self.lessons))
+
     def place(self, source: int, target: int) -> int | None:
         found = np.flatnonzero((self.words[0] == source) & (self.words[1] == target))
         return int(found[0]) if len(found) else None
@@ -64,8 +78,12 @@ class Outcome:
         """False for an accepted pair that was no candidate."""
         return place < len(self.scored.source)
 
-    def passing(self, places: Array) -> Array:
-        """Those of these scored candidates that the output's filters let through."""
+    @cached_property
+    def passes(self) -> Array:
+        """For each scored candidate, whether the output's filters let it through."""
+        places = np.arange(len(self.scored.source))
+        if self.filters == Filters():
+            return np.ones(len(places), np.bool_)
         source, target = (words[places] for words in self.words)
         row, source_pos, target_pos = pos_rows(self.view, source, target, self.scored.shared_pos[places])
         columns = {
@@ -76,7 +94,7 @@ class Outcome:
             "confidence": from_numpy(self.confidence[places[row]].round(3)),
         }
         rows = entry_table(columns, len(row)).append_column("place", from_numpy(places[row]))
-        return np.unique(to_numpy(apply_filters(rows, self.filters)["place"]))
+        return np.isin(places, to_numpy(apply_filters(rows, self.filters)["place"]))
 
 
 class Inference(NamedTuple):
@@ -87,7 +105,8 @@ class Inference(NamedTuple):
     outcome: Outcome | None  # None if this pair was not inferred from this graph
 
     def accepted_by_pair(self, verdicts: Iterable[Verdict]) -> AcceptedByPair:
-        ruled = rulings_on((self.source_lang, self.target_lang), verdicts)
+        current = current_verdicts(verdicts, lambda *word: self.graph.find(*word) is not None)
+        ruled = rulings_on((self.source_lang, self.target_lang), current)
         return {words: verdict.accepted for words, verdict in ruled.items()}
 
 
@@ -107,4 +126,4 @@ def status_of(outcome: Outcome | None, place: int | None, listed: bool, accepted
         return "never proposed"
     if not outcome.favoured[place]:
         return "dropped"
-    return "kept" if len(outcome.passing(np.array([place]))) else "filtered"
+    return "kept" if outcome.passes[place] else "filtered"

@@ -1,215 +1,225 @@
-// The list of questions and the keyboard. A verdict shows only once the server has it on disk.
+// What the keys and the mouse do. A verdict shows only once the server has it on disk.
 
-import { detailOf } from "./detail.js";
-import { badge, counted, html, pairOf, percent } from "./elements.js";
+import { byId, html, languageName, pairOf, sentence, word } from "./elements.js";
+import { get, post } from "./server.js";
+import {
+  advance, choose, drawPairs, drawnIn, loadWords, movePair, moveWord, openWord, renewProgress, search, view,
+} from "./view.js";
 
-const FILTERS = ["text", "show", "basis", "pos"];
-const AHEAD = 20; // rows left when the next page is fetched
-const TYPING_PAUSE = 150; // ms
+const GLANCE = 150; // ms for which a pair that the page brought up must be in view before it takes a verdict
+const MESSAGE_LIFE = 6000; // ms
 
-const byId = (id) => document.getElementById(id);
-const state = { rows: [], selected: -1, query: {}, next: null, history: [], file: "" };
+const main = document.querySelector("main");
+const edits = []; // this tab's, to undo
 
-async function ask(path, body) {
-  const options = { headers: { "X-Lexweave-Token": location.hash.slice(1) } };
-  if (body) Object.assign(options, { method: "POST", body: JSON.stringify(body) });
-  const response = await fetch(path, options).catch(() => {
-    throw new Error("lexweave review is no longer running; start it again and open its new address");
-  });
-  const answer = await response.json();
-  if (!response.ok) throw new Error(answer.error);
-  return answer;
+let fading;
+function say(...parts) {
+  byId("status").replaceChildren(...parts);
+  clearTimeout(fading);
+  fading = setTimeout(() => byId("status").replaceChildren(), MESSAGE_LIFE);
 }
 
-function fail(error) {
-  byId("failure").textContent = error.message;
-  byId("failure").hidden = false;
-}
-
-// Actions run one after another, so quick keys meet the rows in order. A failure cancels those that are waiting,
-// since they were meant for later rows.
+// Actions run one after another, and each removes the messages of the last.
 let queue = Promise.resolve();
-let failures = 0;
-function inTurn(action) {
-  const before = failures;
-  queue = queue.then(() => before === failures && action()).catch((error) => {
-    failures += 1;
-    fail(error);
+let waiting = 0;
+let readyAt = 0;
+function run(action) {
+  waiting += 1;
+  main.setAttribute("aria-busy", true);
+  queue = queue.then(async () => {
+    const before = view.row;
+    say();
+    byId("failure").hidden = true;
+    await action();
+    if (view.row !== before) readyAt = performance.now() + GLANCE;
+  }).catch((error) => {
+    say();
+    byId("failure").replaceChildren(...sentence(error.message));
+    byId("failure").hidden = false;
+  }).finally(() => {
+    waiting -= 1;
+    main.setAttribute("aria-busy", waiting > 0);
   });
 }
 
-function paint(row) {
-  const facts = [row.pos.join(", "), row.count ? `${row.count.toLocaleString("en")} in your text` : ""];
-  row.element.replaceChildren(
-    html("span", { class: "words" }, ...pairOf(row.source, row.target), html("small", {}, facts.filter(Boolean).join(" · "))),
-    badge(row.verdict ?? (row.kept ? "kept" : "dropped")),
-    html("span", { class: "number" }, percent(row.confidence)));
+// A verdict is never queued, since it would fall on a pair that its giver has not seen.
+function deliberately(event, action) {
+  if (event.repeat || event.detail > 1 || waiting) return;
+  if (event.timeStamp < readyAt) say("That came before the pair was in view, so it gave no verdict.");
+  else run(action);
 }
 
-function showTally({ accepted, rejected }) {
-  byId("tally").textContent = `${accepted.toLocaleString("en")} accepted · ${rejected.toLocaleString("en")} rejected`;
-}
+const named = (target) => (target ? pairOf(view.entry.word, target, view.about.languages) : [word(view.entry.word)]);
 
-function adopt(row) {
-  row.element = html("li", { role: "option", id: `question-${row.number}`, "aria-selected": false });
-  row.element.addEventListener("click", () => inTurn(() => select(state.rows.indexOf(row))));
-  paint(row);
-  return row.element;
-}
-
-async function load(query, after) {
-  const page = await ask(`questions?${new URLSearchParams({ ...query, after })}`);
-  if (after < 0) {
-    Object.assign(state, { rows: [], selected: -1, query });
-    byId("list").replaceChildren();
-    byId("total").textContent = counted(page.total, "pair");
-  }
-  const shown = new Set(state.rows.map((row) => row.number));
-  const rows = page.rows.filter((row) => !shown.has(row.number));
-  state.rows.push(...rows);
-  state.next = page.next;
-  byId("list").append(...rows.map(adopt));
-  showTally(page.tally);
-}
-
-async function loadMore() {
-  if (state.next !== null) await load(state.query, state.next);
-}
-
-async function search() {
-  const query = Object.fromEntries(FILTERS.map((name) => [name, byId(name).value]));
-  if (JSON.stringify(query) === JSON.stringify(state.query)) return;
-  await load(query, -1);
-  if (state.rows.length) await select(0);
-  else byId("detail").replaceChildren(html("p", { class: "empty" }, "No pair matches."));
-}
-
-async function select(index) {
-  const row = state.rows[index];
-  if (!row) return;
-  state.rows[state.selected]?.element.setAttribute("aria-selected", false);
-  state.selected = index;
-  row.element.setAttribute("aria-selected", true);
-  row.element.scrollIntoView({ block: "nearest" });
-  byId("list").setAttribute("aria-activedescendant", row.element.id);
-  showDetail().catch(fail);
-  if (index >= state.rows.length - AHEAD) await loadMore();
-}
-
-// One explanation is fetched at a time, and only the latest selection's is drawn.
-let fetching = false;
-let outdated = false;
-async function showDetail() {
-  outdated = true;
-  byId("detail").setAttribute("aria-busy", true);
-  if (fetching) return;
-  fetching = true;
-  try {
-    while (outdated && state.rows[state.selected]) {
-      outdated = false;
-      const row = state.rows[state.selected];
-      const told = await ask(`explanation/${row.number}`);
-      if (!outdated && row === state.rows[state.selected]) byId("detail").replaceChildren(...detailOf(told));
-    }
-    byId("detail").setAttribute("aria-busy", false);
-  } finally {
-    fetching = false;
-  }
-}
-
-async function save(row, verdict) {
-  byId("saved").textContent = "Saving…";
-  const answer = await ask("verdict", { number: row.number, verdict }).catch((error) => {
-    byId("saved").textContent = "";
+async function save(target, change, what) {
+  const { row } = view;
+  say("Saving…");
+  const request = { word: row.word, verdicts: {}, notes: {}, drawn: drawnIn(row), ...change };
+  const answer = await post("edit", request).catch((error) => {
     throw new Error(`Not saved: ${error.message}`);
   });
-  row.verdict = verdict;
-  paint(row);
-  showTally(answer.tally);
-  byId("failure").hidden = true;
-  byId("saved").replaceChildren(`Saved in ${state.file}: `, ...pairOf(row.source, row.target), ` ${verdict ?? "has no verdict"}`);
-  return answer.previous;
+  edits.push({ number: answer.edit, row, target: target || view.pair?.target });
+  byId("undo").disabled = false;
+  await Promise.all([openWord(row, answer.targets.at(-1) ?? view.pair?.target), renewProgress()]);
+  say(`Saved in ${view.about.file}: `, ...named(target), ` ${what}`);
 }
 
-async function rule(verdict) {
-  const row = state.rows[state.selected];
-  if (!row) return;
-  const previous = await save(row, verdict);
-  if (previous !== verdict) state.history.push({ row, previous });
-  byId("undo").disabled = !state.history.length;
-  await select(Math.min(state.selected + (verdict ? 1 : 0), state.rows.length - 1));
+async function rule(pair, accepted) {
+  const what = accepted === null ? "has no verdict" : accepted ? "accepted" : "rejected";
+  await save(pair.target, { verdicts: { [pair.target]: accepted } }, what);
+}
+
+async function moveOn() {
+  if (!(await advance())) byId("status").append(" That was the end of the list.");
+  readyAt = performance.now() + GLANCE;
+}
+
+async function ruleAndMoveOn(accepted) {
+  if (!view.pair) return;
+  await rule(view.pair, accepted);
+  await moveOn();
 }
 
 async function undo() {
-  const last = state.history.at(-1);
+  const last = edits.at(-1);
   if (!last) return;
-  const listed = state.rows.find((row) => row.number === last.row.number);
-  const row = listed ?? last.row;
-  await save(row, last.previous);
-  state.history.pop();
-  byId("undo").disabled = !state.history.length;
-  if (!listed) {
-    state.rows.unshift(row);
-    state.selected += 1;
-    byId("list").prepend(row.element);
-    row.element.setAttribute("aria-selected", false);
-  }
-  await select(state.rows.indexOf(row));
+  const { refusal } = await post("undo", { edit: last.number });
+  edits.pop();
+  byId("undo").disabled = !edits.length;
+  await Promise.all([openWord(last.row, last.target), renewProgress()]);
+  if (refusal) throw new Error(refusal[0].toUpperCase() + refusal.slice(1));
+  say("Undone: ", ...named(last.target));
 }
 
-const ACTIONS = { accept: () => rule("accepted"), reject: () => rule("rejected"), clear: () => rule(null), undo };
-const VERDICT_KEYS = { a: ACTIONS.accept, r: ACTIONS.reject, c: ACTIONS.clear, u: undo };
-const MOVES = { j: 1, arrowdown: 1, k: -1, arrowup: -1 };
+// The dialog stays open if saving fails, so that nothing typed is lost.
+let submit;
+function askFor(question, value, action) {
+  byId("question").replaceChildren(...question);
+  byId("answer").value = value;
+  byId("refusal").textContent = "";
+  submit = () => action(byId("answer").value.trim()).then(() => byId("dialog").close(), (error) => {
+    say();
+    byId("refusal").replaceChildren(...sentence(error.message));
+  });
+  byId("dialog").showModal();
+  byId("answer").select();
+}
+
+function add() {
+  const question = [`A translation into ${languageName(view.about.languages[1])} of `, ...named("")];
+  askFor(question, "", async (text) => text && save(text, { verdicts: { [text]: true } }, "accepted"));
+}
+
+function correct() {
+  const { target } = view.pair;
+  askFor(["Instead of ", ...named(target)], target, async (text) => {
+    if (!text || text === target) return;
+    await save(target, { verdicts: { [target]: false, [text]: true } }, "corrected");
+    // The page stays on the new pair, but a spot check shows only what it drew.
+    if (view.row.drawn) await moveOn();
+  });
+}
+
+function note(pair) {
+  const target = pair?.target ?? "";
+  askFor(["A note on ", ...named(target)], (pair ?? view.entry).note ?? "",
+    (text) => save(target, { notes: { [target]: text } }, text ? "has a note" : "has no note"));
+}
+
+const once = (action) => (event) => event.repeat || event.detail > 1 || run(action);
+const move = (action) => (event) => (event.repeat && waiting) || run(action);
+const ACTIONS = {
+  accept: (event) => deliberately(event, () => ruleAndMoveOn(true)),
+  reject: (event) => deliberately(event, () => ruleAndMoveOn(false)),
+  clear: (event) => deliberately(event, () => view.pair && rule(view.pair, null)),
+  skip: move(() => view.entry && moveOn()),
+  correct: once(() => view.pair && correct()),
+  add: once(() => view.entry && add()),
+  note: once(() => view.entry && note(view.pair)),
+  undo: once(undo),
+};
+const KEYS = {
+  a: ACTIONS.accept, r: ACTIONS.reject, c: ACTIONS.clear, s: ACTIONS.skip,
+  e: ACTIONS.correct, t: ACTIONS.add, n: ACTIONS.note, u: ACTIONS.undo,
+  j: move(() => movePair(1)), k: move(() => movePair(-1)), l: move(() => moveWord(1)), h: move(() => moveWord(-1)),
+  d: () => byId("details")?.toggleAttribute("open"),
+};
+Object.assign(KEYS, { arrowdown: KEYS.j, arrowup: KEYS.k, arrowright: KEYS.l, arrowleft: KEYS.h });
+
+const focusPairs = () => byId("pairs").focus({ preventScroll: true });
 
 function onKey(event) {
-  if (event.ctrlKey || event.metaKey || event.altKey || event.isComposing) return;
+  // 229 is a key that an input method has taken. The first and the last of a composition may have no other sign.
+  if (event.ctrlKey || event.metaKey || event.altKey || event.isComposing || event.keyCode === 229) return;
   // On a keyboard without Latin letters, a key means what it would on an English one.
   const key = (/^[\x20-\x7e]+$/.test(event.key) ? event.key : event.code.replace(/^Key/, "")).toLowerCase();
-  if (event.target.matches("input, select")) {
-    if (event.target === byId("text") && ["enter", "escape", "arrowdown"].includes(key)) {
-      event.preventDefault();
-      inTurn(search);
-      byId("list").focus();
-    }
-    return;
-  }
-  if (key === "/") byId("text").select();
-  else if (key in MOVES) inTurn(() => select(state.selected + MOVES[key]));
-  else if (!(key in VERDICT_KEYS)) return;
-  else if (!event.repeat) inTurn(VERDICT_KEYS[key]); // a held key must not rule on pairs that nobody has read
+  const { id } = event.target;
+  if (key === "enter" && event.repeat) event.preventDefault(); // or it would click a button again and again
+  else if (id === "pairs" && Object.hasOwn(KEYS, key)) KEYS[key](event);
+  else if (id === "text" && ["enter", "arrowdown"].includes(key)) focusPairs();
+  else if (id === "answer" && key === "enter") byId("save").click();
+  else if (key === "/" && !event.target.matches("input, select")) byId("text").select();
+  else return;
   event.preventDefault();
+}
+
+function onPairsClick(event) {
+  const pair = view.pairs[event.target.closest(".pair")?.dataset.place];
+  const button = event.target.closest("button");
+  if (button?.id === "rest") {
+    view.everything = true;
+    drawPairs(view.pair?.target);
+    focusPairs();
+  } else if (pair && button) {
+    const accepted = button.matches(".accept");
+    deliberately(event, () => rule(pair, pair.done && pair.accepted === accepted ? null : accepted));
+  } else if (pair && !waiting) run(() => choose(pair));
+}
+
+// A search is of all pairs, unless the user then narrows it.
+let beforeSearch = null;
+function onTyping() {
+  if (byId("text").value && beforeSearch === null) [beforeSearch, byId("show").value] = [byId("show").value, "all"];
+  if (!byId("text").value && beforeSearch !== null) [beforeSearch, byId("show").value] = [null, beforeSearch];
+  run(search);
 }
 
 function listen() {
   document.addEventListener("keydown", onKey);
-  for (const [id, action] of Object.entries(ACTIONS)) byId(id).addEventListener("click", () => inTurn(action));
-  let typing;
-  byId("text").addEventListener("input", () => {
-    clearTimeout(typing);
-    typing = setTimeout(() => inTurn(search), TYPING_PAUSE);
+  for (const [id, action] of Object.entries(ACTIONS)) byId(id).addEventListener("click", action);
+  // After a click of the mouse outside the filters, the keys work again.
+  document.addEventListener("click", (event) => event.detail && !event.target.closest("header, dialog") && focusPairs());
+  byId("pairs").addEventListener("click", onPairsClick);
+  byId("headword").addEventListener("click", (event) => event.target.id === "word-note" && run(() => note(null)));
+  byId("words").addEventListener("click", (event) => {
+    const row = view.rows.find((each) => each.element.contains(event.target));
+    if (row) run(() => openWord(row));
   });
-  for (const id of FILTERS.slice(1)) {
-    byId(id).addEventListener("change", () => {
-      inTurn(search);
-      byId("list").focus();
-    });
-  }
-  const list = byId("list");
-  const nearEnd = () => list.scrollTop + 2 * list.clientHeight > list.scrollHeight;
-  list.addEventListener("scroll", () => nearEnd() && inTurn(() => nearEnd() && loadMore()));
+  const ends = () => byId("words").lastElementChild.getBoundingClientRect();
+  const nearEnd = () => view.more && ends().top < 1.5 * innerHeight && ends().left < 1.5 * innerWidth;
+  byId("words").addEventListener("scroll", () => !waiting && nearEnd() && run(loadWords));
+  byId("text").addEventListener("input", onTyping);
+  for (const id of ["show", "basis", "pos"]) byId(id).addEventListener("change", () => run(search));
+  byId("draw").addEventListener("click", once(() => post("draw").then(() => search(true)).then(focusPairs)));
+  byId("save").addEventListener("click", (event) => event.detail > 1 || run(() => byId("dialog").open && submit()));
+  byId("cancel").addEventListener("click", () => byId("dialog").close());
+  byId("dialog").addEventListener("close", focusPairs);
+  byId("notes").addEventListener("click", (event) => event.target.closest("button")?.parentElement.remove());
   window.addEventListener("hashchange", () => location.reload());
 }
 
 async function start() {
-  const about = await ask("about");
-  state.file = about.file;
-  byId("pair").textContent = about.languages.join(" → ");
+  const about = await get("about");
+  view.about = about;
+  byId("languages").textContent = about.languages.map(languageName).join(" → ");
   document.title = `${about.languages.join("-")} · lexweave review`;
   byId("basis").append(...about.bases.map((name) => new Option(`Basis: ${name}`, name)));
   byId("pos").append(...about.parts_of_speech.map((name) => new Option(name, name)));
-  byId("notes").append(...about.notes.map((note) => html("p", {}, note)));
+  byId("notes").append(...about.notes.map((text) =>
+    html("div", {}, html("p", {}, sentence(text)), html("button", {}, "Dismiss"))));
+  listen();
   await search();
+  focusPairs();
 }
 
-listen();
-inTurn(start);
+run(start);

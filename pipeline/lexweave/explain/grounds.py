@@ -1,0 +1,69 @@
+"""The evidence on a pair, in a lexicographer's words."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from lexweave.arrays import probability
+from lexweave.explain.paths import Connection
+from lexweave.explain.terms import NAMED, VERDICTS, Term, Tied
+from lexweave.graph.model import Graph, pos_names
+from lexweave.graph.words import word_at
+from lexweave.text.lists import some
+
+NOTABLE = 0.5  # log-odds
+# What a notable term says, for and against. Its sign compares the pair with a typical candidate, so a kind has a
+# sentence only where that comparison means something to a reader.
+SENTENCES = {
+    "spelling": ("They are spelt alike, as translations between these languages often are.", ""),
+    "word families": ("Words with the same stems or endings translate each other.", ""),
+    "existing dictionary": ("", "Your dictionary of these two languages gives one of them other translations."),
+    VERDICTS: ("You have tended to accept pairs like it.", "You have tended to reject pairs like it."),
+}
+
+
+@dataclass(frozen=True)
+class Ground:
+    favours: bool
+    text: str
+
+
+def grounds_of(
+    graph: Graph, words: tuple[int, int], connection: Connection, terms: Sequence[Term], ties: Sequence[Tied]
+) -> list[Ground]:
+    """Those in favour come first."""
+    grounds = [*_paths(graph, connection), *_parts_of_speech(graph, words), *_rivals(graph, words, terms, ties)]
+    for term in terms:
+        if abs(term.log_odds) >= NOTABLE and (text := SENTENCES.get(term.kind, ("", ""))[term.log_odds < 0]):
+            grounds.append(Ground(term.log_odds > 0, text))
+    return sorted(grounds, key=lambda ground: not ground.favours)
+
+
+def _paths(graph: Graph, connection: Connection) -> Iterator[Ground]:
+    pivots = [str(word_at(graph, pivot)) for pivot in connection.pivots]
+    if pivots:
+        yield Ground(True, f"Both are translated by {some(pivots, NAMED)}.")
+    elif len(connection.detours):
+        first, second = (word_at(graph, word) for word in connection.detours[0])
+        yield Ground(True, f"Their translations translate each other, as {first} and {second} do.")
+    if opposing := [graph.languages[language] for language in connection.opposing]:
+        yield Ground(False, f"In {some(opposing, NAMED)}, both have translations but none in common.")
+
+
+def _parts_of_speech(graph: Graph, words: tuple[int, int]) -> Iterator[Ground]:
+    own, other = (int(graph.words.pos[word]) for word in words)
+    if own and other and not own & other:
+        names = (" or ".join(pos_names(bits)) for bits in (own, other))
+        yield Ground(False, f"Their parts of speech differ: {', and '.join(names)}.")
+
+
+def _rivals(graph: Graph, words: tuple[int, int], terms: Sequence[Term], ties: Sequence[Tied]) -> Iterator[Ground]:
+    source, target = map(graph.spelling_of, words)
+    confidence = probability(np.array(sum(term.log_odds for term in terms)))
+    better = [tied for tied in ties if tied.status in ("kept", "listed") and tied.confidence > confidence]
+    if any(term.kind == "rivals" and term.log_odds <= -NOTABLE for term in terms):
+        if names := [tied.target for tied in better if tied.source == source]:
+            yield Ground(False, f"{source} has likelier translations: {some(names, NAMED)}.")
+        if names := [tied.source for tied in better if tied.target == target]:
+            yield Ground(False, f"{target} is likelier to translate {some(names, NAMED)}.")

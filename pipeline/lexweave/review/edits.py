@@ -1,0 +1,77 @@
+"""The verdicts and notes of one language pair, as the page reads, changes and takes them back."""
+
+import threading
+from collections.abc import Mapping
+from functools import cache
+from itertools import count
+from pathlib import Path
+from typing import NamedTuple
+
+from lexweave.dictionary.respelling import current_verdicts
+from lexweave.dictionary.verdicts import Subject, Verdict
+from lexweave.graph.model import Graph
+from lexweave.project.verdict_file import read_file
+from lexweave.project.verdicts import ChangedSinceError, Edit, record_verdicts, undo
+from lexweave.review.questions import WordPair
+
+
+class Saved(NamedTuple):
+    accepted: dict[WordPair, bool]
+    notes: dict[WordPair, str]  # a note on a headword has the target ""
+    respelt: dict[WordPair, Subject]  # the lines of the verdicts whose words the inputs now spell otherwise
+
+
+class Edits:
+    """The file is the only state of the verdicts, so that other writers' verdicts show and none is overwritten."""
+
+    def __init__(self, path: Path, languages: WordPair, graph: Graph) -> None:
+        self.path, self.languages = path, languages
+        has_word = cache(lambda *word: graph.find(*word) is not None)
+        self._respelt = cache(lambda verdict: current_verdicts([verdict], has_word))
+        self._lock, self._numbers = threading.Lock(), count(1)
+        self._undoable: dict[int, Edit] = {}
+        self._parsed = b"", Saved({}, {}, {})
+        self.saved()  # a fault in the file is better met here than at the first key
+
+    def saved(self) -> Saved:
+        """Parsed again only when the file's bytes have changed."""
+        data, (known, saved) = self.path.read_bytes() if self.path.exists() else b"", self._parsed
+        if data != known:
+            file, saved = read_file(self.path), Saved({}, {}, {})
+            for line in file.lines:
+                note = file.cells(line.text).get("note")
+                for pair in self.pairs_meant(line.words):
+                    is_exact = set(pair) == set(line.words[2:])
+                    if line.accepted is not None and (is_exact or pair not in saved.accepted):
+                        saved.accepted[pair] = line.accepted
+                    if not is_exact:
+                        saved.respelt[pair] = line.words
+                    if note and pair[0]:
+                        saved.notes[pair] = note
+            self._parsed = data, saved
+        return saved
+
+    def pairs_meant(self, words: Subject) -> list[WordPair]:
+        """The pairs to which a build would apply a line about these words."""
+        sides = (side for now in self._respelt(Verdict(*words, True)) for side in (now, now.flipped()))
+        return [side[2:4] for side in sides if side[:2] == self.languages]
+
+    def record(self, word: str, verdicts: Mapping[str, bool | None], notes: Mapping[str, str]) -> int:
+        """In one write, by target. None clears a verdict. Returns the number by which to undo it."""
+        ruled = [Verdict(*self.languages, word, target, yes) for target, yes in verdicts.items() if yes is not None]
+        cleared = [(*self.languages, word, target) for target, yes in verdicts.items() if yes is None]
+        cleared += filter(None, [self.saved().respelt.get(words[2:]) for words in cleared])
+        noted = {(*self.languages, word, target): note for target, note in notes.items()}
+        with self._lock:
+            number = next(self._numbers)
+            self._undoable[number] = record_verdicts(self.path, ruled, notes=noted, clear=cleared)
+        return number
+
+    def undo(self, number: int) -> None:
+        """The file cannot show that another tab has since given the same verdict, but the later edits do."""
+        with self._lock:
+            edit = self._undoable[number]
+            if any(later > number and edit.subjects & other.subjects for later, other in self._undoable.items()):
+                raise ChangedSinceError("nothing was undone, because that pair has been changed since in another tab")
+            undo(self.path, edit)
+            del self._undoable[number]

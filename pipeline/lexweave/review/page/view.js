@@ -1,0 +1,159 @@
+// What is on the screen: the list of words, the open word, and its chosen pair.
+
+import { byId, html, joined, number, pairOf, word } from "./elements.js";
+import { headwordOf, rowsOf, shownPairs } from "./entry.js";
+import { get } from "./server.js";
+import { whyOf } from "./why.js";
+
+const BATCH = 60; // words fetched at a time
+const FILTERS = ["text", "show", "basis", "pos"];
+const LISTS = ["accepted", "rejected", "noted"]; // of what the user has said, so they have no work left
+
+export const view = {
+  about: null,
+  query: null,
+  rows: [], // each a word, with the targets that it is asked about
+  more: false,
+  row: null,
+  entry: null,
+  pairs: [], // the entry's, as shown
+  pair: null,
+  everything: false, // whether its unlikely pairs are shown
+};
+
+const isSpotCheck = () => view.query.show === "spot check";
+export const drawnIn = (row) => (row.drawn ? row.targets[0] : "");
+const keyOf = (row) => `${row.word}\t${drawnIn(row)}`;
+export const isOpen = (pair) => view.row.targets.includes(pair.target) && (!pair.done || LISTS.includes(view.query.show));
+
+function drawProgress({ done, total, accepted, rejected, estimate }) {
+  const isJob = !LISTS.includes(view.query.show);
+  Object.assign(byId("bar"), { value: done, max: total || 1, hidden: !isJob });
+  byId("progress").textContent = isJob
+    ? `${number(done)} of ${number(total)} done, ${number(total - done)} left` : `Pairs: ${number(total)}`;
+  byId("tally").textContent = `In all: ${number(accepted)} accepted, ${number(rejected)} rejected`;
+  byId("spot").hidden = !isSpotCheck();
+  byId("estimate").textContent = estimate?.text
+    ?? "A spot check draws pairs from the output at random. Your verdicts on them estimate its precision.";
+  const isCurrent = estimate && !estimate.outdated;
+  byId("draw").textContent = `Draw ${view.about.sample_size} ${isCurrent ? "more" : estimate ? "new pairs" : "pairs"}`;
+  byId("draw").hidden = isCurrent && (done + estimate.skipped < total || total >= estimate.population);
+}
+
+export const renewProgress = async () => drawProgress(await get("words", view.query));
+
+function itemOf(row) {
+  const [source, target] = view.about.languages;
+  row.element = html("li", {}, word(row.word, source),
+    html("small", {}, joined(row.targets.slice(0, 4).map((text) => word(text, target)), ", ")));
+  return row.element;
+}
+
+// Words that are done leave the server's list but not the page's, so the list is asked for from its start.
+export async function loadWords(query = view.query) {
+  const fresh = query !== view.query;
+  const found = await get("words", { ...query, limit: (fresh ? 0 : view.rows.length) + BATCH });
+  if (fresh) {
+    Object.assign(view, { query, rows: [] });
+    byId("words").replaceChildren();
+  }
+  const known = new Set(view.rows.map(keyOf));
+  const rows = found.rows.map((row) => ({ ...row, drawn: isSpotCheck() })).filter((row) => !known.has(keyOf(row)));
+  view.rows.push(...rows);
+  view.more = found.more;
+  byId("words").append(...rows.map(itemOf));
+  drawProgress(found);
+}
+
+export async function search(again = false) {
+  const show = byId("show").value;
+  byId("text").disabled = show === "spot check";
+  byId("basis").disabled = byId("pos").disabled = show === "spot check" || LISTS.includes(show);
+  const query = Object.fromEntries(FILTERS.map((name) => [name, byId(name).value]));
+  if (!again && JSON.stringify(query) === JSON.stringify(view.query)) return;
+  await loadWords(query);
+  await openWord(view.rows[0]);
+}
+
+// `row` may come from an earlier list, as after an undo.
+export async function openWord(row, target) {
+  const entry = row ? await get("word", { word: row.word, drawn: drawnIn(row) }) : null;
+  const listed = row && (view.rows.find((other) => keyOf(other) === keyOf(row)) ?? row);
+  view.row?.element.removeAttribute("aria-current");
+  if (listed !== view.row) {
+    view.everything = false;
+    byId("entry").scrollTop = byId("panes").scrollTop = 0;
+  }
+  Object.assign(view, { row: listed, entry, pairs: [] });
+  if (!row) {
+    byId("headword").replaceChildren(html("p", { class: "empty" }, "There is nothing to review here."));
+    byId("pairs").replaceChildren();
+    choose(null);
+    return;
+  }
+  listed.element.setAttribute("aria-current", true);
+  listed.element.scrollIntoView({ block: "nearest", inline: "nearest" });
+  byId("headword").replaceChildren(...headwordOf(entry, row.count, view.about));
+  drawPairs(target);
+  listed.element.classList.toggle("done", listed.targets.length > 0 && !view.pairs.some(isOpen));
+}
+
+export function drawPairs(target) {
+  const { entry, row } = view;
+  const asked = view.query.show === "all" && row.targets.length > 3 ? [] : row.targets;
+  const wanted = (pair) => pair.target === target || asked.includes(pair.target);
+  view.pairs = shownPairs(entry, wanted, view.everything);
+  byId("pairs").replaceChildren(...rowsOf(view.pairs, entry.pairs.length - view.pairs.length, asked, view.about));
+  choose(view.pairs.find((pair) => pair.target === target) ?? view.pairs.find(isOpen) ?? view.pairs[0]);
+}
+
+export function choose(pair) {
+  view.pair = pair;
+  const element = byId(`pair-${view.pairs.indexOf(pair)}`);
+  for (const other of byId("pairs").querySelectorAll(".pair")) other.setAttribute("aria-selected", other === element);
+  byId("pairs").setAttribute("aria-activedescendant", element?.id ?? "");
+  element?.scrollIntoView({ block: "nearest" });
+  byId("current").replaceChildren(...(pair ? pairOf(view.entry.word, pair.target, view.about.languages) : []));
+  for (const id of ["accept", "reject", "correct", "clear"]) byId(id).disabled = !pair;
+  for (const id of ["skip", "add", "note"]) byId(id).disabled = !view.entry;
+  explain();
+}
+
+// One explanation is fetched at a time, and only the chosen pair's is drawn. A drawn pair is judged without one.
+let explaining = false;
+let detailsOpen = false;
+async function explain() {
+  byId("why").setAttribute("aria-busy", true);
+  if (explaining) return;
+  explaining = true;
+  const { pair, entry } = view;
+  const parts = !pair || view.row.drawn ? [] : await get("explanation", { word: entry.word, target: pair.target })
+    .then((explanation) => whyOf(explanation, view.about.languages), (error) => [html("p", {}, error.message)]);
+  explaining = false;
+  if (pair !== view.pair) return explain();
+  detailsOpen = byId("details")?.open ?? detailsOpen;
+  byId("why").replaceChildren(...parts);
+  byId("details")?.toggleAttribute("open", detailsOpen);
+  byId("why").setAttribute("aria-busy", false);
+}
+
+// Returns whether there was such a word.
+export async function moveWord(step) {
+  const place = view.rows.indexOf(view.row) + step;
+  if (view.more && place >= view.rows.length) await loadWords();
+  if (view.rows[place]) await openWord(view.rows[place]);
+  return place in view.rows;
+}
+
+export async function movePair(step) {
+  const pair = view.pairs[view.pairs.indexOf(view.pair) + step];
+  if (pair) choose(pair);
+  else await moveWord(step);
+}
+
+// To the word's next open question, or else to the next word.
+export async function advance() {
+  const pair = view.pairs.slice(view.pairs.indexOf(view.pair) + 1).find(isOpen);
+  if (pair) choose(pair);
+  return Boolean(pair) || moveWord(1);
+}

@@ -1,0 +1,102 @@
+"""Simulates a reviewer who answers from a hidden dictionary, and counts the errors that their verdicts remove.
+
+    LEXWEAVE_TEST_DATA=DIR python scripts/simulate_review.py [CORPUS/PAIR ...]
+
+A candidate is judged if the hidden dictionary has both its words. An error is a judged pair that is kept and not in
+that dictionary, or dropped and in it. The reviewer is asked about judged pairs only.
+"""
+
+import argparse
+from collections import defaultdict
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+from measuring import corpus_folder, files_without
+
+from lexweave.arrays import probability
+from lexweave.cli.terminal import say_table
+from lexweave.compiled import Array
+from lexweave.decision.decide import Decided, Rulings, decide
+from lexweave.dictionary.filters import select_pair
+from lexweave.graph.view import View
+from lexweave.graph.words import spellings_of
+from lexweave.project.pairs import named_pair
+from lexweave.project.plan import Plan, sources_under
+from lexweave.project.settings import DEFAULT_THRESHOLD
+from lexweave.review.order import DOUBTFUL, doubt
+from lexweave.scorer.lessons import taught
+from lexweave.scorer.score import Scored
+from lexweave.workflow.run import pipeline_for
+
+PAIRS = ("apertium/epo-fra", "apertium/eng-glg", "wikdict/nld-por")
+VERDICTS = 200
+DRAWS = 5  # of random pairs, whose results are averaged
+
+
+class Trial(NamedTuple):
+    view: View
+    scored: Scored
+    tie_weights: Array
+    judged: Array
+    right: Array
+
+    def decided(self, asked: Array) -> Decided:
+        verdicts = Rulings(self.scored.source[asked], self.scored.target[asked], self.right[asked])
+        scored = taught(self.view, self.scored, verdicts, DEFAULT_THRESHOLD)
+        return decide(self.view, scored, self.tie_weights, verdicts, DEFAULT_THRESHOLD, "sdp")
+
+    def wrong(self, decided: Decided) -> Array:
+        return self.judged & (decided.kept != self.right)
+
+
+def prepare(name: str) -> Trial:
+    folder, pair = corpus_folder(name.split("/")[0]), named_pair(name.split("/")[1])
+    visible = files_without(folder, pair.name)
+    hidden = pipeline_for(Plan(sources_under(sorted(set(files_without(folder)) - set(visible))))).entries()
+    hidden = select_pair(hidden, *pair.languages)
+    listed = set(zip(hidden["source"].to_pylist(), hidden["target"].to_pylist(), strict=True))
+    sources, targets = map(set, zip(*listed, strict=True))
+    pipeline = pipeline_for(Plan(sources_under(visible)))
+    view, scored = pipeline.view(pair), pipeline.score(pair).value()
+    pairs = list(zip(*(spellings_of(view.graph, words).to_pylist() for words in scored[:2]), strict=True))
+    judged = np.array([source in sources and target in targets for source, target in pairs])
+    return Trial(view, scored, pipeline.model.value().tie_weights, judged, np.array([each in listed for each in pairs]))
+
+
+def orders(trial: Trial, first: Decided) -> Iterator[tuple[str, Array]]:
+    """Each order's name and the candidates that it asks about. A name that comes again is another draw."""
+    confidence, kept = probability(first.log_odds), np.flatnonzero(trial.judged & first.kept)
+    doubts, judged = doubt(confidence, first.kept), np.flatnonzero(trial.judged)
+    by_doubt = judged[np.argsort(-doubts[judged], kind="stable")]
+    yield "the page: most doubtful pairs", by_doubt
+    doubtful = by_doubt[doubts[by_doubt] >= DOUBTFUL]
+    _, start, word = np.unique(trial.scored.source[doubtful], return_index=True, return_inverse=True)
+    yield "the page: word by word", doubtful[np.argsort(start[word], kind="stable")]
+    yield "least confident of the output", kept[np.argsort(confidence[kept], kind="stable")]
+    yield "nearest the threshold", judged[np.argsort(np.abs(confidence[judged] - DEFAULT_THRESHOLD), kind="stable")]
+    for seed in range(DRAWS):
+        yield "random pairs of the output", np.random.default_rng(seed).permutation(kept)
+
+
+def removed(trial: Trial) -> dict[str, str]:
+    """By order: the errors removed in all, and in brackets those among the pairs that were asked about."""
+    first = trial.decided(np.empty(0, int))
+    wrong, results = trial.wrong(first), defaultdict(list)
+    for name, order in orders(trial, first):
+        asked = order[:VERDICTS]
+        results[name].append((wrong.sum() - trial.wrong(trial.decided(asked)).sum(), wrong[asked].sum()))
+    cells = {name: "{:.0f} ({:.0f})".format(*np.mean(counts, 0)) for name, counts in results.items()}
+    return {"errors at the start": f"{wrong.sum():,}", **cells}
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("pairs", nargs="*", default=PAIRS, metavar="CORPUS/PAIR")
+    names = parser.parse_args().pairs
+    columns = [removed(prepare(name)) for name in names]
+    say_table(["order", *names], [[order, *(column[order] for column in columns)] for order in columns[0]])
+
+
+if __name__ == "__main__":
+    main()
