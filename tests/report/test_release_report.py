@@ -2,8 +2,8 @@
 import json
 from pathlib import Path
 
-from browser import browser, page  # noqa: F401
-from report.pages import AWKWARD, assert_nothing_is_cut_off, in_every_layout, rows, show
+from browser import browser, firefox, page  # noqa: F401
+from report.pages import AWKWARD, CUT_OFF, assert_nothing_is_cut_off, in_every_layout, rows, show
 from small_projects import SIZE, edit_project, pair, word, write_source, write_sources
 
 
@@ -28,6 +28,9 @@ def test_it_tells_when_what_and_why(page, project, lexweave):
 def test_a_long_list_opens_by_keyboard(page, project):
     listed = report(page, 1).locator(".changes tbody tr:visible")
     assert listed.count() == 20
+    page.emulate_media(media="print")
+    assert listed.count() == SIZE
+    page.emulate_media(media="screen")
     page.keyboard.press("Tab")
     page.keyboard.press("Enter")
     assert {(row["source"], row["target"]) for row in rows(page, ".changes tbody tr:visible")} == set(
@@ -56,9 +59,7 @@ def test_it_gives_the_previous_quality_and_the_guard_that_was_overridden(page, l
     lexweave("init", "lists", "--pair", "eng-fra")
     before = lexweave("update", "--json").json["quality"]
     write_source(
-        before["hidden"].replace("fra-", "") + "-fra" if "fra" in before["hidden"] else before["hidden"],
-        range(150),
-        range(60),
+        "-".join(sorted(before["hidden"].split("-"), key=["eng", "ita", "spa", "fra"].index)), range(150), range(60)
     )
     after = lexweave("update", "--json", "--accept-changes").json["quality"]
     quality = " ".join(report(page, 2).inner_text(".quality").split())
@@ -80,3 +81,11 @@ def test_awkward_words_stay_text_and_no_table_is_cut_off(page, project, lexweave
     lexweave("update")
     assert {row["source"] for row in rows(report(page, 2), ".changes tbody tr")} >= set(AWKWARD)
     assert_nothing_is_cut_off(page, width, media)
+
+
+def test_firefox_shows_it_whole(firefox, project):
+    tab = firefox.new_page(viewport={"width": 400, "height": 800})
+    tab.set_content(Path("outputs/releases/0001/report.html").read_text("utf-8"))
+    tab.click("summary")
+    assert tab.locator(".changes tbody tr:visible").count() == SIZE
+    assert tab.evaluate(CUT_OFF) == []

@@ -132,7 +132,7 @@ def _at_thresholds(pipeline: Pipeline, pair: Pair, gold: Gold) -> tuple[list[Wor
     """
     variants = (pipeline.with_settings(replace(pipeline.settings, threshold=cut)) for cut in THRESHOLDS)
     kept = np.array([variant.decide(pair).value().kept for variant in variants])
-    view, decided = pipeline.view(pair), pipeline.decide(pair).value()._replace(kept=kept.any(0))
+    view, decided = pipeline.view(pair), pipeline.decide(pair).value()._replace(kept=np.asarray(kept.any(0)))
     entries = new_entries(view, pipeline.score(pair).value(), decided, pair.flipped, (), Filters())
     sides = (decided.target, decided.source) if pair.flipped else (decided.source, decided.target)
     spelt = zip(*(spellings_of(view.graph, words[decided.kept]).to_pylist() for words in sides), strict=True)

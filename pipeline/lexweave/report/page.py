@@ -30,7 +30,7 @@ def _cell(value: object) -> str:
         case float():
             return f"{value:.3f}" if round(value, 3) == value else f"{value:g}"
         case list() | tuple():
-            return ", ".join(map(_cell, value)) or "none"
+            return ", ".join(map(_cell, value)) or "not set"
         case Mapping():
             return ", ".join(f"{name}: {_cell(item)}" for name, item in value.items())
     return str(value)
