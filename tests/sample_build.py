@@ -1,7 +1,6 @@
 """One build of the sample for all these tests, with a few words of their own added."""
 
 import shutil
-import threading
 from pathlib import Path
 
 import pytest
@@ -10,8 +9,6 @@ from lexweave.evaluation.sample import sample_folder
 from lexweave.project.context import Context
 from lexweave.project.pairs import named_pair
 from lexweave.project.plan import Plan, sources_under
-from lexweave.review.prepare import review_of
-from lexweave.review.server import ReviewServer
 from lexweave.store.workspace import Workspace
 from lexweave.workflow.built import last_built
 from lexweave.workflow.run import run
@@ -58,12 +55,3 @@ def small(lexweave):
     for name in ("cat-eng.tsv.gz", "cat-fra.tsv.gz"):
         shutil.copy(sample_folder() / name, "in")
     assert lexweave("run", "in", "--pair", "eng-fra").code == 0
-
-
-@pytest.fixture
-def server(workspace, tmp_path):
-    context = Context(workspace, tmp_path / "verdicts.tsv")
-    with ReviewServer(review_of(context, last_built(context, named_pair("eng-fra")))) as running:
-        threading.Thread(target=running.serve_forever, args=(0.02,), daemon=True).start()
-        yield running
-        running.shutdown()

@@ -42,6 +42,10 @@ class Workspace:
         return self.root / "releases"
 
     @property
+    def release_folders(self) -> list[Path]:
+        return [manifest.parent for manifest in self.releases.glob("*/release.json")]
+
+    @property
     def pointer(self) -> Path:
         """Holds the number of the current release."""
         return self.releases / "current"
@@ -61,7 +65,7 @@ class Workspace:
     @property
     def run_outputs(self) -> Path:
         """Only an update, which the guards watch, may replace the files of a release."""
-        return self.trial if self.pointer.exists() else self.root
+        return self.trial if self.pointer.exists() or self.release_folders else self.root
 
     def holds(self, path: Path) -> bool:
         return path.resolve().is_relative_to(self.root.resolve())

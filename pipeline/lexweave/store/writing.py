@@ -85,15 +85,13 @@ def _role(path: Path) -> str:
         return "it is for a project's settings"
     folders = Path(os.path.realpath(path.parent), path.name).parents
     for folder, workspace in ((folder, Workspace(folder.parent)) for folder in folders):
-        if is_one_of(folder, [workspace.cache]) or (is_one_of(folder, [workspace.releases]) and _releases(workspace)):
+        if is_one_of(folder, [workspace.cache]) or (
+            is_one_of(folder, [workspace.releases]) and workspace.release_folders
+        ):
             return f"{folder} holds a workspace's releases or checkpoints"
-    if any((release / path.name).exists() for release in _releases(Workspace(path.parent))):
+    if any((release / path.name).exists() for release in Workspace(path.parent).release_folders):
         return "it belongs to a release, which only `lexweave update` replaces"
     return ""
-
-
-def _releases(workspace: Workspace) -> list[Path]:
-    return [manifest.parent for manifest in workspace.releases.glob("*/release.json")]
 
 
 def _origin(path: Path) -> str | None:

@@ -138,8 +138,9 @@ def _read(context: Context, pair: Pair, at_rest: bool) -> Built:
         raise _UnreadableError
 
     sources = {name: readings[digest] for name, digest in graph.recipe.inputs.items() if digest in readings}
-    tables = as_words([READING.load(stored.folder()) for stored in sources.values()])
-    citations = Citations({name: table.select(COLUMNS) for name, table in zip(sources, tables, strict=True)})
+    read = [READING.load(stored.folder()) for stored in sources.values()]
+    tables = {name: table.select(COLUMNS) for name, table in zip(sources, as_words(read), strict=True)}
+    citations = Citations(tables, [reading.entries for reading in read])
     inference = Inference(pair.source, pair.target, stages.graph.codec.load(graph.folder()), citations, None)
     if not {pair.source, pair.target} <= set(inference.graph.languages):
         require_route(pair, LanguageGraph(inference.graph.language_pairs()))

@@ -34,6 +34,7 @@ from lexweave.progress import SILENT, Progress
 from lexweave.project.pairs import Pair, resolve_pairs
 from lexweave.project.settings import BASELINES, Settings
 from lexweave.scorer.baselines import pivot_pairs, score_baseline
+from lexweave.scorer.lessons import taught
 from lexweave.scorer.score import Scored, score, weigh
 from lexweave.scorer.training import Model, prior, train
 from lexweave.store.checkpoints import json_digest
@@ -199,6 +200,8 @@ class Pipeline:
         def make() -> Decided:
             model, rulings = self.model.value() if self.learns else prior(), self._rulings(pair)[0]
             view, scored, one_to_one = self.view(pair), self.score(pair).value(), self.settings.one_to_one
+            if self.learns:
+                scored = taught(view, scored, rulings, self.settings.cut)
             return decide(
                 view, scored, model.tie_weights, rulings, self.settings.cut, consistency, one_to_one, self.workers
             )
