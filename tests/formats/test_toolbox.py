@@ -84,3 +84,9 @@ def test_a_real_lexicon_agrees_with_its_cldf_edition(test_data):
     toolbox = set(rows(read_source(test_data / "samples/toolbox/medialengua.sfm", markers)))
     cldf = set(rows(read_source(test_data / "samples/cldf/medialengua/cldf-metadata.json", columns)))
     assert len(toolbox & cldf) > 0.98 * len(toolbox | cldf) > 5000
+
+
+@pytest.mark.parametrize("line_end", ["\r", "\r\n"])
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
+def test_a_lexicon_is_known_however_it_was_saved(tmp_path, line_end, encoding):
+    assert read(tmp_path, "tet-eng.txt", LEXICON.replace("\n", line_end).encode(encoding)).format == "toolbox"

@@ -8,7 +8,7 @@ import pyarrow.compute as pc
 
 from lexweave.dictionary.model import SIDES
 from lexweave.dictionary.notes import read_notes, split_items, without_html, without_stress
-from lexweave.dictionary.verdicts import Verdict, subject_of
+from lexweave.dictionary.verdicts import Subject, Verdict, subject_of
 from lexweave.text.columns import from_numpy, rows_holding, single, strings, to_numpy
 from lexweave.text.languages import FORMER_CODES
 
@@ -51,7 +51,8 @@ def current_verdicts(verdicts: Iterable[Verdict], has_word: Callable[[str, str],
 
     A verdict may date from when `Haus {n}` or `big, large` was read as one word. One on today's words outranks it.
     """
-    exact, moved = {}, {}
+    exact: dict[Subject, Verdict] = {}
+    moved: dict[Subject, Verdict] = {}
     for verdict in verdicts:
         sources = _current(verdict.source_lang, verdict.source, has_word)
         targets = _current(verdict.target_lang, verdict.target, has_word)

@@ -56,7 +56,7 @@ def read(path: Path, options: SourceOptions) -> Reading:
     languages = side_languages(path, options) or languages_in_title(title)
     if not languages:
         raise no_languages(path)
-    reader = _Reader(*languages, options.split_on, wikdict="WikDict" in title + info)
+    reader = _Reader(languages[0], languages[1], options.split_on, wikdict="WikDict" in title + info)
     for line, article in _articles(senses, places):
         if found := reader.read(line, article):
             senses.add_entry(found)

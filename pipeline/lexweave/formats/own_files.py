@@ -12,6 +12,7 @@ from lexweave.formats.streams import START, UNPACKING_ERRORS, file_start
 _HEADERS = (
     {b"source_lang", b"basis", b"proven"},  # an inferred dictionary
     {b"source_lang", b"target_lang", b"verdict"},  # verdicts, spot checks or a review sheet
+    {b"headword", b"guess", b"other_guesses"},  # the words that a run left untranslated
 )
 # `convert` writes these formats too, from dictionaries that have no confidences.
 _INFERRED = re.compile(

@@ -98,12 +98,12 @@ def read_source(path: Path, options: SourceOptions = SourceOptions()) -> Reading
         raise InputError(path, f"{options.format!r} is not a readable format; choose from {', '.join(READABLE)}")
     if not path.is_file():
         raise InputError(path, "there is no such file")
+    if not path.stat().st_size:
+        raise InputError(path, "the file is empty; replace it or leave it out")
     format = options.format or detect_format(path) or _by_start(path)
     if format is None:
         unknown = f"its format is not recognised; name one with --input-format: {', '.join(READABLE)}"
         raise InputError(path, _ADVICE.get(path.suffix.lower(), unknown))
-    if not path.stat().st_size:
-        raise InputError(path, "the file is empty; replace it or leave it out")
     try:
         reading: Reading = _module(FORMATS[format].reader).read(path, options)
     except MemoryError:

@@ -104,7 +104,7 @@ def open_binary(path: Path) -> BinaryIO:
 def file_start(path: Path) -> bytes:
     with open_binary(path) as stream:
         start = stream.read(START).replace(b"\0", b"")  # without its zero bytes, UTF-16 markup is ASCII
-    return start.lstrip(b"\xef\xbb\xbf\xfe\xff")
+    return start.lstrip(b"\xef\xbb\xbf\xfe\xff").replace(b"\r\n", b"\n").replace(b"\r", b"\n")
 
 
 def plain_name(path: Path) -> Path:

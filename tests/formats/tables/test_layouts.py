@@ -58,3 +58,19 @@ def test_each_further_sense_has_its_own_columns(tmp_path):
         ("moon",),
         ("month",),
     ]
+
+
+@pytest.mark.parametrize("above", ["", "My phrases\n\n", "from,to,phrase,result\n", "sep=,\n"])
+def test_rows_that_begin_with_their_languages(tmp_path, above):
+    text = "English,French,window,fenêtre\nDetect language,French,pan,pain\nSpanish,English,perro,dog\n"
+    reading = read(tmp_path, "a.csv", above + text)
+    assert rows(reading, "source", "source_lang", "target") == [("window", "eng", "fenêtre"), ("perro", "spa", "dog")]
+
+
+def test_the_headword_may_stand_after_its_glosses(tmp_path):
+    reading = read(tmp_path, "tpi-eng.csv", "s2.en_gloss,en_gloss,lexeme\nmonth,moon,mun\n")
+    assert {frozenset(pair) for pair in rows(reading)} == {frozenset({"mun", "moon"}), frozenset({"mun", "month"})}
+
+
+def test_a_tabfile_that_a_spreadsheet_saved_keeps_its_comments(tmp_path):
+    assert rows(read(tmp_path, "eng-spa.csv", "##name,Sample\nhouse,casa\n")) == [("house", "casa")]

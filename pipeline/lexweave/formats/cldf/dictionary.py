@@ -58,7 +58,7 @@ def _gloss_columns(dataset: Dataset, own: set[str]) -> dict[str, str]:
             for name in options.languages
             if language_code(name) not in {*own, *map(language_code, glosses.values())}
         ]
-        if not (language := next(filter(None, [*given, *stated]), None)):
+        if not (language := next(filter(None, [*given, *stated]), "")):
             raise InputError(
                 dataset.path, f"the language of its senses is not stated; use --columns {described.header}=CODE"
             )

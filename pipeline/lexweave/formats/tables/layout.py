@@ -78,13 +78,14 @@ def find_layout(head: Head) -> Layout:
 
 def _later_senses(first: list[WordColumn], later: dict[int, Heading]) -> list[list[WordColumn]]:
     """The headword's column with those of each further sense, such as `s2.en_gloss` or `gloss 2`."""
-    senses = []
+    glossed, senses = {heading.tag for heading in later.values()}, []
+    headword, gloss, *_ = sorted(first, key=lambda column: column.language in glossed)
     for sense in sorted({heading.sense for heading in later.values() if heading.role == "word"}):
         own = {at: heading for at, heading in later.items() if heading.sense == sense}
-        shared = None if any(heading.role == "pos" for heading in later.values()) else first[0].pos
+        shared = None if any(heading.role == "pos" for heading in later.values()) else headword.pos
         pos = next((at for at, heading in own.items() if heading.role == "pos"), shared)
-        glosses = [WordColumn(at, h.tag or first[1].language, pos) for at, h in own.items() if h.role == "word"]
-        senses.append([replace(first[0], pos=pos), *glosses])
+        glosses = [WordColumn(at, h.tag or gloss.language, pos) for at, h in own.items() if h.role == "word"]
+        senses.append([replace(headword, pos=pos), *glosses])
     return senses
 
 
@@ -94,7 +95,7 @@ def _from_table(head: Head) -> tuple[int | None, list[Heading]]:
     if mostly(list(map(_has_codes, rows))) and _has_codes(rows[0]) and rows[0][2].lower() != "pos":
         return None, _SIX_COLUMNS + [UNUSED] * (head.width - 6)
     if by_row := _with_language_columns(head):
-        return None, by_row
+        return by_row
     header = find_header(head)
     if header is not None:
         return header, settle_short_names(head, header, read_header(head, header))
@@ -103,14 +104,20 @@ def _from_table(head: Head) -> tuple[int | None, list[Heading]]:
     return None, _from_contents(head)
 
 
-def _with_language_columns(head: Head) -> list[Heading]:
-    """The headings of rows such as `English, French, window, fenêtre`, whose languages may change from row to row."""
-    if not 4 <= head.width < 6 or len(head.rows) < 2 or len(head.rows[0]) < 4:
-        return []
-    named = [at for at in range(4) if all(map(_names_a_language, head.values(at))) and head.rows[0][at]]
-    if len(named) != 2:
-        return []
-    return [Heading("lang" if at in named else "word") for at in range(4)] + [UNUSED] * (head.width - 4)
+def _with_language_columns(head: Head) -> tuple[int | None, list[Heading]] | None:
+    """The layout of rows such as `English, French, window, fenêtre`, whose languages may change from row to row."""
+    if head.width not in (4, 5):
+        return None
+    named = [at for at in range(4) if mostly(list(map(_names_a_language, head.values(at))))]
+    rows = [
+        n
+        for n, row in enumerate(head.rows)
+        if len(row) > 3 and all(row[at] and _names_a_language(row[at]) for at in named)
+    ]
+    if len(named) != 2 or len(rows) < 2 or (rows[0] and any(h.role == "lang" for h in read_header(head, rows[0] - 1))):
+        return None
+    headings = [Heading("lang" if at in named else "word") for at in range(4)] + [UNUSED] * (head.width - 4)
+    return rows[0] - 1 if rows[0] else None, headings
 
 
 def _names_a_language(text: str) -> bool:

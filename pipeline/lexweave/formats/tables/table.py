@@ -100,14 +100,19 @@ class Table:
 
     def _body(self, grid: Grid) -> Grid:
         header = self.layout.header
+        if not self.layout.names_languages_by_row and self.collector.format not in ("tiad", "muse"):
+            comments = to_numpy(pc.match_substring_regex(grid.column(0), r"^\s*##\w"))
+            for index in np.flatnonzero(comments):
+                self.collector.skip(grid.lines[index], "comment", " ".join(grid.row(index)[:12]))
+            grid = grid.select(~comments)
         if header is None:
             return grid
         if len(grid) and grid.lines[0] <= self.head.lines[header]:
             for line, row in zip(self.head.lines[:header], self.head.rows, strict=False):
                 self.collector.skip(line, "title-row", " ".join(filter(None, row)))
         grid = grid.select(grid.lines > self.head.lines[header])
-        first = self.layout.words[0].index
-        alike = pc.equal(pc.utf8_trim_whitespace(grid.column(first)), string(self.head.rows[header][first]))
+        first, heading = next((at, cell) for at, cell in enumerate(self.head.rows[header]) if cell)
+        alike = pc.equal(pc.utf8_trim_whitespace(grid.column(first)), string(heading))
         kept = np.ones(len(grid), np.bool_)
         for index in np.flatnonzero(to_numpy(alike)):
             if list(map(normalise, grid.row(index))) == self.head.rows[header]:

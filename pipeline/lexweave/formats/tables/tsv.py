@@ -39,7 +39,8 @@ def read(path: Path, options: SourceOptions) -> Reading:
     collector.format = options.format or {"\t": "tsv", " ": "muse"}.get(dialect.delimiter, "csv")
     head, rows = read_head(collector, grids(path, blocks, dialect))
     layout = find_layout(head)
-    if layout.width == 2 and dialect.delimiter == "\t":  # in a CSV file, a third cell is as likely a stray comma's
+    has_notes = sum(len(row) == 3 for row in head.rows) > max(1, len(head.rows) // 10)  # too many for stray commas
+    if layout.width == 2 and (dialect.delimiter == "\t" or (has_notes and dialect.delimiter != " ")):
         layout = replace(layout, width=3, details={"target_label": 2})
     table = Table(collector, head, layout)
     table.read(rows)
