@@ -20,7 +20,6 @@ from lexweave.project.verdict_file import (
 )
 from lexweave.store.checkpoints import json_digest
 from lexweave.store.files import taking_turns
-from lexweave.store.workspace import VERDICTS_FILE as VERDICTS_FILE
 from lexweave.text.spelling import normalise
 
 
