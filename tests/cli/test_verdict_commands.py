@@ -150,3 +150,28 @@ def test_a_rejection_names_the_case_twin_that_stays(project, lexweave):
     lexweave("update")
     assert twin[0] in lexweave("reject", "fra-eng", *pair(1)[::-1]).err
     assert lexweave("reject", "eng-fra", *twin).err == ""
+
+
+def test_a_speaker_can_answer_the_headwords_that_got_no_translation(project, lexweave):
+    rows = ["headword\tpos\tgloss\treason\tguess\tconfidence\tother_guesses", "'-ly\t\t'-mente\tunknown\t\t\t"]
+    rows += [
+        "moth\tnoun\tpolilla\tdoubtful\tmite\t0.200\tpapillon",
+        "um\t\teh\tunknown\t\t\t",
+        "er\t\tem\tunknown\t\t\t",
+    ]
+    Path("outputs/eng-fra.untranslated.tsv").write_text("\n".join(rows) + "\n")
+    lexweave("verdicts", "sheet", "eng-fra")
+    answers = {"verdict": [None, "accept", "reject"], "correction": ["-ment"], "note": [None] * 3 + ["no word"]}
+    moth = fill_in(**{name: [None] * SIZE + values for name, values in answers.items()})[SIZE + 1]
+    assert [moth[name] for name in ("gloss", "target", "other_candidates", "basis")] == [
+        "polilla",
+        "mite",
+        "papillon",
+        "guess",
+    ]
+    lexweave("verdicts", "import", SHEET)
+    assert [verdict[2:] for verdict in read_verdicts(Path("verdicts.tsv"))] == [
+        ("-ly", "-ment", True),
+        ("moth", "mite", True),
+    ]
+    assert read_notes(Path("verdicts.tsv")) == {("eng", "fra", "er", ""): "no word"}

@@ -109,11 +109,11 @@ def list_verdicts(
 def sheet(
     pair: PairArgument,
     file: Annotated[Path | None, typer.Argument(metavar="[FILE]", help="Default: PAIR.review.xlsx.")] = None,
-    limit: Annotated[int | None, typer.Option(metavar="N", min=1, help="Only the N least confident pairs.")] = None,
+    limit: Annotated[int | None, typer.Option(metavar="N", min=1, help="Only the first N rows.")] = None,
     project: ProjectOption = None,
     workspace: WorkspaceOption = None,
 ) -> None:
-    """Write an XLSX review sheet of the pairs that have no verdict, the least confident first."""
+    """Write an XLSX sheet for a speaker: the pairs without a verdict, then the untranslated headwords."""
     path = file or Path(named_pair(pair).name + SHEET_SUFFIX)
     if os.path.lexists(path):
         raise InputError(path, "it exists already, and may hold verdicts; import it, move it, or name another file")
@@ -123,7 +123,7 @@ def sheet(
     rows = sheet_rows(locate(workspace, project), pair, limit)
     with destination as draft:
         write_sheet(rows, draft)
-    say(f"Wrote {len(rows):,} pairs to {path}. When it is filled in: lexweave verdicts import {path}")
+    say(f"Wrote {len(rows):,} rows to {path}. When it is filled in: lexweave verdicts import {path}")
 
 
 @verdicts.command("import")

@@ -9,6 +9,7 @@ import re
 import shutil
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
@@ -25,11 +26,12 @@ COLUMNS = ("source_lang", "target_lang", "source", "target", "verdict")
 UNDECIDED = "undecided"  # the line holds a note alone
 
 _FORMAT_LINE = re.compile(r'("?#\s*lexweave verdicts\W+format )(\d{1,9})', re.IGNORECASE)
+_COMMENT = re.compile(r'\s*#.*|(\s*"#([^"\t]|"")*")?(\s|"")*')  # or a blank line; a spreadsheet quotes and pads them
 _WITHDRAWN = re.compile(r'"?# withdrawn: ([0-9a-f]{8})\b')
 _CONFLICT = re.compile(r"(<{7}|={7}|>{7}|\|{7})(\s|$)")
 _QUOTED = re.compile(r'"(?:[^"]|"")*"')
 _ACCEPTING = ("accept", "accepted", "yes", "y")
-_REJECTING = ("reject", "rejected", "no", "n")
+REJECTING = ("reject", "rejected", "no", "n")
 _RISKY = {"source": FORMULA_OR_VALUE, "target": FORMULA_OR_VALUE, "note": FORMULA}
 
 
@@ -103,7 +105,7 @@ def verdict_in(cells: Mapping[str, str]) -> Verdict:
     """From the text under each of COLUMNS, as a person typed it."""
     _require_filled(cells, COLUMNS)
     ruling = normalise(cells["verdict"]).lower()
-    if ruling not in _ACCEPTING + _REJECTING:
+    if ruling not in _ACCEPTING + REJECTING:
         raise LexweaveError(f"the verdict is {cells['verdict']!r}; write accept or reject")
     return Verdict(*words_in(cells), ruling in _ACCEPTING)
 
@@ -186,38 +188,39 @@ def _parse(path: Path, texts: list[str], file: VerdictFile) -> None:
         if withdrawal := _WITHDRAWN.match(text):
             file.withdrawn.add(withdrawal[1])
             continue
-        cells = _split(text)
-        if not any(cells) or text.lstrip().startswith("#") or (cells[0].startswith("#") and not any(cells[1:])):
+        if _COMMENT.fullmatch(text):
             file.foot.append(text)
             continue
         if not file.columns:
-            if "verdict" in (names := tuple(map(column_name, cells))):
+            if "verdict" in (names := tuple(map(column_name, _split(text)))):
                 require_columns(path, names, number)
                 _start_table(file, names, text)
                 continue
             _start_table(file, COLUMNS, "\t".join(COLUMNS))
         try:
-            line = _line_of(file, text)
+            line = _line_of(text, file.columns, file.format)
         except LexweaveError as error:
-            problem = str(error) if len(cells) > 1 else f"put a tab between its {', '.join(COLUMNS)}"
+            problem = str(error) if "\t" in text else f"put a tab between its {', '.join(COLUMNS)}"
             raise InputError(path, problem, number) from None
         if line.accepted is not None:
-            verdict = Verdict(*line.words, line.accepted)
-            earlier, accepted = first.setdefault(subject_of(verdict), (number, verdict.accepted))
-            if accepted != verdict.accepted:
-                raise InputError(path, f"{describe(verdict)} contradicts line {earlier}; delete one of the two", number)
-        file.lines.append(line)
+            earlier, accepted = first.setdefault(subject_of(line.words), (number, line.accepted))
+            if accepted != line.accepted:
+                problem = f"{describe(Verdict(*line.words, line.accepted))} contradicts line {earlier}"
+                raise InputError(path, f"{problem}; delete one of the two", number)
+        file.lines.append(line._replace(above=tuple(file.foot)) if file.foot else line)
         file.foot = []
 
 
-def _line_of(file: VerdictFile, text: str) -> Line:
-    cells = file.cells(text, file.format)
+@lru_cache(maxsize=50_000)  # the review page reads the file again at each key
+def _line_of(text: str, columns: tuple[str, ...], format: int) -> Line:
+    table = VerdictFile(columns=columns)
+    cells = table.cells(text, format)
     risky = {name: cells[name] for name, pattern in _RISKY.items() if pattern.fullmatch(cells.get(name, ""))}
-    text, above = file.with_cells(text, risky), tuple(file.foot)
+    text = table.with_cells(text, risky)
     if cells.get("verdict", "").lower() == UNDECIDED:
-        return Line(words_in(cells), None, text, above)
+        return Line(words_in(cells), None, text)
     verdict = verdict_in(cells)
-    return Line(verdict[:4], verdict.accepted, text, above)
+    return Line(verdict[:4], verdict.accepted, text)
 
 
 def _start_table(file: VerdictFile, columns: tuple[str, ...], header: str) -> None:

@@ -1,13 +1,14 @@
 """Going back to an earlier release, and pruning old ones."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 
+from lexweave.dictionary.respelling import current_verdicts
 from lexweave.dictionary.verdicts import Verdict, describe, rulings_on
 from lexweave.errors import LexweaveError
 from lexweave.progress import SILENT, Progress
 from lexweave.project.verdicts import read_verdicts
-from lexweave.releases.changes import kept_in
+from lexweave.releases.changes import Kept, kept_in
 from lexweave.releases.folders import (
     Release,
     current_number,
@@ -78,6 +79,7 @@ def broken_verdicts(release: Release, verdicts: Sequence[Verdict]) -> list[Findi
         then, now = rulings_on(pair.languages, known), rulings_on(pair.languages, verdicts)
         if later := {words: verdict for words, verdict in now.items() if then.get(words) != verdict}:
             kept = kept_in(release, name)
+            later = rulings_on(pair.languages, _as_spelt_in(kept, pair.languages, later.values()))
             findings += [
                 Finding("verdicts", f"release {release.number}", f"it goes against the verdict {describe(verdict)}")
                 for words, verdict in later.items()
@@ -85,6 +87,11 @@ def broken_verdicts(release: Release, verdicts: Sequence[Verdict]) -> list[Findi
             ]
     more = Finding("verdicts", f"release {release.number}", f"it goes against {len(findings) - _LISTED:,} more")
     return findings[:_LISTED] + [more] * (len(findings) > _LISTED)
+
+
+def _as_spelt_in(kept: Kept, languages: tuple[str, str], verdicts: Iterable[Verdict]) -> list[Verdict]:
+    words = {word for pair in kept for word in zip(languages, pair, strict=True)}
+    return current_verdicts(verdicts, lambda *word: word in words)
 
 
 def prune(workspace: Workspace, keep: int, progress: Progress = SILENT) -> list[int]:

@@ -219,7 +219,7 @@ def _kept_before(job: _Update, name: str) -> Kept | None:
 def _assess_pair(job: _Update, done: PairResult) -> PairRecord:
     name, languages = done.pair.name, (done.pair.source, done.pair.target)
     old, new = _kept_before(job, name), job.outputs[name]
-    rulings = rulings_on(languages, job.pipeline.verdicts)
+    rulings = rulings_on(languages, job.pipeline.current_verdicts)
     counted = [*new, *(words for words, verdict in rulings.items() if not verdict.accepted)]
     hashes = pair_hashes(*([(languages[side], words[side]) for words in counted] for side in (0, 1)))
     most, past = len(counted), sample_of(hashes)
@@ -280,6 +280,5 @@ def _stranded(pipeline: Pipeline) -> list[Verdict]:
     def is_known(language: str, word: str) -> bool:
         return pipeline.graph.value().find(language, word) is not None
 
-    return [
-        v for v in pipeline.verdicts if not (is_known(v.source_lang, v.source) and is_known(v.target_lang, v.target))
-    ]
+    verdicts = pipeline.current_verdicts
+    return [v for v in verdicts if not (is_known(v.source_lang, v.source) and is_known(v.target_lang, v.target))]

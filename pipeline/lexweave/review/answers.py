@@ -8,7 +8,7 @@ from lexweave.dictionary.verdicts import Subject, Verdict, describe, subject_of
 from lexweave.errors import InputError, LexweaveError
 from lexweave.formats.tables.grid import NOT_TEXT
 from lexweave.formats.xlsx.workbook import open_sheets
-from lexweave.project.verdict_file import COLUMNS, column_name, require_columns, verdict_in, words_in
+from lexweave.project.verdict_file import COLUMNS, REJECTING, column_name, require_columns, verdict_in, words_in
 from lexweave.text.spelling import normalise
 
 _ANSWERS = ("verdict", "correction", "note")
@@ -49,9 +49,11 @@ def _verdicts_in(cells: dict[str, str]) -> Iterator[Verdict]:
         raise LexweaveError(f"a cell holds {odd.replace(NOT_TEXT, '')}; type the text again, after a '")
     corrections = [word for word in map(normalise, cells["correction"].split(";")) if word]
     yield from (verdict_in(cells | {"target": word, "verdict": "accept"}) for word in corrections)
-    if cells["verdict"] and (cells["target"] or not corrections):
+    if not cells["target"] and (corrections or cells["verdict"].lower() in REJECTING):
+        return  # a headword without a guess has nothing to reject
+    if cells["verdict"]:
         yield verdict_in(cells)
-    elif corrections and cells["target"] and cells["target"] not in corrections:
+    elif corrections and cells["target"] not in corrections:
         yield verdict_in(cells | {"verdict": "reject"})
 
 

@@ -1,7 +1,7 @@
 """Finds and reads the tables that a workspace holds for a language pair."""
 
-from collections.abc import Iterable, Iterator
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from lexweave.dictionary.verdicts import Verdict, rulings_on
@@ -19,26 +19,24 @@ def outputs_of(workspace: Workspace, languages: tuple[str, str]) -> Iterator[Pat
                 yield path
 
 
-def rows_of(path: Path) -> list[dict[str, str]]:
-    """With at least a source, a target and a confidence, which is empty or a number."""
+@contextmanager
+def naming_damage(path: Path) -> Iterator[None]:
+    """For a block that reads a table which the user may have edited."""
     try:
-        rows = list(output_rows(path))
-        for row in rows:
-            row["source"], row["target"], float(row["confidence"] or 0)
+        yield
     except (ValueError, KeyError):
         raise InputError(path, "it is not as lexweave wrote it; update or run again") from None
-    return rows
 
 
-def case_twins(workspace: Workspace, rejected: Iterable[Verdict], standing: list[Verdict]) -> list[Verdict]:
+def case_twins(workspace: Workspace, rejected: list[Verdict], standing: list[Verdict]) -> list[Verdict]:
     """The pairs of the outputs that have no verdict, and differ from a rejected pair in case alone."""
-    twins, rejected = set(), list(rejected)
+    twins = set[Verdict]()
     for languages in {verdict[:2] for verdict in rejected}:
         folded = {(source.casefold(), target.casefold()) for source, target in rulings_on(languages, rejected)}
         ruled = rulings_on(languages, standing)
         for order, sides in ((languages, ("source", "target")), (languages[::-1], ("target", "source"))):
-            for row in (row for path in outputs_of(workspace, order) for row in rows_of(path)):
-                source, target = (row[side] for side in sides)
-                if (source.casefold(), target.casefold()) in folded and (source, target) not in ruled:
-                    twins.add(Verdict(*languages, source, target, False))
+            for path in outputs_of(workspace, order):
+                with naming_damage(path):
+                    pairs = {(row[sides[0]], row[sides[1]]) for row in output_rows(path)} - ruled.keys()
+                twins |= {Verdict(*languages, a, b, False) for a, b in pairs if (a.casefold(), b.casefold()) in folded}
     return sorted(twins)

@@ -1,13 +1,10 @@
 """Writes review sheets: workbooks in which a speaker without lexweave rules on pairs."""
 
-from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections import defaultdict
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-import pyarrow as pa
-import pyarrow.compute as pc
 from openpyxl import Workbook
 from openpyxl.utils import get_column_letter
 from openpyxl.worksheet.datavalidation import DataValidation
@@ -15,11 +12,15 @@ from openpyxl.worksheet.datavalidation import DataValidation
 from lexweave.dictionary.verdicts import rulings_on
 from lexweave.errors import LexweaveError
 from lexweave.export.listed import LISTED
+from lexweave.export.untranslated import FILTERED, SUFFIX, glosses_of
 from lexweave.formats.xlsx.workbook import MAX_ROWS, save_workbook, text_safe_cell
 from lexweave.project.context import Context
 from lexweave.project.verdicts import read_verdicts
-from lexweave.review.outputs import outputs_of, rows_of
+from lexweave.releases.changes import output_rows
+from lexweave.review.outputs import naming_damage, outputs_of
+from lexweave.text.columns import strings
 from lexweave.text.languages import parse_pair
+from lexweave.text.spreadsheets import unprotected
 from lexweave.workflow.run import pipeline_for
 
 WIDTHS = {
@@ -37,13 +38,20 @@ WIDTHS = {
     "source_lang": 12,
     "target_lang": 12,
 }
-SHOWN = 6  # glosses, and other candidates
+OTHERS_SHOWN = 6
+_FROM_UNTRANSLATED = {
+    "source": "headword",
+    "source_pos": "pos",
+    "gloss": "gloss",
+    "target": "guess",
+    "other_candidates": "other_guesses",
+}
 
 Row = dict[str, Any]
 
 
 def sheet_rows(context: Context, pair_name: str, limit: int | None = None) -> list[Row]:
-    """The output's pairs that have no verdict yet, the least confident first."""
+    """The output's pairs that have no verdict yet, the least confident first; then the headwords that it lacks."""
     languages = parse_pair(pair_name)
     output = min(outputs_of(context.workspace, languages), key=lambda path: path.stem != pair_name, default=None)
     if output is None:
@@ -51,41 +59,48 @@ def sheet_rows(context: Context, pair_name: str, limit: int | None = None) -> li
     ruled = rulings_on(languages, read_verdicts(context.verdicts))
     rejected = {words for words, verdict in ruled.items() if not verdict.accepted}
     candidates, questions = defaultdict[str, dict[str, None]](dict), dict[tuple[str, str], Row]()
-    for row in rows_of(output):
-        if (words := (row["source"], row["target"])) not in rejected:
-            candidates[row["source"]][row["target"]] = None
-        if words not in ruled and row.get("basis") != LISTED:
-            questions.setdefault(words, {**row, "confidence": float(row["confidence"] or 0)})
-    rows = sorted(questions.values(), key=lambda row: row["confidence"])[:limit]
+    with naming_damage(output):
+        for row in output_rows(output):
+            if (words := (row["source"], row["target"])) not in rejected:
+                candidates[row["source"]][row["target"]] = None
+            if words not in ruled and row.get("basis") != LISTED:
+                questions.setdefault(words, {**row, "confidence": float(row["confidence"])})
+    proposals = sorted(questions.values(), key=lambda row: row["confidence"])[:limit]
+    glosses = _glosses(context, languages[0], [row["source"] for row in proposals if not row.get("definition")])
+    for row in proposals:
+        others = [word for word in candidates[row["source"]] if word != row["target"]]
+        row["other_candidates"] = "; ".join(others[:OTHERS_SHOWN])
+        row["gloss"] = row.get("definition") or glosses.get((row["source"], row.get("source_pos", "")))
+        row["gloss"] = row["gloss"] or glosses.get((row["source"], ""), "")
+    answered = {source for (source, _), verdict in ruled.items() if verdict.accepted}
+    guesses = _guesses(output.with_name(output.stem + SUFFIX), languages)
+    guesses = [row for row in guesses if row["source"] not in answered and (row["source"], row["target"]) not in ruled]
+    rows = [*proposals, *guesses][:limit]
     if len(rows) >= MAX_ROWS:
         raise LexweaveError(f"a sheet holds {MAX_ROWS - 1:,} pairs, not {len(rows):,}; give a --limit")
-    glosses = _glosses(context, languages[0], {row["source"] for row in rows})
-    for row in rows:
-        others = [word for word in candidates[row["source"]] if word != row["target"]]
-        row["other_candidates"] = "; ".join(others[:SHOWN])
-        row["gloss"] = row.get("definition") or glosses.get(row["source"], "")
     return rows
 
 
-def _glosses(context: Context, language: str, headwords: set[str]) -> dict[str, str]:
-    """Each headword's translations as a source words them, in the language that glosses most headwords."""
-    found = defaultdict[str, dict[str, dict[str, None]]](lambda: defaultdict(dict))
+def _guesses(path: Path, languages: tuple[str, str]) -> list[Row]:
+    """The untranslated headwords, each with its best guess if it has one."""
+    with naming_damage(path):
+        rows = ({name: unprotected(cell) for name, cell in row.items()} for row in output_rows(path))
+        return [
+            {name: row[column] for name, column in _FROM_UNTRANSLATED.items()}
+            | {"confidence": row["confidence"] and float(row["confidence"]), "basis": row["guess"] and "guess"}
+            | {"source_lang": languages[0], "target_lang": languages[1]}
+            for row in (rows if path.exists() else ())
+            if row["reason"] != FILTERED
+        ]
+
+
+def _glosses(context: Context, language: str, headwords: list[str]) -> dict[tuple[str, str], str]:
+    """By spelling and part of speech; under "", of any part of speech."""
     with suppress(LexweaveError):  # a sheet can do without them, if a source is gone
-        for source in pipeline_for(context.plan).inputs:
-            for headword, gloss_language, gloss in _translations(source.step.value().entries, language, headwords):
-                found[headword][gloss_language][gloss] = None
-    counts = Counter(name for by_language in found.values() for name in by_language)
-    return {
-        headword: "; ".join(list(by_language[max(sorted(by_language), key=counts.__getitem__)])[:SHOWN])
-        for headword, by_language in found.items()
-    }
-
-
-def _translations(entries: pa.Table, language: str, headwords: set[str]) -> Iterator[tuple[str, str, str]]:
-    for side, other in (("source", "target"), ("target", "source")):
-        wanted = (pc.field(f"{side}_lang") == language) & pc.field(side).isin(pa.array(headwords, pa.string()))
-        rows = entries.filter(wanted)
-        yield from zip(*(rows[name].to_pylist() for name in (side, f"{other}_lang", other)), strict=True)
+        inputs = [source.step.value().entries for source in pipeline_for(context.plan).inputs]
+        glosses = glosses_of(inputs, language, strings(headwords))
+        return {(word, ""): gloss for (word, _), gloss in glosses.items()} | glosses
+    return {}
 
 
 def write_sheet(rows: list[Row], path: Path) -> None:
