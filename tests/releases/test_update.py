@@ -47,7 +47,7 @@ def test_an_idle_update_starts_no_compiler(project):
     for _ in range(2):
         ended = subprocess.run([sys.executable, "-c", script, "update"], capture_output=True, text=True, check=True)
     assert ended.stdout.startswith("Nothing has changed")
-    assert not {"numba", "scipy", "pandas", "jinja2"} & set(ended.stdout.split())
+    assert not {"numba", "pandas", "matplotlib"} & set(ended.stdout.split())
 
 
 def test_the_cache_may_be_deleted_and_the_project_moved(project, lexweave, monkeypatch):

@@ -13,10 +13,10 @@ from lexweave.cli.places import ProjectOption, WorkspaceOption
 from lexweave.cli.terminal import remark, say, say_json
 from lexweave.dictionary.verdicts import Verdict, describe
 from lexweave.project.context import locate_project
-from lexweave.releases.assembly import Contents
 from lexweave.releases.changes import KINDS
 from lexweave.releases.update import Outcome
 from lexweave.releases.update import update as run_update
+from lexweave.report.release import write_release_report
 from lexweave.workers import Workers
 
 _STRANDED_SHOWN = 10
@@ -42,18 +42,12 @@ def update(
     with reporting_failures(as_json):
         context = locate_project(workspace, project)
         with workers as pool, shown_progress() as progress:
-            outcome = run_update(context, _write_report, accept_changes, resume, pool, progress)
+            outcome = run_update(context, write_release_report, accept_changes, resume, pool, progress)
     if as_json:
         say_json(_as_json(outcome, context.workspace.root))
     else:
         _show(outcome, context.workspace.root)
     _warn(outcome)
-
-
-def _write_report(path: Path, contents: Contents) -> None:
-    from lexweave.report.release import write_release_report  # an idle update loads no templates
-
-    write_release_report(path, contents)
 
 
 def _as_json(outcome: Outcome, root: Path) -> dict[str, Any]:

@@ -13,6 +13,7 @@ from lexweave.project.context import Context
 from lexweave.project.file import GuardLimits
 from lexweave.project.plan import Plan
 from lexweave.project.sources import download_sources, find_project_sources, origins_of, plan_of
+from lexweave.project.spot_checks import estimate
 from lexweave.releases import guards
 from lexweave.releases.assembly import Contents, ReportWriter, assemble
 from lexweave.releases.changes import (
@@ -31,6 +32,7 @@ from lexweave.releases.guards import GuardError, findings_in
 from lexweave.releases.hold import find_hold
 from lexweave.releases.manifest import FORMAT, GuardRecord, Inputs, Manifest, PairRecord, Quality
 from lexweave.releases.publishing import publishing, switch
+from lexweave.releases.quality import measure_quality
 from lexweave.releases.rollback import broken_verdicts, trusted_current
 from lexweave.releases.sampling import gone_for_each_present, pair_hashes, sample_of
 from lexweave.releases.survey import require_present, require_readable, survey_sources, survey_verdicts
@@ -244,17 +246,10 @@ def _assess_pair(job: _Update, done: PairResult) -> PairRecord:
         pairs=len(new),
         most_pairs=most,
         past_sample=past,
-        spot_check=_spot_check(job, languages, new),
+        spot_check=str(estimate(job.context.verdicts, languages, new) or "") or None,
         compared=old is not None,
         **tally(changes),
     )
-
-
-def _spot_check(job: _Update, languages: tuple[str, str], kept: Kept) -> str | None:
-    from lexweave.project.spot_checks import estimate  # an idle update loads no SciPy
-
-    found = estimate(job.context.verdicts, languages, kept)
-    return str(found) if found else None
 
 
 def _note_unwritten(job: _Update, rulings: Mapping[tuple[str, str], Verdict], kept: Kept) -> None:
@@ -269,8 +264,6 @@ def _quality(job: _Update) -> Quality | None:
     before = job.last.manifest.quality if job.last else None
     if job.last and job.causes.keys() <= {VERDICTS}:  # verdicts play no part in it
         return before
-    from lexweave.releases.quality import measure_quality  # an idle update loads no scorer
-
     if before and job.causes.keys() & {VERSION, *asdict(job.plan.settings)}:
         before = before.model_copy(update={"best_f1": 0.0})
     return measure_quality(job.pipeline, [done.pair for done in job.result.pairs], before)
