@@ -34,6 +34,15 @@ def assert_nothing_is_cut_off(page, width, media):
     assert page.evaluate(CUT_OFF) == []
 
 
+def assert_whole_in_firefox(firefox, path):
+    firefox.navigate(path.resolve().as_uri())
+    for width in (400, 1400):
+        firefox.set_window_rect(width=width, height=900)
+        assert firefox.find_element("css selector", ".sources table").is_displayed()
+        assert firefox.execute_script("return document.documentElement.scrollLeftMax") == 0
+        assert firefox.execute_script(f"return ({CUT_OFF})()") == []
+
+
 def rows(page, selector):
     """Each row of a table, by its headings."""
     script = "rows => rows.map(row => Object.fromEntries([...row.cells].map(td => [td.dataset.label, td.textContent])))"

@@ -6,13 +6,14 @@ from itertools import combinations
 import pytest
 
 import lexweave
-from browser import browser, firefox, page  # noqa: F401
+from browser import browser, page  # noqa: F401
 from lexweave.evaluation.model import SourceFacts
 from lexweave.evaluation.sample import sample_folder
 from lexweave.report.evaluation import write_evaluation_report
 from lexweave.report.language_ring import MOST_DRAWN
 from report import pages
-from report.pages import AWKWARD, BREAKOUT, CUT_OFF, assert_nothing_is_cut_off, in_every_layout, rows
+from report.pages import AWKWARD, BREAKOUT, assert_nothing_is_cut_off, assert_whole_in_firefox, in_every_layout, rows
+from review.test_firefox import firefox  # noqa: F401
 from sample_rows import sample_rows, write_rows
 
 
@@ -55,10 +56,7 @@ def test_no_table_is_cut_off(show, awkward, width, media):
 
 def test_firefox_shows_it_whole(firefox, awkward, tmp_path):
     write_evaluation_report(tmp_path / "report.html", awkward)
-    tab = firefox.new_page(viewport={"width": 400, "height": 800})
-    tab.set_content((tmp_path / "report.html").read_text("utf-8"))
-    assert tab.get_by_role("img", name="Calibration").bounding_box()["width"] > 300
-    assert tab.evaluate(CUT_OFF) == []
+    assert_whole_in_firefox(firefox, tmp_path / "report.html")
 
 
 def test_it_names_the_golds_and_marks_the_hidden_source(show, result):

@@ -2,8 +2,9 @@
 import json
 from pathlib import Path
 
-from browser import browser, firefox, page  # noqa: F401
-from report.pages import AWKWARD, CUT_OFF, assert_nothing_is_cut_off, in_every_layout, rows, show
+from browser import browser, page  # noqa: F401
+from report.pages import AWKWARD, assert_nothing_is_cut_off, assert_whole_in_firefox, in_every_layout, rows, show
+from review.test_firefox import firefox  # noqa: F401
 from small_projects import SIZE, edit_project, pair, word, write_source, write_sources
 
 
@@ -84,8 +85,6 @@ def test_awkward_words_stay_text_and_no_table_is_cut_off(page, project, lexweave
 
 
 def test_firefox_shows_it_whole(firefox, project):
-    tab = firefox.new_page(viewport={"width": 400, "height": 800})
-    tab.set_content(Path("outputs/releases/0001/report.html").read_text("utf-8"))
-    tab.click("summary")
-    assert tab.locator(".changes tbody tr:visible").count() == SIZE
-    assert tab.evaluate(CUT_OFF) == []
+    assert_whole_in_firefox(firefox, Path("outputs/releases/0001/report.html"))
+    firefox.find_element("css selector", "summary").click()
+    assert firefox.find_elements("css selector", ".changes tbody tr")[-1].is_displayed()
