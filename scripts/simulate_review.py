@@ -24,7 +24,7 @@ from lexweave.graph.words import spellings_of
 from lexweave.project.pairs import named_pair
 from lexweave.project.plan import Plan, sources_under
 from lexweave.project.settings import DEFAULT_THRESHOLD
-from lexweave.review.order import DOUBTFUL, doubt
+from lexweave.review.order import doubt, priority
 from lexweave.scorer.lessons import taught
 from lexweave.scorer.score import Scored
 from lexweave.workflow.run import pipeline_for
@@ -68,11 +68,8 @@ def orders(trial: Trial, first: Decided) -> Iterator[tuple[str, Array]]:
     """Each order's name and the candidates that it asks about. A name that comes again is another draw."""
     confidence, kept = probability(first.log_odds), np.flatnonzero(trial.judged & first.kept)
     doubts, judged = doubt(confidence, first.kept), np.flatnonzero(trial.judged)
-    by_doubt = judged[np.argsort(-doubts[judged], kind="stable")]
-    yield "the page: most doubtful pairs", by_doubt
-    doubtful = by_doubt[doubts[by_doubt] >= DOUBTFUL]
-    _, start, word = np.unique(trial.scored.source[doubtful], return_index=True, return_inverse=True)
-    yield "the page: word by word", doubtful[np.argsort(start[word], kind="stable")]
+    words = trial.scored.source[judged]
+    yield "the page's order", judged[np.lexsort((words, -priority(words, doubts[judged])))]
     yield "least confident of the output", kept[np.argsort(confidence[kept], kind="stable")]
     yield "nearest the threshold", judged[np.argsort(np.abs(confidence[judged] - DEFAULT_THRESHOLD), kind="stable")]
     for seed in range(DRAWS):

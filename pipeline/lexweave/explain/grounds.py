@@ -4,19 +4,19 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
+from rapidfuzz.distance import OSA
 
 from lexweave.arrays import probability
 from lexweave.explain.paths import Connection
 from lexweave.explain.terms import NAMED, VERDICTS, Term, Tied
 from lexweave.graph.model import Graph, pos_names
-from lexweave.graph.words import word_at
+from lexweave.graph.words import NEAR, word_at
 from lexweave.text.lists import some
 
 NOTABLE = 0.5  # log-odds
 # What a notable term says, for and against. Its sign compares the pair with a typical candidate, so a kind has a
 # sentence only where that comparison means something to a reader.
 SENTENCES = {
-    "spelling": ("They are spelt alike, as translations between these languages often are.", ""),
     "word families": ("Words with the same stems or endings translate each other.", ""),
     "existing dictionary": ("", "Your dictionary of these two languages gives one of them other translations."),
     VERDICTS: ("You have tended to accept pairs like it.", "You have tended to reject pairs like it."),
@@ -34,10 +34,18 @@ def grounds_of(
 ) -> list[Ground]:
     """Those in favour come first."""
     grounds = [*_paths(graph, connection), *_parts_of_speech(graph, words), *_rivals(graph, words, terms, ties)]
+    if any(term.kind == "spelling" and term.log_odds > 0 for term in terms) and _look_alike(graph, words):
+        grounds.append(Ground(True, "They are spelt alike."))
     for term in terms:
         if abs(term.log_odds) >= NOTABLE and (text := SENTENCES.get(term.kind, ("", ""))[term.log_odds < 0]):
             grounds.append(Ground(term.log_odds > 0, text))
     return sorted(grounds, key=lambda ground: not ground.favours)
+
+
+def _look_alike(graph: Graph, words: tuple[int, int]) -> bool:
+    start, letters = graph.shapes.start, graph.shapes.letters
+    one, other = (letters[start[word] : start[word + 1]].tobytes() for word in words)
+    return OSA.normalized_similarity(one, other) >= NEAR
 
 
 def _paths(graph: Graph, connection: Connection) -> Iterator[Ground]:

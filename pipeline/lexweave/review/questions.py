@@ -11,7 +11,7 @@ from lexweave.compiled import Array
 from lexweave.graph.model import Graph, pos_bit, pos_names
 from lexweave.graph.view import Side
 from lexweave.graph.words import folded, spellings_of
-from lexweave.review.order import DOUBTFUL, doubt
+from lexweave.review.order import DOUBTFUL, doubt, priority
 from lexweave.scorer.score import BASES
 from lexweave.text.columns import string, strings, to_numpy
 from lexweave.text.spelling import normalise
@@ -68,7 +68,7 @@ class Questions:
         places = np.flatnonzero(outcome.passes & ~outcome.listed[: len(outcome.passes)])
         source, kept, confidence = outcome.words[0] - view.source.start, outcome.favoured, outcome.confidence
         doubts, frequency = doubt(confidence, kept), self._counts[source] * (kept | (confidence >= PLAUSIBLE))
-        places = places[np.lexsort((-doubts[places], -frequency[places]))]
+        places = places[np.lexsort((-priority(source[places], doubts[places]), -frequency[places]))]
         self._source, self._target = source[places], outcome.words[1][places] - view.target.start
         self._basis = outcome.scored.basis[places]
         own, other = (view.graph.words.pos[words[places]] for words in outcome.words)

@@ -200,6 +200,7 @@ function listen() {
   byId("words").addEventListener("scroll", () => !waiting && nearEnd() && run(loadWords));
   byId("text").addEventListener("input", onTyping);
   for (const id of ["show", "basis", "pos"]) byId(id).addEventListener("change", () => run(search));
+  byId("show").addEventListener("change", () => (beforeSearch &&= byId("show").value));
   byId("draw").addEventListener("click", once(() => post("draw").then(() => search(true)).then(focusPairs)));
   byId("save").addEventListener("click", (event) => event.detail > 1 || run(() => byId("dialog").open && submit()));
   byId("cancel").addEventListener("click", () => byId("dialog").close());

@@ -35,7 +35,7 @@ function drawProgress({ done, total, accepted, rejected, estimate }) {
   byId("spot").hidden = !isSpotCheck();
   byId("estimate").textContent = estimate?.text
     ?? "A spot check draws pairs from the output at random. Your verdicts on them estimate its precision.";
-  const isCurrent = estimate && !estimate.outdated;
+  const isCurrent = Boolean(estimate) && !estimate.outdated;
   byId("draw").textContent = `Draw ${view.about.sample_size} ${isCurrent ? "more" : estimate ? "new pairs" : "pairs"}`;
   byId("draw").hidden = isCurrent && (done + estimate.skipped < total || total >= estimate.population);
 }
@@ -100,11 +100,12 @@ export async function openWord(row, target) {
 
 export function drawPairs(target) {
   const { entry, row } = view;
-  const asked = view.query.show === "all" && row.targets.length > 3 ? [] : row.targets;
-  const wanted = (pair) => pair.target === target || asked.includes(pair.target);
+  const wanted = (pair) => pair.target === target || row.targets.includes(pair.target);
+  const asked = view.query.show === "all" ? [] : row.targets;
   view.pairs = shownPairs(entry, wanted, view.everything);
   byId("pairs").replaceChildren(...rowsOf(view.pairs, entry.pairs.length - view.pairs.length, asked, view.about));
-  choose(view.pairs.find((pair) => pair.target === target) ?? view.pairs.find(isOpen) ?? view.pairs[0]);
+  choose(view.pairs.find((pair) => pair.target === target) ?? view.pairs.find(isOpen)
+    ?? view.pairs.find(wanted) ?? view.pairs[0]);
 }
 
 export function choose(pair) {

@@ -3,11 +3,13 @@
 import { badge, bar, html, joined, pairOf, percent, sentence, word } from "./elements.js";
 
 const signed = (value) => `${value < -0.005 ? "−" : "+"}${Math.abs(value).toFixed(2)}`;
-const cited = (row) => row.file.split(/[\\/]/).pop() + (row.line ? `:${row.line}` : "");
+const cited = ([row, ...others]) => (row
+  ? row.file.split(/[\\/]/).pop() + (row.line ? `:${row.line}` : "") + (others.length ? ` and ${others.length} more` : "")
+  : "?");
 
 function pathOf(source, steps) {
   const named = ({ spelling, language }) => [word(spelling, language), html("small", {}, ` ${language}`)];
-  const rows = steps.map((step) => (step.by === "spelling" ? "spelt alike" : step.rows.map(cited).join(" and ")));
+  const rows = steps.map((step) => (step.by === "spelling" ? "spelt alike" : cited(step.rows)));
   return html("li", {}, named(source), steps.flatMap((step) => [step.by === "spelling" ? " ≈ " : " – ", ...named(step.to)]),
     html("small", { class: "rows" }, joined(rows.map((text) => html("bdi", {}, text)), ", ")));
 }
