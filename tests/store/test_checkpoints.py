@@ -23,7 +23,7 @@ def test_a_checkpoint_is_found_by_its_recipe_and_otherwise_says_why_not(tmp_path
     assert look_up(tmp_path, RECIPE._replace(inputs={"b.tsv": "x"})) == "a.tsv is gone; b.tsv is new"
 
 
-@pytest.mark.parametrize("name", ["data", "manifest.json", "../current"])
+@pytest.mark.parametrize("name", ["data", "manifest", "../current"])
 def test_any_changed_byte_is_noticed_whatever_the_size_and_time(tmp_path, name):
     path = commit(tmp_path, RECIPE, write).folder / name
     whole, before = path.read_bytes(), path.stat()

@@ -1,4 +1,4 @@
-"""The options that say which project or workspace a command is about. Pass both to `workflow.context.locate`."""
+"""The options that say which project or workspace a command is about. Pass both to `project.context.locate`."""
 
 from pathlib import Path
 from typing import Annotated

@@ -12,10 +12,12 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from pydantic import TypeAdapter
+
 from lexweave.store.files import file_digest, has_digest, naming_failures
 
 POINTER = "current"
-MANIFEST = "manifest.json"
+MANIFEST = "manifest"  # a digest of the rest, then JSON
 
 
 class Recipe(NamedTuple):
@@ -30,14 +32,26 @@ class Checkpoint(NamedTuple):
     facts: dict[str, Any]
 
 
+class Manifest(NamedTuple):
+    recipe: Recipe
+    files: dict[str, str]  # digests, by name
+    facts: dict[str, Any]
+
+
+_MANIFEST = TypeAdapter(Manifest)
+
+
 def json_digest(value: object) -> str:
     return hashlib.sha256(json.dumps(value, sort_keys=True).encode()).hexdigest()
 
 
-def pointed_at(slot: Path) -> tuple[Path, dict[str, Any]]:
-    """The folder and the manifest of the slot's checkpoint, unchecked."""
+def pointed_at(slot: Path) -> tuple[Path, Manifest]:
+    """The folder and the manifest of the slot's checkpoint. Raises OSError or ValueError if they are damaged."""
     folder = slot / Path((slot / POINTER).read_text("ascii")).name
-    return folder, json.loads((folder / MANIFEST).read_text("utf-8"))
+    seal, _, text = (folder / MANIFEST).read_text("ascii").partition("\n")
+    if seal != json_digest(text):
+        raise ValueError
+    return folder, _MANIFEST.validate_python(json.loads(text))
 
 
 def look_up(slot: Path, recipe: Recipe, elsewhere: Sequence[Path] = ()) -> Checkpoint | str:
@@ -49,17 +63,14 @@ def look_up(slot: Path, recipe: Recipe, elsewhere: Sequence[Path] = ()) -> Check
         return "it has not been run"
     try:
         folder, manifest = pointed_at(slot)
-        if manifest.pop("seal") != json_digest(manifest):
-            return "its manifest is damaged"
-        if reason := _difference(Recipe(**manifest["recipe"]), recipe):
-            return reason
-        for place in (folder, *elsewhere):
-            lacking = [name for name, digest in manifest["files"].items() if not has_digest(place / name, digest)]
-            if not lacking:
-                return Checkpoint(place, json_digest(manifest["files"]), manifest["facts"])
-        return f"its file {lacking[0]} is missing or damaged"
-    except (OSError, ValueError, LookupError, TypeError, AttributeError):
-        return "its checkpoint is damaged"
+    except (OSError, ValueError):
+        return "its checkpoint is damaged, or of another version of lexweave"
+    if reason := _difference(manifest.recipe, recipe):
+        return reason
+    for place in (folder, *elsewhere):
+        if not (lacking := [name for name, digest in manifest.files.items() if not has_digest(place / name, digest)]):
+            return Checkpoint(place, json_digest(manifest.files), manifest.facts)
+    return f"its file {lacking[0]} is missing or damaged"
 
 
 def _difference(old: Recipe, new: Recipe) -> str:
@@ -89,8 +100,8 @@ def commit(slot: Path, recipe: Recipe, write: Callable[[Path], dict[str, Any]]) 
         with naming_failures(slot):
             facts = write(folder)
         files = {path.name: file_digest(path) for path in sorted(folder.iterdir())}
-        manifest = json.loads(json.dumps({"recipe": recipe._asdict(), "files": files, "facts": facts}))
-        (folder / MANIFEST).write_text(json.dumps(manifest | {"seal": json_digest(manifest)}, indent=1), "utf-8")
+        text = json.dumps(Manifest(recipe, files, facts), indent=1)
+        (folder / MANIFEST).write_text(f"{json_digest(text)}\n{text}", "ascii")
         (folder / POINTER).write_text(folder.name, "ascii")
         (folder / POINTER).replace(slot / POINTER)
     except BaseException:
@@ -99,4 +110,4 @@ def commit(slot: Path, recipe: Recipe, write: Callable[[Path], dict[str, Any]]) 
     for old in slot.iterdir():
         if old != folder:
             shutil.rmtree(old, ignore_errors=True)
-    return Checkpoint(folder, json_digest(files), manifest["facts"])
+    return Checkpoint(folder, json_digest(files), _MANIFEST.validate_python(json.loads(text)).facts)

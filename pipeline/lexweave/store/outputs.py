@@ -7,6 +7,8 @@ import shutil
 from collections.abc import Container, Iterable, Mapping
 from pathlib import Path
 
+from pydantic import TypeAdapter
+
 from lexweave.progress import Progress
 from lexweave.store.files import file_digest, has_digest, naming_failures, replacing
 from lexweave.store.workspace import Workspace
@@ -16,8 +18,8 @@ from lexweave.store.writing import move_aside
 def written_by_runs(workspace: Workspace) -> set[str]:
     """Digests. Losing them costs nothing but a file set aside needlessly."""
     try:
-        return set(json.loads(workspace.written.read_bytes()))
-    except (FileNotFoundError, ValueError, TypeError):
+        return TypeAdapter(set[str]).validate_json(workspace.written.read_bytes())
+    except (FileNotFoundError, ValueError):
         return set()
 
 

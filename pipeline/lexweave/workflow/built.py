@@ -104,8 +104,8 @@ def _stored(slot: Path | None) -> _Stored | None:
     assert slot is not None
     try:
         _, manifest = pointed_at(slot)
-        return _Stored(slot, Recipe(**manifest["recipe"]), manifest["files"])
-    except (FileNotFoundError, NotADirectoryError, ValueError, LookupError, TypeError):
+        return _Stored(slot, manifest.recipe, manifest.files)
+    except (FileNotFoundError, NotADirectoryError, ValueError):
         return None
 
 

@@ -12,6 +12,7 @@ from typing import Any, NamedTuple
 
 import pyarrow as pa
 import pyarrow.parquet as pq
+from pydantic import TypeAdapter
 
 from lexweave.dictionary.model import DETAIL_COLUMNS, ENTRY_SCHEMA, Credit, Reading, Skipped, entry_table
 from lexweave.dictionary.respelling import with_one_spelling
@@ -26,6 +27,7 @@ from lexweave.workflow.step import Codec, Step
 
 ENTRIES = "entries.parquet"
 ABOUT = "reading.json"
+_ABOUT = TypeAdapter(tuple[str, Credit, int, list[Skipped], tuple[str, ...]])  # a Reading, less its entries
 LARGEST_SENT = 256 << 20  # bytes of a source, which pass through the memory of a cluster's scheduler
 
 
@@ -127,8 +129,7 @@ def _load(folder: Path) -> Reading:
     entries = entry_table(
         {name: stored[name] for name in ENTRY_SCHEMA.names if name in stored.schema.names}, len(stored)
     )
-    format, credit, merged, skipped, notes = json.loads((folder / ABOUT).read_text("utf-8"))
-    return Reading(entries, format, Credit(*credit), merged, [Skipped(*row) for row in skipped], tuple(notes))
+    return Reading(entries, *_ABOUT.validate_python(json.loads((folder / ABOUT).read_bytes())))
 
 
 READING = Codec(_save, _load)
