@@ -8,6 +8,7 @@ format, so that imports are not timed. The exit status is 1 if a reader misses i
 
 import argparse
 import base64
+import gc
 import gzip
 import json
 import random
@@ -19,8 +20,6 @@ import time
 from collections.abc import Iterator
 from itertools import accumulate
 from pathlib import Path
-
-from lexweave.cli.process import tune_process
 
 TABLE_TARGET, XML_TARGET, MEMORY_TARGET = 100_000, 20_000, 1000
 SYLLABLES = [consonant + vowel for consonant in "bcdfgjklmnñprstvz" for vowel in "aeiouaeioué"]
@@ -169,7 +168,7 @@ def main() -> None:
     parser.add_argument("--read", type=Path, help=argparse.SUPPRESS)
     settings = parser.parse_args()
     if settings.read:
-        tune_process()
+        gc.set_threshold(200_000)  # as the command does
         read_and_report(settings.read)
         return
     print(f"{'format':18}{'file MB':>8}{'entries':>12}{'CPU s':>8}{'entries/s':>12}{'peak MB':>9}")

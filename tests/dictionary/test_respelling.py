@@ -42,3 +42,12 @@ def test_a_verdict_follows_its_language_to_a_new_code():
 def test_a_verdict_on_todays_word_outranks_an_older_one():
     today, older = Verdict("deu", "eng", "Haus", "x", True), Verdict("eng", "deu", "x", "Haus {n}", False)
     assert current_verdicts([today, older], has_word) == [today]
+
+
+def test_an_accepted_word_keeps_the_users_wording():
+    accepted = [Verdict("fra", "eng", "x", word, True) for word in ("mouse (animal)", "big, large", "Haus {n}")]
+    assert {verdict.target for verdict in current_verdicts(accepted, has_word)} == {
+        "mouse (animal)",
+        "big, large",
+        "Haus",
+    }

@@ -6,7 +6,7 @@ from typing import Annotated, Any
 
 import typer
 
-from lexweave.cli.options import expands, filter_options
+from lexweave.cli.options import AlphabetOption, expands, filter_options
 from lexweave.cli.output_files import output_file
 from lexweave.cli.source_options import source_options
 from lexweave.cli.terminal import remark, say
@@ -27,13 +27,14 @@ def convert(
     pair: Annotated[
         str | None, typer.Option(metavar="A-B", help="Write this language pair only, this way round.")
     ] = None,
+    alphabet: AlphabetOption = None,
     *,
     options: SourceOptions,
     filters: dict[str, Any],
 ) -> None:
     """Turn a dictionary into another format."""
     format = output_format(output, to)
-    languages = parse_pair(pair) if pair else None
+    languages, names = (parse_pair(pair), split_pair(pair)) if pair else (None, ())
     path, *others = find_sources([source])
     if others:
         raise InputError(source, f"the folder holds {len(others) + 1} dictionaries; name the one to convert")
@@ -41,18 +42,14 @@ def convert(
     reading = read_source(path, options)
     for note in reading.notes:
         remark(f"note: {note}")
-    chosen = (
-        in_scripts(select_pair(reading.entries, *languages), split_pair(pair))
-        if pair and languages
-        else reading.entries
-    )
+    chosen = in_scripts(select_pair(reading.entries, *languages) if languages else reading.entries, names)
     if not len(chosen):
         raise InputError(path, f"it has no {pair} entries; `lexweave check` lists its language pairs")
     entries = apply_filters(chosen, Filters(**filters))
     if not len(entries):
         raise InputError(path, f"the filters leave none of its {len(chosen):,} pairs; loosen them")
     with destination as draft:
-        write_dictionary(Dictionary(entries, (reading.credit,)), draft, format)
+        write_dictionary(Dictionary(entries, (reading.credit,), alphabet=alphabet or ""), draft, format)
     say(f"Wrote {len(entries):,} pairs to {output}{_losses(reading, len(entries))}")
 
 

@@ -15,6 +15,7 @@ from lexweave.text.spelling import normalise
 STRESSED_LANGUAGES = frozenset({"bel", "bul", "chu", "cnr", "hbs", "mkd", "rue", "rus", "srp", "ukr"})
 STRESS_MARKS = "\u0300\u0301\u030f\u0311ѐѝЀЍ"
 
+_LONGEST_SEARCHED = 10_000  # characters; a longer text is refused as a word
 _STRESS = re.compile("(?i)([аеиоуыэюяіїєъѣр][\u0308\u0304]?)[\u0300\u0301\u030f\u0311]")
 _ELEMENTS = "a|b|i|u|s|em|strong|span|font|sup|sub|small|big|img|ul|ol|ruby|mark|audio"
 _INLINE = re.compile(rf"(?i)<(?:{_ELEMENTS})(?:\s+[\w-]+=[^<>]*)?/?>|</(?:{_ELEMENTS})>|\[sound:[^\[\]]*\]")
@@ -76,6 +77,9 @@ def read_notes(text: str, remarks: bool = True) -> tuple[str, Grammar]:
 
     Without `remarks`, round brackets stay in the word unless they hold grammar: they are part of a free-text gloss.
     """
+    if len(text) > _LONGEST_SEARCHED:
+        return text, NO_GRAMMAR
+    text = without_html(text) if "</" in text else text
     word, grammar, done = "", NO_GRAMMAR, 0
     for start, end in _outermost(text):
         bracket, before, after = text[start], text[start - 1 : start], text[end : end + 1]

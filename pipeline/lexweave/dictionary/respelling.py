@@ -50,31 +50,35 @@ def current_verdicts(verdicts: Iterable[Verdict], has_word: Callable[[str, str],
     """The verdicts, on the words that the inputs now have for theirs. `has_word` takes a language and a spelling.
 
     A verdict may date from when `Haus {n}` or `big, large` was read as one word. One on today's words outranks it.
+    An accepted word keeps its commas and remarks, which may be the user's own wording.
     """
     exact: dict[Subject, Verdict] = {}
     moved: dict[Subject, Verdict] = {}
     for verdict in verdicts:
-        sources = _current(verdict.source_lang, verdict.source, has_word)
-        targets = _current(verdict.target_lang, verdict.target, has_word)
+        sources = _current(verdict.source_lang, verdict.source, has_word, verdict.accepted)
+        targets = _current(verdict.target_lang, verdict.target, has_word, verdict.accepted)
         for (source_lang, source), (target_lang, target) in product(sources, targets):
             now = verdict._replace(source_lang=source_lang, target_lang=target_lang, source=source, target=target)
             (exact if now == verdict else moved)[subject_of(now)] = now
     return [*exact.values(), *(verdict for subject, verdict in moved.items() if subject not in exact)]
 
 
-def _current(language: str, word: str, has_word: Callable[[str, str], bool]) -> list[tuple[str, str]]:
+def _current(language: str, word: str, has_word: Callable[[str, str], bool], accepted: bool) -> list[tuple[str, str]]:
     for code in (language, *(new for new, old in FORMER_CODES.items() if old == language)):
         if has_word(code, word):
             return [(code, word)]
         bare = without_stress(without_html(word, ";"), code)
-        for items in ([bare], split_items(bare, ";；、|"), split_items(bare, ",;；、|")):
-            found = [next((form for form in _spellings(item) if has_word(code, form)), "") for item in items]
+        lists = () if accepted else (split_items(bare, ";；、|"), split_items(bare, ",;；、|"))
+        for items in ([bare], *lists):
+            found = [
+                next((form for form in _spellings(item, not accepted) if has_word(code, form)), "") for item in items
+            ]
             if all(found):
                 return [(code, form) for form in found]
     return [(language, word)]
 
 
-def _spellings(text: str) -> list[str]:
-    words = [text.strip(), read_notes(text, remarks=False)[0], read_notes(text)[0]]
+def _spellings(text: str, remarks: bool) -> list[str]:
+    words = [text.strip(), read_notes(text, remarks=False)[0], read_notes(text, remarks)[0]]
     plain = [word.translate(_TO_PLAIN) for word in words]
     return [*words, *plain, *(word.replace(usual, other) for word in plain for other, usual in _PLAINLY.items())]

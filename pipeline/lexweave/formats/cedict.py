@@ -42,10 +42,10 @@ def read(path: Path, options: SourceOptions) -> Reading:
 def _senses(line: int, entry: re.Match[str], language: str, separators: str) -> list[Sense]:
     """The format has no parts of speech, but only a noun has a classifier, and an English verb has its `to`."""
     headwords = [(entry[1], "zho-Hant", None), (entry[2], "zho-Hans", None)]
-    senses = []
+    senses, usual = [], Grammar("noun") if "/CL:" in entry[0] else NO_GRAMMAR
     for gloss in entry[3].split("/"):
         is_verb = language == "eng" and _INFINITIVE.match(gloss)
-        grammar = Grammar("verb") if is_verb else Grammar("noun") if "/CL:" in entry[0] else NO_GRAMMAR
+        grammar = Grammar("verb") if is_verb else usual
         translations: list[Translation] = [
             (line, word, language, own, None)
             for word, own in listed_words(gloss, separators, language, grammar.pos)

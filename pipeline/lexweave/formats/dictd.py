@@ -13,7 +13,7 @@ from lexweave.dictionary.notes import NO_GRAMMAR, Grammar, combined, described_c
 from lexweave.errors import InputError
 from lexweave.formats.collect import Collector
 from lexweave.formats.language_tags import languages_in_title, no_languages, side_languages
-from lexweave.formats.limits import MAX_TABLE_LINE
+from lexweave.formats.limits import MAX_CELL, MAX_TABLE_LINE
 from lexweave.formats.senses import Headword, Sense, SenseCollector, listed_words
 from lexweave.formats.streams import open_binary, plain_name, text_blocks
 
@@ -58,6 +58,8 @@ def read(path: Path, options: SourceOptions) -> Reading:
         raise no_languages(path)
     reader = _Reader(languages[0], languages[1], options.split_on, wikdict="WikDict" in title + info)
     for line, article in _articles(senses, places):
+        if len(article.lstrip().partition("\n")[0]) > MAX_CELL:
+            raise InputError(path, f"the line of headwords is over the limit of {MAX_CELL:,} characters", line)
         if found := reader.read(line, article):
             senses.add_entry(found)
         else:

@@ -42,6 +42,7 @@ def _senses(entry: Element, collector: SenseCollector) -> Iterator[Sense]:
     for sense in entry.iterchildren("sense"):
         if (stated := sense.findtext("pos")) is not None:
             pos = described_class(stated)
+        collector.allowance.spend(len(spellings), sense.sourceline)
         only = set(map(all_text, sense.iterchildren(restriction)))
         translations: list[Translation] = []
         explanations = []

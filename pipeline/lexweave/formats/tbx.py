@@ -13,7 +13,9 @@ from lexweave.formats.xml.reading import LANG, Document, Element, all_text
 
 _LANGUAGES = ("{*}langSet", "{*}langSec")
 _TERMS = ("{*}tig", "{*}ntig", "{*}termSec")
-_INNER = ("langSet", "langSec", "tig", "ntig", "termSec", "termCompList", "termCompSec")
+_LABELS = ("subjectField", "geographicalUsage", "register")
+_STATUSES = ("administrativeStatus", "normativeAuthorization")
+_CATEGORIES = frozenset({"term", "partOfSpeech", "grammaticalGender", "definition", *_LABELS, *_STATUSES})
 _NOT_FOR_USE = re.compile("deprecated|superseded|not ?recommended|obsolete|forbidden", re.IGNORECASE)
 
 
@@ -36,10 +38,10 @@ def _terms(entry: Element, collector: Collector) -> list[Term]:
         of_language = of_concept | _categories(section)
         for group in section.iterchildren(*_TERMS):
             said = (of_language | _categories(group)).get
-            if _NOT_FOR_USE.search(said("administrativeStatus", "") + said("normativeAuthorization", "")):
+            if _NOT_FOR_USE.search(joined_labels(map(said, _STATUSES))):
                 collector.skip(group.sourceline, "deprecated", said("term", ""))
                 continue
-            label = joined_labels(map(said, ("subjectField", "geographicalUsage", "register")))
+            label = joined_labels(map(said, _LABELS))
             grammar = Grammar(said("partOfSpeech", ""), gender_symbol(said("grammaticalGender", "")), label)
             terms.append(Term(said("term", ""), section.get(LANG, ""), grammar, said("definition", "")))
     return terms
@@ -52,6 +54,6 @@ def _categories(element: Element) -> dict[str, str]:
         name = child.tag.rpartition("}")[2]
         if name.endswith("Grp"):
             found = _categories(child) | found
-        elif name not in _INNER:
-            found.setdefault(child.get("type", name), all_text(child).strip())
+        elif (category := child.get("type", name)) in _CATEGORIES:
+            found.setdefault(category, all_text(child).strip())
     return found

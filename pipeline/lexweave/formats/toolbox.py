@@ -61,9 +61,8 @@ def read(path: Path, options: SourceOptions) -> Reading:
             senses.add_entry(found)
         else:
             senses.collector.skip(record[0].fields[0].line, "no-translation", record[0].headword)
-    if unread := [
-        marker for marker in markers.used if marker[0] == "g" and marker not in markers.glosses | markers.roles
-    ]:
+    known = markers.glosses | markers.roles
+    if unread := [marker for marker in markers.used if marker[0] == "g" and marker not in known]:
         listed = ", ".join(f"\\{marker}" for marker in unread[:10])
         senses.collector.note(f"not read: {listed}; name a gloss's language with --columns {unread[0]}=CODE")
     return senses.finish(advice="name the markers of its glosses, as in --columns gn=spa")

@@ -32,8 +32,8 @@ class EntryReader:
 
     def __init__(self, languages: tuple[str, ...], separators: str | None, header: str) -> None:
         self._source_lang, self._target_lang = languages or ("", "")
-        self._separators, self._verbatim = separators, "Written by lexweave" in header
-        self._may_list = separators is None and not self._verbatim and "WikDict" not in header
+        self._separators, self.verbatim = separators, "Written by lexweave" in header
+        self._may_list = separators is None and not self.verbatim and "WikDict" not in header
         self.translated: list[Sense] = []
         self.defined: list[Sense] = []  # senses that have only a `def`, as if it were a translation
         self.empty_citations: list[int] = []
@@ -129,7 +129,7 @@ class EntryReader:
             language = stated_language(tag, self._target_lang) if tag else self._target_lang
             own = _grammar(quote, grammar) if len(quote) else grammar
             text = _word(quote)
-            if self._verbatim or not (self._separators or _IS_MARKED(text)):
+            if self.verbatim or not (self._separators or _IS_MARKED(text)):
                 translations.append((quote.sourceline, text, language, own, confidence))
             else:
                 words = self._words(text, may_list=len(quotes) == 1)

@@ -108,6 +108,7 @@ class _Reader:
         self._licence = _licence(header)
         self._pair = self._pair or languages_in_title(self._title)
         self._entry = EntryReader(self._pair, self._separators, all_text(header))
+        self._collector.reads_notes = not self._entry.verbatim
 
     def read_entry(self, document: Document, element: Element) -> None:
         entry = self._entry
