@@ -27,8 +27,8 @@ from lexweave.graph.words import spellings_of
 from lexweave.project.pairs import Pair, named_pair
 from lexweave.project.plan import sources_under
 from lexweave.project.settings import DEFAULT_THRESHOLD, Settings
+from lexweave.scorer.prior import prior
 from lexweave.scorer.score import Scored, score
-from lexweave.scorer.training import prior
 from lexweave.workflow.ingest import Input, file_input, given_input
 from lexweave.workflow.pipeline import Pipeline
 

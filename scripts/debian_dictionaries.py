@@ -1,23 +1,27 @@
-"""Convert Debian's FreeDict and Apertium packages to six-column dictionaries.
+"""Fetch dictionaries from Debian's FreeDict and Apertium packages.
 
     python scripts/debian_dictionaries.py OUT dict-freedict-eng-fin apertium-swe-dan
     python scripts/debian_dictionaries.py OUT wikdict
 
 Needs Debian's apt-get and dpkg-deb, and lttoolbox's lt-print for Apertium. Nothing is installed.
-Each row of OUT/xxx-yyy.tsv.gz is: word, part of speech, language, word, part of speech, language.
+FreeDict's dictd files are copied as they are. Apertium's transducers become OUT/xxx-yyy.tsv.gz, whose rows are:
+word, part of speech, language, word, part of speech, language.
 """
 
 import argparse
 import gzip
 import re
-import string
+import shutil
 import subprocess
 import sys
 import tempfile
 import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
+
+from lexweave.formats.registry import read_source
 
 Row = tuple[str, str, str, str]  # word, part of speech, translation, part of speech
 Dictionaries = dict[tuple[str, str], set[Row]]
@@ -36,13 +40,16 @@ SETS = {
     ),
     "wikdict": _named(
         "dict-freedict-",
-        "ell-bul ell-eng ell-fin ell-jpn ell-lat ell-lit ell-nor ell-rus eng-bul eng-fin eng-jpn eng-nor fin-bul "
-        "fin-ell fin-eng fin-jpn fin-lat fin-lit fin-nor swe-bul swe-ell swe-fin swe-lat swe-nor swe-rus",
+        "deu-bul deu-ell deu-fin deu-ind deu-rus ell-bul ell-eng ell-fin ell-fra ell-ind ell-ita ell-jpn ell-lit "
+        "ell-nld ell-nor ell-pol ell-por ell-rus ell-swe eng-bul eng-fin eng-ind eng-jpn eng-nor fin-bul fin-deu "
+        "fin-ell fin-eng fin-fra fin-ita fin-jpn fin-lit fin-nld fin-nor fin-por fin-swe fra-ell fra-jpn fra-lit "
+        "fra-rus fra-tur ita-ell ita-jpn ita-lit ita-nor ita-rus ita-tur nld-ell nld-lit nld-rus pol-ell pol-jpn "
+        "pol-nor pol-rus pol-tur swe-bul swe-ell swe-fin swe-jpn swe-nor swe-rus swe-tur",
     ),
     "freedict": _named(
         "dict-freedict-",
-        "afr-deu afr-eng deu-kur deu-nld deu-tur eng-afr eng-lat eng-nld kur-deu kur-eng kur-tur lat-deu lat-eng "
-        "nld-deu nld-eng tur-deu tur-eng",
+        "afr-deu afr-eng deu-kur deu-nld deu-por deu-tur eng-afr eng-lat eng-nld eng-por eng-swe "
+        "kur-deu kur-eng kur-tur lat-deu lat-eng nld-deu nld-eng por-deu por-eng swe-eng tur-deu tur-eng",
     ),
     # For checking only: neither the prior nor any setting may be fitted to these.
     "unseen": _named(
@@ -52,23 +59,23 @@ SETS = {
     ),
 }
 
-# LexInfo's names for Apertium's first tags and FreeDict's abbreviations.
+# LexInfo's names for Apertium's first tags.
 PARTS_OF_SPEECH = {
     tag: name
     for name, tags in {
         "noun": "n",
-        "properNoun": "np pn",
-        "verb": "v vt vi vblex vbser vbhaver vbmod vaux vbdo vbloc",
+        "properNoun": "np",
+        "verb": "vblex vbser vbhaver vbmod vaux vbdo vbloc",
         "adjective": "adj",
         "adverb": "adv preadv",
-        "preposition": "pr prep preposition",
-        "postposition": "post postposition",
-        "pronoun": "prn pron pronoun rel",
-        "determiner": "det predet determiner art article",
-        "conjunction": "cnjcoo cnjsub cnjadv conj conjunction",
-        "interjection": "ij int interjection",
-        "numeral": "num numeral",
-        "particle": "part particle",
+        "preposition": "pr",
+        "postposition": "post",
+        "pronoun": "prn rel",
+        "determiner": "det predet",
+        "conjunction": "cnjcoo cnjsub cnjadv",
+        "interjection": "ij",
+        "numeral": "num",
+        "particle": "part",
     }.items()
     for tag in tags.split()
 }
@@ -76,7 +83,6 @@ PARTS_OF_SPEECH = {
 TWO_LETTER_CODES = {"br": "bre", "ca": "cat", "en": "eng", "eo": "epo", "es": "spa", "eu": "eus", "fr": "fra"}
 TWO_LETTER_CODES |= {"gl": "glg", "oc": "oci", "pt": "por", "ro": "ron"}
 LONGEST_LEMMA = 5  # words; anything longer is an explanation
-BASE64_DIGITS = string.ascii_uppercase + string.ascii_lowercase + string.digits + "+/"
 CHARACTER_CLASS = 8  # this many arcs that copy a letter between the same two states come from a regular expression
 
 
@@ -94,47 +100,6 @@ def bare(text: str, language: str) -> str:
     elif language == "lat":
         text = re.sub("[\u0304\u0306]", "", unicodedata.normalize("NFD", text))
     return unicodedata.normalize("NFC", text)
-
-
-def dictd_articles(index: Path) -> Iterator[list[str]]:
-    """The lines of each article. The index gives their offsets and lengths as numbers in base 64."""
-
-    def number(digits: str) -> int:
-        return sum(BASE64_DIGITS.index(digit) << 6 * place for place, digit in enumerate(reversed(digits)))
-
-    text = gzip.decompress(index.with_suffix(".dict.dz").read_bytes())
-    for line in index.read_text(encoding="utf-8").rstrip("\n").split("\n"):
-        key, offset, length = line.split("\t")[:3]
-        if not key.startswith("00database"):
-            yield text[number(offset) : number(offset) + number(length)].decode().split("\n")
-
-
-def translation_lines(body: list[str]) -> Iterator[str]:
-    """The first line, or the numbered ones. The lines between them are definitions and notes."""
-    if not body[0].startswith("1. "):
-        yield body[0]
-        return
-    sense = 1
-    for line in body:
-        if line.startswith(f"{sense}. "):
-            yield line.removeprefix(f"{sense}. ")
-            sense += 1
-
-
-def freedict_rows(index: Path) -> Iterator[Row]:
-    for head, *body in dictd_articles(index):
-        headword = re.split(r" [/<(]", head)[0]
-        grammar = re.search(r"<([^<>]*)>$", head)
-        tags = grammar[1].split(", ") if grammar else []
-        if "pl" in tags or not body:
-            continue
-        # After the first place, "n" is the neuter gender, which only a noun has in these dictionaries.
-        pos = next((PARTS_OF_SPEECH[tag] for tag in tags if tag in PARTS_OF_SPEECH), "")
-        for line in translation_lines(body):
-            line = re.sub(r"\[\[(?:[^\]|]*\|)?([^\]]*)\]\]", r"\1", line)  # wiki links
-            line = re.sub(r"<[^>]*>|(?<!\w)\([^)]*\)(?!\w)|\[[^\]]*\]|\{[^}]*\}| 2\.$", "", line)
-            for translation in re.split("[,;、]", line):
-                yield headword, pos, translation, ""
 
 
 def transducer_sections(path: Path) -> Iterator[Arcs]:
@@ -206,7 +171,10 @@ def unpacked_dictionaries(root: Path) -> Dictionaries:
     found: Dictionaries = defaultdict(set)
     for index in sorted(root.rglob("freedict-*.index")):
         _, source, target = index.stem.split("-")
-        found[source, target] = cleaned(freedict_rows(index), source, target)
+        rows = read_source(index).entries.to_pylist()
+        found[source, target] = cleaned(
+            ((row["source"], row["source_pos"], row["target"], "") for row in rows), source, target
+        )
     for path in sorted(root.rglob("*.autobil.bin")):
         if languages := apertium_languages(path):
             source, target = languages
@@ -219,15 +187,21 @@ def unpacked_dictionaries(root: Path) -> Dictionaries:
     return found
 
 
-def read_package(package: str) -> Dictionaries:
-    """Download a package, given as NAME or NAME=VERSION, and read its dictionaries."""
+@contextmanager
+def unpacked(package: str) -> Iterator[Path]:
+    """Download a package, given as NAME or NAME=VERSION."""
     with tempfile.TemporaryDirectory() as folder:
         download = subprocess.run(["apt-get", "download", "--", package], cwd=folder, capture_output=True, text=True)
         if download.returncode:
             sys.exit(f"apt-get could not download {package}:\n{download.stderr.strip()}")
         (archive,) = Path(folder).glob("*.deb")
         subprocess.run(["dpkg-deb", "--extract", archive, folder], check=True)
-        dictionaries = unpacked_dictionaries(Path(folder))
+        yield Path(folder)
+
+
+def read_package(package: str) -> Dictionaries:
+    with unpacked(package) as folder:
+        dictionaries = unpacked_dictionaries(folder)
     if not any(dictionaries.values()):
         sys.exit(f"{package} holds no bilingual dictionary that this script can read.")
     return dictionaries
@@ -246,6 +220,10 @@ def main() -> None:
     options.out.mkdir(parents=True, exist_ok=True)
     written: Dictionaries = defaultdict(set)
     for package in (package for name in options.packages for package in SETS.get(name, [name])):
+        if package.startswith("dict-freedict-"):
+            with unpacked(package) as folder:
+                shutil.copytree(folder / "usr/share/dictd", options.out, dirs_exist_ok=True)
+            continue
         for (source, target), rows in read_package(package).items():
             written[source, target] |= rows
             path = options.out / f"{source}-{target}.tsv.gz"

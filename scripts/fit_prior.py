@@ -1,83 +1,203 @@
 #!/usr/bin/env python3
 """Fit the scorer's built-in prior. Run it after any change to the features.
 
-    scripts/fit_prior.py FOLDER...
+    scripts/fit_prior.py TRAINING WORDNETS
 
-Each folder is one collection of dictionaries, as scripts/debian_dictionaries.py writes them. Every dictionary is
-hidden and inferred again, from the whole collection and through single pivots.
+TRAINING holds the sets apertium, wikdict and freedict of scripts/debian_dictionaries.py. WORDNETS is the folder `wns`
+of github.com/omwn/omw-data. Language pairs are inferred without their own dictionaries, from a whole set, from random
+parts of it and through single pivots. The hidden dictionaries teach the listing network. The other two learn from
+witnesses: the wordnets, Wiktionary and those dictionaries.
 """
 
 import argparse
-import json
+import random
+import zlib
+from collections import Counter
+from collections.abc import Iterator
+from functools import cache
+from itertools import islice, permutations
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
+from witnesses import listed_in, synsets, through_synsets, votes
 
-from lexweave.candidates.propose import propose
-from lexweave.evidence.features import features_of, mirrored
-from lexweave.evidence.pool import Pool
+from lexweave.arrays import fraction, scrambled
+from lexweave.candidates.propose import propose_around
+from lexweave.compiled import Array
+from lexweave.evidence.features import Features, joined, mirrored
 from lexweave.evidence.ties import KINDS
 from lexweave.formats.folders import find_sources
 from lexweave.formats.registry import read_source
 from lexweave.graph.build import build_graph
-from lexweave.graph.languages import routes
-from lexweave.graph.model import Graph
-from lexweave.graph.view import view_of
-from lexweave.scorer.folds import Examples, Fold, choose_folds, examples_of, fold_inputs
-from lexweave.scorer.network import untrained
-from lexweave.scorer.training import PRIOR, Model, learn
-from lexweave.workers import SERIAL, Workers
+from lexweave.graph.languages import LanguageGraph
+from lexweave.graph.model import Graph, pair_hashes
+from lexweave.graph.view import Pairs, view_of
+from lexweave.graph.words import spellings_of
+from lexweave.scorer.comparison import Frequencies, comparison_features, frequencies_of
+from lexweave.scorer.folds import Examples, FoldInputs, choose_folds, examples_of, fold_inputs
+from lexweave.scorer.network import Labelled, Network, fit, predict, untrained
+from lexweave.scorer.prior import Model, save_prior
+from lexweave.scorer.score import weigh
+from lexweave.scorer.training import learn
+from lexweave.workers import SERIAL
 
-HEADWORDS = 6000
-EPOCHS = 20
-RATE = 0.005
+# Inputs are drawn from each set: how many times the whole of it, how many random parts, and how many triangles.
+DRAWS = {"apertium": (1, 4, 14), "wikdict": (2, 18, 24), "freedict": (1, 1, 6)}
+HEADWORDS = 4000  # of each hidden dictionary
+JUDGED = 1500  # words of each pair that witnesses judge
+# A pair of these languages is in a benchmark's corpus, or could be inferred from one alone, so no witness judges it.
+BENCHMARKED = (
+    {"eng", "fra", "ita"},
+    {"deu", "fra", "ita", "nld", "pol", "por", "swe"},
+    {"bul", "ita"},
+    {"bul", "ind", "nld"},
+)
+
+
+class Witnessed(NamedTuple):
+    """The candidates of some judged words, and their rivals."""
+
+    name: str
+    pairs: Pairs
+    features: Features
+    frequencies: Frequencies
+    judged: Array  # the candidates whose source word is judged
+    votes: Array  # for each of those, how many witnesses list it
+    most_votes: Array  # and how many list its word's best translation
+    hashes: Array
 
 
 def languages_of(entries: pa.Table) -> set[str]:
     return {entries["source_lang"][0].as_py(), entries["target_lang"][0].as_py()}
 
 
-def through_one_pivot(tables: list[pa.Table], triangle: tuple[str, str, str]) -> Examples:
-    graph = build_graph(pa.concat_tables(table for table in tables if languages_of(table) <= set(triangle)))
-    source, _, target = map(graph.languages.index, triangle)
-    return examples_of(fold_inputs(graph, "mad"), Fold(source, target, False, HEADWORDS // 2, source + target))
+def graph_of(tables: list[pa.Table]) -> Graph:
+    return build_graph(pa.concat_tables(tables), origin=np.repeat(np.arange(len(tables)), list(map(len, tables))))
 
 
-def examples_from(folder: Path, workers: Workers) -> tuple[Graph, list[Examples]]:
-    tables = [read_source(path).entries for path in find_sources([folder])]
-    graph = build_graph(pa.concat_tables(tables), workers=workers)
-    folds = [fold._replace(headwords=HEADWORDS) for fold in choose_folds(graph, most=1000)]
-    pairs = [(graph.languages[fold.source], graph.languages[fold.target]) for fold in folds if not fold.partial]
+def without_senses(entries: pa.Table) -> pa.Table:
+    for name in ("sense", "definition"):
+        entries = entries.set_column(entries.schema.get_field_index(name), name, pa.nulls(len(entries), pa.string()))
+    return entries
+
+
+def first_translations(entries: pa.Table) -> pa.Table:
+    """A dictionary for machine translation gives most words a single one."""
+    numbered = entries.append_column("row", pa.array(np.arange(len(entries))))
+    first = numbered.group_by(["source", "source_pos"], use_threads=False).aggregate([("row", "min")])["row_min"]
+    return without_senses(entries.filter(pc.is_in(numbered["row"], first.combine_chunks())))
+
+
+def drawn_inputs(tables: list[pa.Table], draws: tuple[int, int, int]) -> Iterator[tuple[list[pa.Table], int]]:
+    """Sets of dictionaries as different users would have them, each with how many pairs to infer from it."""
+    chance, languages = random.Random(0), LanguageGraph(tuple(sorted(languages_of(table))) for table in tables)
+    names = sorted({language for table in tables for language in languages_of(table)})
     triangles = [
-        (a, *route, b) for a, b in pairs for route in routes(graph.language_pairs(), a, b, 2) if len(route) == 1
+        {a, b, *route} for a, b in permutations(names, 2) for route in languages.routes(a, b) if len(route) == 1
     ]
-    examples = workers.map(examples_of, fold_inputs(graph, "mad"), folds) + workers.map(
-        through_one_pivot, tables, triangles
-    )
-    print(f"{folder}: {sum(len(part.truth) for part in examples):,} examples from {', '.join(map('-'.join, pairs))}")
-    return graph, examples
+    triangles = [chosen for chosen in triangles if sum(languages_of(table) <= chosen for table in tables) > 2]
+    changes = (lambda table: table, without_senses, first_translations)
+    for number in range(draws[0]):
+        yield list(map(changes[number], tables)), 14
+    for number in range(draws[1]):
+        chosen = set().union(*chance.sample(triangles, chance.randint(2, 4)))
+        yield (
+            [
+                changes[number % 3](table)
+                for table in tables
+                if languages_of(table) <= chosen and chance.random() < 0.85
+            ],
+            4,
+        )
+    for number, chosen in enumerate(chance.sample(triangles, draws[2])):
+        yield [changes[number % 3](table) for table in tables if languages_of(table) <= chosen], 2
 
 
-def feature_names(graph: Graph) -> tuple[str, ...]:
-    view = view_of(graph, 0, 1)
-    return features_of(Pool(view, propose(view, "mad"), SERIAL)).names
+def witnessed(inputs: FoldInputs, source: str, target: str, voted: dict[str, Counter[str]], salt: int) -> Witnessed:
+    graph = inputs.graph
+    sides = graph.languages.index(source), graph.languages.index(target)
+    hidden = graph.links_between(*sides)
+    view = view_of(graph, *sides, hidden)
+    words = view.present(view.source)
+    words = words[[spelling in voted for spelling in spellings_of(graph, words).to_pylist()]]
+    words = words[fraction(scrambled(graph.shapes.digest[words] + salt)) * len(words) < JUDGED]
+    candidates = propose_around(view, inputs.channels.without(hidden), "mad", words, view.degree > 0)
+    pairs, judged = candidates[:2], np.flatnonzero(np.isin(candidates.source, words))
+    spelt = list(zip(*(spellings_of(graph, side[judged]).to_pylist() for side in pairs), strict=True))
+    counts = np.array([(voted[a][b], max(voted[a].values())) for a, b in spelt]).reshape(-1, 2)
+    hashes = pair_hashes(graph, *pairs)[judged] + np.uint64(salt)
+    features = weigh(view, candidates).features
+    return Witnessed(f"{source}-{target}", pairs, features, frequencies_of(view, pairs), judged, *counts.T, hashes)
+
+
+def gather(training: Path, wordnets: Path) -> tuple[list[Examples], list[Witnessed]]:
+    sets = {name: [read_source(path).entries for path in find_sources([training / name])] for name in DRAWS}
+
+    @cache
+    def voted(source: str, target: str) -> dict[str, Counter[str]]:
+        packaged = sets["apertium"], sets["wikdict"] + sets["freedict"]
+        listed = [
+            listed_in((t for t in tables if languages_of(t) == {source, target}), source, target) for tables in packaged
+        ]
+        return votes([*listed, *(through_synsets(wordnets, kind, source, target) for kind in ("data", "wikt"))])
+
+    def can_be_judged(graph: Graph, source: str, target: str) -> bool:
+        has_wordnets = synsets(wordnets, "data", source) and synsets(wordnets, "data", target)
+        routes = LanguageGraph(graph.language_pairs()).routes(source, target, 1)
+        is_free = not any({source, target} <= group for group in BENCHMARKED)
+        return bool(has_wordnets and is_free and routes and len(routes[0]) == 1 and len(voted(source, target)) > JUDGED)
+
+    examples, judged = [], []
+    for name, draws in DRAWS.items():
+        for number, (tables, most) in enumerate(drawn_inputs(sets[name], draws)):
+            graph, salt = graph_of(tables), zlib.crc32(f"{name}{number}".encode())
+            inputs, chance = fold_inputs(graph, "mad"), random.Random(salt)
+            folds = choose_folds(graph, most=1000)
+            folds = chance.sample(folds, min(most, len(folds)))
+            examples += [examples_of(inputs, fold._replace(headwords=HEADWORDS, salt=salt)) for fold in folds]
+            pairs = chance.sample(
+                list(permutations(graph.languages, 2)), len(graph.languages) * (len(graph.languages) - 1)
+            )
+            pairs = list(islice((pair for pair in pairs if can_be_judged(graph, *pair)), 2 * most))
+            judged += [witnessed(inputs, *pair, voted(*pair), salt) for pair in pairs]
+            print(f"{name}, {' '.join(graph.languages)}: {len(folds)} hidden, {len(pairs)} judged", flush=True)
+    return examples, [part for part in judged if len(part.judged)]
+
+
+def fit_listing(examples: list[Examples]) -> tuple[Network, Array]:
+    names = examples[0].names
+    start = untrained(names, np.concatenate([part.rows[::10] for part in examples]), mirrored(names))
+    return learn(start, np.zeros(len(KINDS)), examples, epochs=16, rate=0.005, stride=1)
+
+
+def fit_witnessed(listing: Network, parts: list[Witnessed]) -> tuple[Network, Network]:
+    """A quarter of the examples lack one language's frequencies or both, as many users' languages do."""
+    columns = []
+    for number, part in enumerate(parts):
+        log_odds, (own, other) = predict(listing, part.features.values, SERIAL), part.frequencies
+        full, lacking = (
+            joined([part.features, comparison_features(part.pairs, log_odds, frequencies, part.features)])
+            for frequencies in ((own, other), ((None, None), (None, other), (own, None))[number % 3])
+        )
+        lacks = fraction(scrambled(part.hashes)) < 0.25
+        rows = np.where(lacks[:, None], lacking.values.T[part.judged], full.values.T[part.judged])
+        columns.append((rows, part.hashes, log_odds[part.judged], part.votes, part.most_votes))
+    rows, hashes, offset, counts, most = map(np.concatenate, zip(*columns, strict=True))
+    start = untrained(full.names, rows[::10], np.arange(len(full.names)))
+    right = fit(start, Labelled(rows, counts > 0, hashes, offset), epochs=5, rate=0.004)
+    return right, fit(start, Labelled(rows, (counts > 1) * counts / most, hashes, offset * 0), epochs=5, rate=0.004)
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    parser.add_argument("folders", nargs="+", type=Path)
-    examples = []
-    for folder in parser.parse_args().folders:
-        graph, made = examples_from(folder, Workers())
-        examples += made
-    names = feature_names(graph)
-    network = untrained(np.concatenate([part.rows for part in examples]), mirrored(names))
-    network, tie_weights, *_ = learn(Model(network, np.zeros(len(KINDS)), (), 0), examples, EPOCHS, RATE, 1)
-    stored = {"features": names, "mirror": network.mirror.tolist(), "ties": tie_weights.round(3).tolist()}
-    for name in ("centre", "scale", "parameters"):
-        stored[name] = [float(f"{value:.4g}") for value in getattr(network, name)]
-    PRIOR.write_text("{\n" + ",\n".join(f'"{name}": {json.dumps(value)}' for name, value in stored.items()) + "\n}\n")
+    parser.add_argument("training", type=Path)
+    parser.add_argument("wordnets", type=Path)
+    examples, judged = gather(**vars(parser.parse_args()))
+    listing, ties = fit_listing(examples)
+    save_prior(Model(listing, *fit_witnessed(listing, judged), ties))
 
 
 if __name__ == "__main__":

@@ -22,7 +22,7 @@ verdicts = st.dictionaries(st.integers(0, len(PAIRS) - 1), st.booleans(), max_si
 
 
 def decided(odds, ruled, consistency="sdp", one_to_one=False):
-    scored = Scored(*PAIRS.T.copy(), odds, None, None, None)
+    scored = Scored(*PAIRS.T.copy(), odds, *[None] * 5)
     rulings = Rulings(*PAIRS[list(ruled)].T, np.array(list(ruled.values()), bool))
     return decide(VIEW, scored, WEIGHTS, rulings, 0.5, consistency, one_to_one)
 

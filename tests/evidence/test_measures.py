@@ -37,7 +37,11 @@ def test_paths_are_counted_as_sets_count_them(rows):
     graph, (source, target) = view.graph, every_pair(view)
     support = paths.support_of(view, view.present(view.source), view.present(view.target))
     measured = dict(
-        zip(paths.MEASURES, paths.measure_paths((view, support, np.ones((2, 4))), (source, target))[0], strict=True)
+        zip(
+            paths.MEASURES,
+            paths.measure_paths((view, support, np.ones((2, 4)), np.zeros(4, bool)), (source, target))[0],
+            strict=True,
+        )
     )
     near = [set(graph.neighbours(word).tolist()) for word in range(len(view.degree))]
     for place, (a, b) in enumerate(zip(source, target, strict=True)):

@@ -1,5 +1,3 @@
-import json
-
 import numpy as np
 import pytest
 from scipy.optimize import minimize
@@ -8,23 +6,33 @@ from lexweave.arrays import scrambled
 from lexweave.candidates.propose import propose
 from lexweave.evidence.ties import fit_tie_weights
 from lexweave.scorer import network
-from lexweave.scorer.score import weigh
-from lexweave.scorer.training import PRIOR, prior
+from lexweave.scorer.prior import prior
+from lexweave.scorer.score import score, weigh
 from lexweave.workers import SERIAL, Workers
 from toy_graphs import first_view
 
-MIRROR = np.array([1, 0, 2])
+NAMES, MIRROR = ("source_a", "target_a", "both"), np.array([1, 0, 2])
 
 
 def test_the_prior_was_fitted_to_todays_features():
     view = first_view([("a", "", "aaa", "p", "", "ccc"), ("b", "", "bbb", "p", "", "ccc")])
-    assert list(weigh(view, propose(view, "mad")).features.names) == json.loads(PRIOR.read_text())["features"]
+    names = score(view, propose(view, "mad"), prior()).features.names
+    assert (prior().correction.names, prior().usual.names) == (names, names)
+    assert prior().listing.names == weigh(view, propose(view, "mad")).features.names
+
+
+def test_a_network_finds_its_features_by_name_and_ignores_a_new_one():
+    rows = np.random.default_rng(0).integers(0, 256, (50, 4)).astype(np.uint8)
+    net = network.untrained(NAMES, rows[:, :3], MIRROR)
+    wider = network.matched(net, ("both", "new", "target_a", "source_a"), np.array([0, 1, 3, 2]))
+    expected = network.predict(net, rows.T[:3], SERIAL)
+    assert network.predict(wider, rows.T[[2, 3, 1, 0]], SERIAL) == pytest.approx(expected, abs=1e-5)
 
 
 def test_the_gradient_matches_finite_differences():
     random = np.random.default_rng(0)
     rows, truth = random.integers(0, 256, (20, 3)), random.integers(0, 2, 20)
-    net = network.untrained(rows, MIRROR)
+    net = network.untrained(NAMES, rows, MIRROR)
     flat, inputs = net.parameters.astype(float), net.standardised(rows)
 
     def loss(parameters):
@@ -43,15 +51,18 @@ def test_training_recovers_known_probabilities_and_barely_moves_for_a_few_exampl
     rows = random.integers(0, 256, (30_000, 3)).astype(np.uint8)
     chance = network.probability(np.abs(rows[:, 0] / 40 - rows[:, 1] / 40) - rows[:, 2] / 60)
     truth, hashes = random.random(len(rows)) < chance, scrambled(np.arange(len(rows)))
-    start = network.untrained(rows, MIRROR)
-    whole, fewer = (network.fit(start, rows[skip:], truth[skip:], hashes[skip:], 6, 0.005) for skip in (0, 10))
+    start = network.untrained(NAMES, rows, MIRROR)
+    columns = rows, truth, hashes, np.zeros(len(rows), np.float32)
+    whole, fewer = (
+        network.fit(start, network.Labelled(*(column[skip:] for column in columns)), 6, 0.005) for skip in (0, 10)
+    )
     predicted, again = (network.probability(network.predict(net, rows.T, SERIAL)) for net in (whole, fewer))
     assert np.abs(predicted - chance).mean() < 0.025
     assert np.abs(predicted - again).mean() < 0.003
 
 
 def test_predictions_ignore_the_thread_count_and_the_side_and_are_explained_exactly():
-    net = prior().network
+    net = prior().listing
     values = np.random.default_rng(0).integers(0, 256, (len(net.centre), 9000)).astype(np.uint8)
     log_odds = network.predict(net, values, SERIAL)
     assert np.array_equal(log_odds, network.predict(net, values, Workers(3)))

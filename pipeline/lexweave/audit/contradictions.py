@@ -16,8 +16,8 @@ from lexweave.evidence.spelling import MEASURES, measure_likeness
 from lexweave.graph.model import pair_hashes
 from lexweave.graph.view import View, view_of
 from lexweave.progress import SILENT, Progress
-from lexweave.scorer.score import score, weigh
-from lexweave.scorer.training import Model
+from lexweave.scorer.prior import Model
+from lexweave.scorer.score import score
 from lexweave.workers import SERIAL, Workers
 
 ROUNDS = 3  # most of the dictionary stays in view, to speak for and against the hidden entries
@@ -70,7 +70,7 @@ def audit(
             if len(entries):
                 hidden = source[entries], target[entries]
                 rest = view_of(view.graph, view.source.language, view.target.language, hidden)
-                scored = score(weigh(rest, propose(rest, method, workers, also=hidden), workers), model, workers)
+                scored = score(rest, propose(rest, method, workers, also=hidden), model, workers)
                 decided = decide(rest, scored, model.tie_weights, rulings, threshold, "sdp", workers=workers)
                 places = find(pair_keys(scored.source, scored.target), pair_keys(*hidden))
                 _judge(audited, entries, rest, decided, places, scored.basis[places] > 0, threshold)

@@ -10,7 +10,7 @@ import typer
 
 from lexweave.errors import LexweaveError
 from lexweave.formats.registry import WRITABLE
-from lexweave.project.settings import CONSISTENCIES, DEFAULT_THRESHOLD, METHODS
+from lexweave.project.settings import CONSISTENCIES, DEFAULT_THRESHOLD, FIRST_CHOICE_THRESHOLD, METHODS
 from lexweave.project.source_options import items, parts_of_speech
 from lexweave.text.languages import language_code
 from lexweave.workers import Workers
@@ -54,6 +54,11 @@ def _given(**values: Any) -> dict[str, Any]:
     return {name: value for name, value in values.items() if value is not None}
 
 
+_THRESHOLD_HELP = (
+    f"The confidence that a pair needs. Default: {DEFAULT_THRESHOLD}, or {FIRST_CHOICE_THRESHOLD} for a word's best."
+)
+
+
 def _choice(values: tuple[str, ...], help: str) -> Any:
     return typer.Option(metavar="|".join(values), help=f"{help} Default: {values[0]}.", show_default=False)
 
@@ -61,7 +66,11 @@ def _choice(values: tuple[str, ...], help: str) -> Any:
 def settings_options(
     *,
     threshold: Annotated[
-        float | None, typer.Option(metavar="P", help=f"The confidence that a pair needs. Default: {DEFAULT_THRESHOLD}.")
+        float | None,
+        typer.Option(
+            metavar="P",
+            help=_THRESHOLD_HELP,
+        ),
     ] = None,
     method: Annotated[str | None, _choice(METHODS, "How to find and score candidates.")] = None,
     consistency: Annotated[str | None, _choice(CONSISTENCIES, "How to decide between them.")] = None,

@@ -72,14 +72,16 @@ def decide(
     scored: Scored,
     tie_weights: Array,
     rulings: Rulings,
-    threshold: float,
+    threshold: float | Array,
     consistency: str,
     one_to_one: bool = False,
     workers: Workers = SERIAL,
 ) -> Decided:
+    """`threshold` may give one for each candidate."""
     scored, clamp = _clamped(view, scored, rulings)
     chance, size = probability(scored.log_odds.astype(float)), len(clamp)
-    gain = scored.log_odds - (np.log(threshold / (1 - threshold)) - MARGIN)
+    needed = np.resize(threshold, size)  # the accepted pairs that were added are clamped, so any will do for them
+    gain = scored.log_odds - (np.log(needed / (1 - needed)) - MARGIN)
     ties, weight = Ties(np.empty(0, np.int32), np.empty(0, np.int32), np.empty(0, np.int8)), np.empty(0)
     if consistency != "none":
         ties = ties_among(view, scored.source, scored.target, chance, clamp != 0, workers)

@@ -17,8 +17,8 @@ from lexweave.evaluation.bootstrap import interval, resampled_totals
 from lexweave.evaluation.counts import harmonic_mean
 from lexweave.graph.view import Pairs, view_of
 from lexweave.scorer.baselines import pivot_pairs, score_baseline
-from lexweave.scorer.score import score, weigh
-from lexweave.scorer.training import prior
+from lexweave.scorer.prior import prior
+from lexweave.scorer.score import score
 from lexweave.workflow.pipeline import Pipeline
 
 HEADWORDS = 3000
@@ -61,7 +61,7 @@ def quick_score(pipeline: Pipeline, source_lang: str, target_lang: str) -> Quick
     pivoted, model = pivot_pairs(view), prior()
     if pipeline.learns:
         candidates = propose_around(view, channels_of(view), settings.method, headwords, covered)
-        scored = score(weigh(view, candidates, workers), model, workers) if len(candidates.source) else None
+        scored = score(view, candidates, model, workers) if len(candidates.source) else None
     else:
         scored = score_baseline(view, pivoted, settings.method) if len(pivoted.source) else None
     if scored is None:

@@ -3,17 +3,19 @@
 A feature whose name starts with `source_` has a twin that starts with `target_`, so a pair can be read both ways.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
 from lexweave.compiled import Array
+from lexweave.evidence.cognates import cognates
 from lexweave.evidence.part_of_speech import part_of_speech
 from lexweave.evidence.paths import longer_paths, opposing_languages, shared_pivots
 from lexweave.evidence.pool import Named, Pool
 from lexweave.evidence.propagation import propagation
 from lexweave.evidence.rivals import rivals
+from lexweave.evidence.senses import senses
 from lexweave.evidence.spelling import spelling
 from lexweave.evidence.word_families import word_families
 from lexweave.evidence.words import existing_dictionary, the_words
@@ -21,9 +23,11 @@ from lexweave.evidence.words import existing_dictionary, the_words
 EVIDENCE: dict[str, Callable[[Pool], Named]] = {
     "rivals": rivals,
     "spelling": spelling,
+    "cognates": cognates,
     "word families": word_families,
     "propagation": propagation,
     "shared pivots": shared_pivots,
+    "senses": senses,
     "opposing languages": opposing_languages,
     "longer paths": longer_paths,
     "part of speech": part_of_speech,
@@ -38,17 +42,20 @@ class Features(NamedTuple):
     values: Array  # uint8 (features, candidates): 0 to 255 stands for 0 to 1
 
 
-def _features_of_kind(pool: Pool, kind: str) -> list[tuple[str, str, Array]]:
-    return [
-        (name, kind, (np.clip(values.astype(np.float32, copy=False), 0, 1) * 255 + 0.5).astype(np.uint8))
-        for name, values in EVIDENCE[kind](pool)
-    ]
+def packed_features(kind: str, named: Named) -> Features:
+    rows = {name: (np.clip(values.astype(np.float32), 0, 1) * 255 + 0.5).astype(np.uint8) for name, values in named}
+    return Features(tuple(rows), (kind,) * len(rows), np.stack(list(rows.values())))
+
+
+def joined(parts: Sequence[Features]) -> Features:
+    names, kinds, values = zip(*parts, strict=True)
+    return Features(sum(names, ()), sum(kinds, ()), np.concatenate(values))
 
 
 def features_of(pool: Pool) -> Features:
-    by_kind = pool.workers.local().map(_features_of_kind, pool, list(EVIDENCE))
-    names, kinds, values = zip(*(feature for kind in by_kind for feature in kind), strict=True)
-    return Features(names, kinds, np.stack(values))
+    return joined(
+        pool.workers.local().map(lambda _, kind: packed_features(kind, EVIDENCE[kind](pool)), None, list(EVIDENCE))
+    )
 
 
 def mirrored(names: tuple[str, ...]) -> Array:

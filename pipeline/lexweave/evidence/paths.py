@@ -10,12 +10,12 @@ from lexweave.compiled import Array, kernel
 from lexweave.evidence.pool import Measures, Named, Pool, log_scaled, once
 from lexweave.evidence.reliability import language_worth
 from lexweave.evidence.sure_pairs import sample_of_sure_pairs
-from lexweave.graph.model import Links
+from lexweave.graph.model import Links, entry_of
 from lexweave.graph.view import Pairs, View
 
 # A word with more links says little about any of them. Paths through it are not followed further.
 HUB = 512
-CLASH = 0.1  # what is left of the trust in a clashing pivot, which is most often a homograph
+CLASH = 0.1  # what is left of the trust in a pivot at which a path changes its part of speech or its sense
 WORTH_EXAMPLES = 12_000
 
 
@@ -95,6 +95,7 @@ class _Languages(NamedTuple):
     source: int
     target: int
     worth: Array  # see reliability.py
+    comparable: Array  # see `shared_inventories`
 
 
 class _Nearby(NamedTuple):
@@ -113,7 +114,7 @@ def _surround(links: Links, languages: _Languages, a: int, nearby: _Nearby) -> i
     to v; their weight; and v's target words.
     """
     indptr, indices, (slot, touched, near), count = links.indptr, links.indices, nearby, 0
-    language, source_language, target_language, _ = languages
+    language, source_language, target_language = languages[:3]
     for e in range(indptr[a], indptr[a + 1]):
         p = indices[e]
         degree = indptr[p + 1] - indptr[p]
@@ -136,12 +137,37 @@ def _surround(links: Links, languages: _Languages, a: int, nearby: _Nearby) -> i
 
 
 @kernel
+def _changes_sense(links: Links, a: int, p: int, b: int) -> bool:
+    one, two = (
+        links.senses[entry_of(links.indptr, links.indices, p, a)],
+        links.senses[entry_of(links.indptr, links.indices, p, b)],
+    )
+    return bool(one != 0 and two != 0 and one & two == 0)
+
+
+@once
+def shared_inventories(pool: Pool) -> Array:
+    """For each pivot language, whether its dictionaries into the two languages divide words into the same senses.
+
+    Only then do different senses tell against a path. Two publishers never word a definition alike.
+    """
+    graph = pool.view.graph
+    given, bits = np.flatnonzero(graph.links.senses), np.zeros((2, len(graph.words.language)), np.uint32)
+    for side, (_, start, stop) in zip(bits, (pool.view.source, pool.view.target), strict=True):
+        entries = given[(graph.links.indices[given] >= start) & (graph.links.indices[given] < stop)]
+        np.bitwise_or.at(side, np.searchsorted(graph.links.indptr, entries, "right") - 1, graph.links.senses[entries])
+    both = np.flatnonzero((bits[0] != 0) & (bits[1] != 0))
+    agreeing = np.where(bits[0, both] & bits[1, both], 1, -1)
+    return np.bincount(graph.words.language[both], agreeing, len(graph.languages)) > 0
+
+
+@kernel
 def _walk(
     links: Links, word_pos: Array, backing: Support, tongues: _Languages, pairs: Pairs, out: Array, shared_pos: Array
 ) -> None:
     """The pairs are sorted. reach[l] counts the current source word's translations into language l."""
     indptr, indices, weights, pos, (source, target) = links.indptr, links.indices, links.weights, links.pos, pairs
-    (support, share, claims, _), (language, source_language, target_language, worth) = backing, tongues
+    (support, share, claims, _), (language, source_language, target_language, worth, comparable) = backing, tongues
     size, reach = len(language) + 1, np.zeros(worth.shape[1], np.int32)
     nearby = _Nearby(np.zeros(size, np.int32), np.empty(size, np.int32), np.zeros((size, 5), np.float32))
     slot, touched, near = nearby
@@ -157,7 +183,7 @@ def _walk(
             for e in range(indptr[a], indptr[a + 1]):
                 languages += reach[language[indices[e]]] == 0
                 reach[language[indices[e]]] += 1
-        row, comparable = out[c], 0
+        row, translations = out[c], 0
         f, stop = indptr[b], min(indptr[b + 1], indptr[b] + HUB)
         while f < stop:
             tongue, first, most_trust = language[indices[f]], f, 0.0
@@ -166,9 +192,11 @@ def _walk(
                 i, degree = slot[p], indptr[p + 1] - indptr[p]
                 if near[i, 0]:
                     e = indptr[a] + int(near[i, 0]) - 1
-                    shared_pos[c] |= pos[e] & pos[f]
+                    met = pos[e] & pos[f] if pos[e] and pos[f] else pos[e] | pos[f]
+                    shared_pos[c] |= met if pos[e] or pos[f] else word_pos[p] & (word_pos[a] | word_pos[b])
                     clashes = pos[e] != 0 and pos[f] != 0 and pos[e] & pos[f] == 0
-                    trust = min(weights[e], weights[f]) * (CLASH if clashes else 1)
+                    crosses = comparable[tongue] and _changes_sense(links, a, p, b)
+                    trust = min(weights[e], weights[f]) * (CLASH if clashes or crosses else 1)
                     focus = trust / (near[i, 1] * near[i, 4])
                     most_trust = max(most_trust, trust)
                     row[Measure.PIVOTS] += trust
@@ -196,8 +224,8 @@ def _walk(
                 row[Measure.OPPOSING_LANGUAGES] += most_trust == 0
                 row[Measure.WEIGHED_FOR] += most_trust * worth[0, tongue]
                 row[Measure.WEIGHED_AGAINST] += (most_trust == 0) * worth[1, tongue]
-                comparable += reach[tongue] + f - first
-        row[Measure.OVERLAP] = 2 * row[Measure.PIVOTS] / max(comparable, 1)
+                translations += reach[tongue] + f - first
+        row[Measure.OVERLAP] = 2 * row[Measure.PIVOTS] / max(translations, 1)
         row[Measure.PIVOT_DEGREE] /= max(row[Measure.PIVOTS], 1)
         first, last = indptr[a], min(indptr[a + 1], indptr[a] + HUB)
         for e in range(first, last):
@@ -207,11 +235,11 @@ def _walk(
         row[Measure.SOURCE_LANGUAGES], row[Measure.SOURCE_LISTED] = languages, reach[target_language]
 
 
-def measure_paths(job: tuple[View, Support, Array], pairs: Pairs) -> tuple[Array, Array]:
+def measure_paths(job: tuple[View, Support, Array, Array], pairs: Pairs) -> tuple[Array, Array]:
     """One row for each of MEASURES, and the parts of speech in which both words meet at some pivot."""
-    view, support, worth = job
+    view, support, worth, comparable = job
     out, shared_pos = np.zeros((len(pairs[0]), len(MEASURES)), np.float32), np.zeros(len(pairs[0]), np.int64)
-    languages = _Languages(view.graph.words.language, view.source.language, view.target.language, worth)
+    languages = _Languages(view.graph.words.language, view.source.language, view.target.language, worth, comparable)
     _walk(view.graph.links, view.pos, support, languages, pairs, out, shared_pos)
     return np.ascontiguousarray(out.T), shared_pos
 
@@ -220,7 +248,7 @@ def measure_paths(job: tuple[View, Support, Array], pairs: Pairs) -> tuple[Array
 def path_measures(pool: Pool) -> Measures:
     view = pool.view
     support = support_of(view, *map(distinct, pool.pairs))
-    job = view, support, language_worth(view, *sample_of_sure_pairs(pool, WORTH_EXAMPLES))
+    job = view, support, language_worth(view, *sample_of_sure_pairs(pool, WORTH_EXAMPLES)), shared_inventories(pool)
     rows, shared_pos = zip(*pool.in_blocks(measure_paths, job), strict=True)
     measured = dict(zip(MEASURES, np.hstack(rows), strict=True), shared_pos=np.concatenate(shared_pos))
     return measured | {f"{side.name}_usual_support": support.usual[side.words] for side in pool.sides}

@@ -72,7 +72,7 @@ def explain(
     if outcome and place is not None and outcome.was_scored(place):
         explanation.evidence = terms_of(outcome, place, facts_about(inference, one, other, connection))
         explanation.ties = tied_to(outcome, place, verdicts)
-        explanation.confidence, explanation.threshold = float(outcome.confidence[place]), outcome.threshold
+        explanation.confidence, explanation.threshold = float(outcome.confidence[place]), outcome.threshold_for(place)
         explanation.log_odds, proof = float(outcome.decided.log_odds[place]), Proof(outcome.decided.proof[place])
         explanation.proof, explanation.certificate = proof.name.lower().replace("_", " "), PROOFS[proof]
     explanation.rests_on = _rests_on(connection, proposed=bool(explanation.evidence), listed=listed)
@@ -138,10 +138,11 @@ def _why_status(explanation: Explanation, outcome: Outcome | None) -> str:
         return "Nothing has been inferred for these two languages, so only the inputs can be shown."
     if explanation.confidence is None:
         return "It was never a candidate: neither word is among those that the other reaches best or looks most like."
-    reaches = explanation.confidence >= outcome.threshold
-    below = "is just below" if round(explanation.confidence, 3) >= outcome.threshold else "is below"
+    threshold = explanation.threshold or outcome.threshold
+    reaches = explanation.confidence >= threshold
+    below = "is just below" if round(explanation.confidence, 3) >= threshold else "is below"
     measure = f"confidence of {explanation.confidence:.3f} {'reaches' if reaches else below} the threshold of "
-    measure += f"{outcome.threshold:g}"
+    measure += f"{threshold:g}" + " for the best candidate of a word or sense" * (threshold < outcome.threshold)
     if explanation.status == "filtered":
         return f"It was kept, but the filters leave it out of the output ({_filters(outcome)})."
     if (explanation.status == "kept") == reaches:

@@ -11,7 +11,7 @@ from lexweave.evidence.ties import KINDS
 from lexweave.explain.paths import Connection
 from lexweave.graph.model import Graph, pos_names
 from lexweave.graph.words import language_of, translations_into, word_at
-from lexweave.scorer.network import attribute
+from lexweave.scorer.score import shares_of
 from lexweave.text.lists import some
 from lexweave.workflow.inference import AcceptedByPair, Inference, Outcome, status_of
 
@@ -48,7 +48,7 @@ def terms_of(outcome: Outcome, place: int, facts: Mapping[str, str]) -> list[Ter
     if outcome.model is None:
         return [Term("shared pivots", own, facts["shared pivots"])]
     features = outcome.scored.features
-    typical, shares = attribute(outcome.model.network, features.values[:, place])
+    typical, shares = shares_of(outcome.model, features, place)
     kinds = np.array(features.kinds)
     terms = [
         Term(kind, float(shares[kinds == kind].sum()), facts.get(kind, "")) for kind in dict.fromkeys(features.kinds)

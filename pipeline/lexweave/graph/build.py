@@ -8,8 +8,10 @@ import pyarrow.compute as pc
 
 from lexweave.arrays import numbered, offsets, ordering, pair_keys, run_starts, split_keys
 from lexweave.compiled import Array, kernel
-from lexweave.graph.model import Graph, Links, Shapes, Spellings, Twins, Words, pos_bit
+from lexweave.graph.model import Graph, Links, Senses, Shapes, Spellings, Twins, Words, pos_bit
+from lexweave.graph.senses import find_senses
 from lexweave.graph.shapes import select_shapes, shapes_of
+from lexweave.graph.texts import Encoded, encode, packed
 from lexweave.text.columns import to_numpy
 from lexweave.text.pos import word_class
 from lexweave.text.romanised import romanise
@@ -21,23 +23,19 @@ REGION_RADIUS = 3
 REGION_BITS = 28
 
 
-class _Encoded(NamedTuple):
-    """A source column followed by its target column."""
-
-    values: pa.Array  # distinct and sorted
-    cells: Array  # each cell's place among them
-
-
 class _Cells(NamedTuple):
     """The source cells of the entries, followed by their target cells."""
 
     word: Array
     tag: Array
     trust: Array  # one for each entry
+    sense: Array  # likewise: the bit of its source word's sense
 
 
-def build_graph(entries: pa.Table, trust: Array | None = None, workers: Workers = SERIAL) -> Graph:
-    """`trust` weighs each entry. A link that is listed many times, in either direction, still counts once."""
+def build_graph(
+    entries: pa.Table, trust: Array | None = None, workers: Workers = SERIAL, origin: Array | None = None
+) -> Graph:
+    """`trust` weighs each entry, and `origin` numbers its input. A link that is listed many times counts once."""
     labels, texts = workers.together(
         lambda: [_encode(entries, "_lang"), _encode(entries, "_pos")], lambda: _encode(entries, "")
     )
@@ -49,34 +47,29 @@ def build_graph(entries: pa.Table, trust: Array | None = None, workers: Workers 
     words = _arranged(*np.divmod(keys, len(texts.values)), word, shapes)
     trust = np.ones(len(entries), np.float32) if trust is None else trust.astype(np.float32)
 
-    def connect() -> tuple[Links, Array]:
-        links = _links(words, words.alphabetical[word], tags, trust)
-        return links, _dictionaries(words, links, len(codes.values))
+    origin = np.zeros(len(entries), np.int32) if origin is None else origin
+
+    def connect() -> tuple[Links, Senses, Array]:
+        cells = words.alphabetical[word]
+        senses, bits = find_senses(entries, cells, origin, len(words.pos))
+        links = _links(words, _Cells(cells, tags.cells, trust, bits), tags.values.to_pylist())
+        return links, senses, _dictionaries(words, links, len(codes.values))
 
     def compare() -> tuple[Shapes, Twins]:
         own = select_shapes(shapes, words.spelling)
         return own, _twins(words, own)
 
-    (links, dictionaries), (own_shapes, twins) = workers.together(connect, compare)
-    return Graph(tuple(codes.values.to_pylist()), dictionaries, words, links, twins, spellings, own_shapes)
+    (links, senses, dictionaries), (own_shapes, twins) = workers.together(connect, compare)
+    return Graph(tuple(codes.values.to_pylist()), dictionaries, words, links, twins, spellings, own_shapes, senses)
 
 
-def _encode(entries: pa.Table, suffix: str) -> _Encoded:
-    cells = pa.chunked_array(entries[f"source{suffix}"].chunks + entries[f"target{suffix}"].chunks, pa.string())
-    encoded = cells.dictionary_encode().chunks
-    values = encoded[-1].dictionary
-    order = pc.array_sort_indices(values)
-    place = np.empty(len(values), np.int32)
-    place[to_numpy(order)] = np.arange(len(values))
-    return _Encoded(values.take(order), place[np.concatenate([to_numpy(chunk.indices) for chunk in encoded])])
+def _encode(entries: pa.Table, suffix: str) -> Encoded:
+    return encode(entries[f"source{suffix}"], entries[f"target{suffix}"])
 
 
 def _describe(texts: pa.Array) -> tuple[Spellings, Shapes]:
-    _, pointer, data = texts.buffers()
-    start = np.frombuffer(pointer, np.int32, len(texts) + 1).astype(np.int64)
-    text = np.frombuffer(data, np.uint8, start[-1])
-    lengths = to_numpy(pc.utf8_length(texts))
-    return Spellings(start, text), shapes_of(romanise(bytes(text).decode(), lengths))
+    spellings = packed(texts)
+    return spellings, shapes_of(romanise(bytes(spellings.text).decode(), to_numpy(pc.utf8_length(texts))))
 
 
 def _arranged(language: Array, spelling: Array, word: Array, shapes: Shapes) -> Words:
@@ -99,24 +92,22 @@ def _lower(word: Array, before: Array, after: Array) -> None:
         after[v], after[u] = min(after[v], before[u]), min(after[u], before[v])
 
 
-def _links(words: Words, word: Array, tags: _Encoded, trust: Array) -> Links:
+def _links(words: Words, cells: _Cells, tags: list[str]) -> Links:
     """Also fills in the words' parts of speech."""
-    bits = np.array([(pos_bit(name), pos_bit(word_class(name))) for name in tags.values.to_pylist()], np.int64)
+    bits = np.array([(pos_bit(name), pos_bit(word_class(name))) for name in tags], np.int64)
     # Cells are sorted by their partner, then counted into their own word's row, which leaves each row sorted.
-    order = ordering(np.roll(word, len(trust)))
-    size = len(word)
-    links = Links(
-        offsets(word, len(words.pos)), np.empty(size, np.int32), np.zeros(size, np.float32), np.zeros(size, np.int64)
-    )
-    size = _fill(order, _Cells(word, tags.cells, trust), bits, words, links)
+    order = ordering(np.roll(cells.word, len(cells.trust)))
+    columns = (np.zeros(len(order), kind) for kind in (np.int32, np.float32, np.int64, np.uint32))
+    links = Links(offsets(cells.word, len(words.pos)), *columns)
+    size = _fill(order, cells, bits, words, links)
     return Links(links.indptr, *(column[:size] for column in links[1:]))
 
 
 @kernel
 def _fill(order: Array, cells: _Cells, bits: Array, words: Words, links: Links) -> int:
     """Put each cell's partner in its word's row, merging repeats, and close the gaps. Returns how many are left."""
-    (word, tag, trust), (indptr, indices, weights, pos), language, word_pos = cells, links, words.language, words.pos
-    rows, end = len(trust), indptr[:-1].copy()
+    (word, tag, trust, sense), (indptr, indices, weights, pos, senses) = cells, links
+    language, word_pos, rows, end = words.language, words.pos, len(trust), indptr[:-1].copy()
     for cell in order:
         partner = cell + rows if cell < rows else cell - rows
         v, u = word[cell], word[partner]
@@ -127,12 +118,13 @@ def _fill(order: Array, cells: _Cells, bits: Array, words: Words, links: Links) 
             e, own = end[v] - 1, bits[tag[cell], 1]
             weights[e] = max(weights[e], trust[min(cell, partner)])
             pos[e] |= own if own else bits[tag[partner], 1]
+            senses[e] |= sense[cell] if cell < rows else 0
             word_pos[v] |= bits[tag[cell], 0]
     size = 0
     for v in range(len(end)):
         first, indptr[v] = indptr[v], size
         for e in range(first, end[v]):
-            indices[size], weights[size], pos[size] = indices[e], weights[e], pos[e]
+            indices[size], weights[size], pos[size], senses[size] = indices[e], weights[e], pos[e], senses[e]
             size += 1
     indptr[len(end)] = size
     return size

@@ -33,6 +33,7 @@ class Links(NamedTuple):
     indices: Array  # int32
     weights: Array  # float32: the greatest trust among the dictionaries that give the link
     pos: Array  # int64: the word classes of the row's word in this link; if it is untagged there, the other's
+    senses: Array  # uint32: a bit for each sense of the row's word under which a dictionary gives the link
 
 
 class Twins(NamedTuple):
@@ -43,13 +44,21 @@ class Twins(NamedTuple):
 
 
 class Spellings(NamedTuple):
-    """The distinct spellings in code point order, as UTF-8."""
+    """Distinct texts in code point order, as UTF-8."""
 
     start: Array  # int64: spelling k is text[start[k]:start[k + 1]]
     text: Array  # uint8
 
     def at(self, index: int) -> str:
         return bytes(self.text[self.start[index] : self.start[index + 1]]).decode()
+
+
+class Senses(NamedTuple):
+    """The senses that the inputs tell apart, each word's largest first."""
+
+    start: Array  # int32: bit k of word w's links is sense start[w] + k
+    definition: Array  # int32: index into `texts`
+    texts: Spellings  # "" for a sense without a definition
 
 
 class Shapes(NamedTuple):
@@ -74,6 +83,7 @@ class Graph(NamedTuple):
     twins: Twins
     spellings: Spellings
     shapes: Shapes
+    senses: Senses
 
     def span(self, language: int) -> tuple[int, int]:
         """The language's words are range(start, stop)."""
@@ -91,6 +101,11 @@ class Graph(NamedTuple):
         words = self.words.alphabetical[start:stop]
         place = bisect_left(words, spelling, key=self.spelling_of)
         return int(words[place]) if place < len(words) and self.spelling_of(words[place]) == spelling else None
+
+    def definitions_of(self, word: int) -> list[str]:
+        """One for each bit of the word's links."""
+        start, definition, texts = self.senses
+        return [texts.at(text) for text in definition[start[word] : start[word + 1]]]
 
     def neighbours(self, word: int) -> Array:
         result: Array = self.links.indices[self.links.indptr[word] : self.links.indptr[word + 1]]

@@ -63,13 +63,14 @@ def _gather_pos(indptr: Array, link_pos: Array, pos: Array) -> None:
 
 @kernel
 def _without(links: Links, hidden: Array, rest: Links) -> None:
-    indptr, indices, weights, pos = links
+    indptr, indices, weights, pos, senses = links
     size = passed = rest.indptr[0] = 0
     for v in range(len(indptr) - 1):
         for e in range(indptr[v], indptr[v + 1]):
             if passed < len(hidden) and hidden[passed] == v << 32 | indices[e]:
                 passed += 1
             else:
-                rest.indices[size], rest.weights[size], rest.pos[size] = indices[e], weights[e], pos[e]
+                rest.indices[size], rest.weights[size] = indices[e], weights[e]
+                rest.pos[size], rest.senses[size] = pos[e], senses[e]
                 size += 1
         rest.indptr[v + 1] = size

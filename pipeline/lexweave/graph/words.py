@@ -12,6 +12,7 @@ from rapidfuzz.distance import OSA
 
 from lexweave.compiled import Array
 from lexweave.graph.model import Graph
+from lexweave.graph.texts import unpacked
 from lexweave.text.columns import take
 
 SUGGESTIONS = 5
@@ -36,9 +37,7 @@ def word_at(graph: Graph, word: int) -> Word:
 
 
 def spellings_of(graph: Graph, words: Array) -> pa.Array:
-    start, text = graph.spellings
-    texts = pa.Array.from_buffers(pa.large_string(), len(start) - 1, [None, pa.py_buffer(start), pa.py_buffer(text)])
-    return take(texts, graph.words.spelling[words]).cast(pa.string())
+    return take(unpacked(graph.spellings), graph.words.spelling[words]).cast(pa.string())
 
 
 def translations_into(graph: Graph, word: int, language: str) -> Array:

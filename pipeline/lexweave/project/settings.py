@@ -7,7 +7,8 @@ from lexweave.errors import LexweaveError
 METHODS = ("mad", "adsorption", "otic", "pivot")
 BASELINES = ("otic", "pivot")
 CONSISTENCIES = ("sdp", "two-stage", "none")
-DEFAULT_THRESHOLD = 0.4
+DEFAULT_THRESHOLD = 0.45
+FIRST_CHOICE_THRESHOLD = 0.25  # by default, for the best candidate of a word or of one of its senses
 OTIC_THRESHOLD = 0.5
 
 
@@ -35,3 +36,8 @@ class Settings:
     def cut(self) -> float:
         """The threshold in force."""
         return self.threshold or (OTIC_THRESHOLD if self.method == "otic" else DEFAULT_THRESHOLD)
+
+    @property
+    def first_choice_cut(self) -> float:
+        """A threshold that the user sets holds for every pair."""
+        return self.threshold or FIRST_CHOICE_THRESHOLD

@@ -47,7 +47,8 @@ def score_baseline(view: View, candidates: Candidates, method: str) -> Scored:
         log_odds = np.log(share) - np.log1p(-share) if method == "otic" else np.full(len(source), SURE)
     basis = np.full(len(source), BASES.index("pivot"), np.int8)
     features = Features((), (), np.empty((0, len(source)), np.uint8))
-    return Scored(source, target, log_odds.clip(-SURE, SURE).astype(np.float32), basis, shared_pos.clip(0), features)
+    log_odds, first_choice = log_odds.clip(-SURE, SURE).astype(np.float32), np.zeros(len(source), np.bool_)
+    return Scored(source, target, log_odds, basis, shared_pos.clip(0), features, np.stack([log_odds] * 2), first_choice)
 
 
 @kernel

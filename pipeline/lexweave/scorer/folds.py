@@ -36,6 +36,7 @@ class Examples(NamedTuple):
     truth: Array  # bool: the hidden dictionary lists the pair
     hashes: Array  # uint64
     ties: Ties
+    names: tuple[str, ...]  # of the features
 
 
 class FoldInputs(NamedTuple):
@@ -81,8 +82,8 @@ def examples_of(inputs: FoldInputs, fold: Fold) -> Examples:
     candidates = propose_around(view, inputs.channels.without(hidden), inputs.method, headwords, covered)
     source, target = candidates.source, candidates.target
     judged = np.flatnonzero(covered[source] & covered[target] & ~view.lists(source, target))
-    rows = features_of(Pool(view, candidates, SERIAL)).values[:, judged].T
+    features = features_of(Pool(view, candidates, SERIAL))
     source, target = source[judged], target[judged]
     truth = find(pair_keys(left, right), pair_keys(source, target)) >= 0
     ties = ties_among(view, source, target, np.minimum(FAINT + candidates.forward[judged], 1))
-    return Examples(np.ascontiguousarray(rows), truth, pair_hashes(graph, source, target), ties)
+    return Examples(features.values.T[judged], truth, pair_hashes(graph, source, target), ties, features.names)

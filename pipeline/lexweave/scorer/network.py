@@ -5,23 +5,28 @@ examples makes a small change in its answers. Matrix products run on one BLAS th
 never depend on the number of cores.
 """
 
+import json
 from itertools import pairwise
-from typing import NamedTuple
+from pathlib import Path
+from typing import Any, NamedTuple
 
 import numpy as np
 from threadpoolctl import threadpool_limits
 
 from lexweave.arrays import ordering, probability, scrambled
 from lexweave.compiled import Array
-from lexweave.workers import Workers
+from lexweave.evidence.features import Features
+from lexweave.workers import SERIAL, Workers
 
 HIDDEN = (64, 24)
 CHUNK = 2048
 BATCH = 512
 DECAY = 0.2
+_NUMBERS = ("centre", "scale", "parameters")
 
 
 class Network(NamedTuple):
+    names: tuple[str, ...]  # of the features
     centre: Array  # float32 (features,): a typical candidate
     scale: Array  # float32 (features,)
     mirror: Array  # the order of the features that swaps source and target
@@ -40,17 +45,29 @@ class Network(NamedTuple):
         return result
 
 
-def untrained(rows: Array, mirror: Array, seed: int = 0) -> Network:
+def untrained(names: tuple[str, ...], rows: Array, mirror: Array, seed: int = 0) -> Network:
     """A random network whose inputs are scaled for these (examples, features) rows, read both ways."""
     mean, square = rows.mean(0), np.square(rows, dtype=np.float32).mean(0, dtype=np.float64)
     centre = (mean + mean[mirror]) / 2
     spread = np.sqrt(np.maximum((square + square[mirror]) / 2 - centre**2, 0)) + 10
     size = sum((inputs + 1) * outputs for inputs, outputs in pairwise((len(mirror), *HIDDEN, 1)))
-    network = Network(centre.astype(np.float32), (1 / spread).astype(np.float32), mirror, np.zeros(size, np.float32))
+    network = Network(
+        names, centre.astype(np.float32), (1 / spread).astype(np.float32), mirror, np.zeros(size, np.float32)
+    )
     random = np.random.default_rng(seed)
     for weights, _ in network.layers():
         weights[:] = random.normal(0, len(weights) ** -0.5, weights.shape)
     return network
+
+
+def matched(network: Network, names: tuple[str, ...], mirror: Array) -> Network:
+    """The network for these features. One that it has never seen starts with no weight, and can be learnt."""
+    known = np.array([name in network.names for name in names])
+    place = [network.names.index(name) if name in network.names else 0 for name in names]
+    weights = network.layers()[0][0]
+    parameters = np.concatenate([(weights[place] * known[:, None]).ravel(), network.parameters[weights.size :]])
+    centre, scale = np.where(known, network.centre[place], 128), np.where(known, network.scale[place], 1 / 64)
+    return Network(names, centre, scale, mirror, parameters)
 
 
 def _forward(layers: list[tuple[Array, Array]], inputs: Array) -> list[Array]:
@@ -65,20 +82,35 @@ def _forward(layers: list[tuple[Array, Array]], inputs: Array) -> list[Array]:
 
 def _predict_chunks(job: tuple[Network, Array], span: tuple[int, int]) -> Array:
     network, values = job
-    layers, parts = network.layers(), [np.empty(0, np.float32)]
+    layers, parts = network.layers(), [np.empty((2, 0), np.float32)]
     flipped = [(layers[0][0][network.mirror], layers[0][1]), *layers[1:]]
+    has_sides = (network.mirror != np.arange(len(network.mirror))).any()
     for chunk in range(*span):
         inputs = network.standardised(values[:, chunk * CHUNK : (chunk + 1) * CHUNK].T)
-        parts.append((_forward(layers, inputs)[-1] + _forward(flipped, inputs)[-1]) / 2)
-    return np.concatenate(parts)
+        ahead = _forward(layers, inputs)[-1]
+        parts.append(np.stack([ahead, _forward(flipped, inputs)[-1] if has_sides else ahead]))
+    return np.hstack(parts)
 
 
-def predict(network: Network, values: Array, workers: Workers) -> Array:
-    """The log-odds of each column of (features, candidates): the mean of reading the pair from either side."""
+def predict_both_ways(network: Network, values: Array, workers: Workers) -> Array:
+    """The log-odds of each column of (features, candidates), read from its source and from its target."""
     workers = workers.local()
     with threadpool_limits(1, "blas"):
         spans = workers.spans(-(-values.shape[1] // CHUNK))
-        return np.concatenate(workers.map(_predict_chunks, (network, values), spans))
+        return np.hstack(workers.map(_predict_chunks, (network, values), spans))
+
+
+def predict(network: Network, values: Array, workers: Workers) -> Array:
+    """The mean of reading each pair from either side."""
+    result: Array = predict_both_ways(network, values, workers).mean(0)
+    return result
+
+
+def predict_one_way(network: Network, features: Features, workers: Workers = SERIAL) -> Array:
+    """Reads the features only as they are named."""
+    network = matched(network, features.names, np.arange(len(features.names)))
+    result: Array = predict_both_ways(network, features.values, workers)[0]
+    return result
 
 
 def attribute(network: Network, column: Array) -> tuple[float, Array]:
@@ -99,17 +131,27 @@ def attribute(network: Network, column: Array) -> tuple[float, Array]:
     return float(typical[-1][0]), shares
 
 
-def fit(start: Network, rows: Array, truth: Array, hashes: Array, epochs: int, rate: float) -> Network:
+class Labelled(NamedTuple):
+    """Examples to learn from."""
+
+    rows: Array  # uint8 (examples, features)
+    truth: Array  # from 0 to 1
+    hashes: Array  # uint64
+    offset: Array  # float32: log-odds that the network's own are added to
+
+
+def fit(start: Network, examples: Labelled, epochs: int, rate: float) -> Network:
     """Go on training by AdamW, with a rate that falls to nothing.
 
     Each example's hash decides its batches and the side that it is read from, so that one example more or less
     leaves all the others where they were.
     """
+    rows, truth, hashes, offset = examples
     network = start._replace(parameters=start.parameters.copy())
     gradient, mean, square = np.zeros((3, len(network.parameters)), np.float32)
     layers, gradients = network.layers(), network.layers(gradient)
     batches = 1 << max(round(np.log2(len(rows) / BATCH)), 0)
-    both_ways = np.stack([rows, rows[:, network.mirror]])
+    both_ways = np.stack([rows, rows.take(network.mirror, 1)])
     truth, weight = truth.astype(np.float32), np.float32(batches / len(rows))
     with threadpool_limits(1, "blas"):
         for epoch in range(epochs):
@@ -118,7 +160,9 @@ def fit(start: Network, rows: Array, truth: Array, hashes: Array, epochs: int, r
             members = np.split(ordering(batch), np.cumsum(np.bincount(batch, minlength=batches))[:-1])
             for step, chosen in enumerate(members, epoch * batches + 1):
                 outputs = _forward(layers, network.standardised(both_ways[side[chosen], chosen]))
-                _backward(layers, outputs, (probability(outputs[-1]) - truth[chosen]) * weight, gradients)
+                _backward(
+                    layers, outputs, (probability(outputs[-1] + offset[chosen]) - truth[chosen]) * weight, gradients
+                )
                 mean += 0.1 * (gradient - mean)
                 square += 0.01 * (gradient * gradient - square)
                 pace = rate * min(step / 30, 1) * (1 - step / (epochs * batches + 1))
@@ -137,3 +181,21 @@ def _backward(
         if depth:
             error = error @ layers[depth][0].T
             error *= outputs[depth] > 0
+
+
+def save_networks(path: Path, networks: dict[str, Network]) -> None:
+    def stored(network: Network) -> dict[str, object]:
+        numbers = {name: [float(f"{value:.3g}") for value in getattr(network, name)] for name in _NUMBERS}
+        return {"names": network.names, "mirror": network.mirror.tolist()} | numbers
+
+    path.write_text(
+        json.dumps({name: stored(each) for name, each in networks.items()}, separators=(",", ":")) + "\n", "ascii"
+    )
+
+
+def load_networks(path: Path) -> dict[str, Network]:
+    def loaded(stored: dict[str, list[Any]]) -> Network:
+        numbers = {name: np.array(stored[name], np.float32) for name in _NUMBERS}
+        return Network(tuple(stored["names"]), mirror=np.array(stored["mirror"]), **numbers)
+
+    return {name: loaded(stored) for name, stored in json.loads(path.read_text("ascii")).items()}

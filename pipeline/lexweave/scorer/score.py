@@ -6,15 +6,27 @@ import numpy as np
 
 from lexweave.candidates.propose import Candidates
 from lexweave.compiled import Array
-from lexweave.evidence.features import Features, features_of
+from lexweave.evidence.features import Features, features_of, joined, mirrored
 from lexweave.evidence.paths import path_measures
 from lexweave.evidence.pool import Pool
 from lexweave.graph.view import View
-from lexweave.scorer.network import predict
-from lexweave.scorer.training import Model
+from lexweave.scorer.comparison import comparison_features, frequencies_of
+from lexweave.scorer.first_choices import first_choices
+from lexweave.scorer.network import Network, attribute, matched, predict, predict_both_ways, predict_one_way
+from lexweave.scorer.prior import Model
 from lexweave.workers import SERIAL, Workers
 
 BASES = ("spelling or distant paths", "longer paths", "pivot")
+
+
+class Weighed(NamedTuple):
+    """All the evidence, before a model has scored it."""
+
+    source: Array
+    target: Array
+    basis: Array
+    shared_pos: Array
+    features: Features
 
 
 class Scored(NamedTuple):
@@ -22,19 +34,53 @@ class Scored(NamedTuple):
 
     source: Array  # int32
     target: Array  # int32
-    log_odds: Array  # float32
+    log_odds: Array  # float32: that the pair is a right translation
     basis: Array  # int8: index into BASES, the shortest kind of path between the two words
     shared_pos: Array  # int64: the parts of speech in which they meet at a pivot
     features: Features
+    usual: Array  # float32 (2, candidates): log-odds that the target is the source's usual translation, and the reverse
+    first_choice: Array  # bool: see first_choices.py
 
 
-def weigh(view: View, candidates: Candidates, workers: Workers = SERIAL) -> Scored:
-    """All the evidence, before a model has scored it: the log-odds are still 0."""
+def weigh(view: View, candidates: Candidates, workers: Workers = SERIAL) -> Weighed:
     pool = Pool(view, candidates, workers)
     features, paths = features_of(pool), path_measures(pool)
     basis = np.where(paths["pivots"] > 0, 2, paths["detours"] > 0).astype(np.int8)
-    return Scored(*pool.pairs, np.zeros(len(basis), np.float32), basis, paths["shared_pos"], features)
+    return Weighed(*pool.pairs, basis, paths["shared_pos"], features)
 
 
-def score(weighed: Scored, model: Model, workers: Workers = SERIAL) -> Scored:
-    return weighed._replace(log_odds=predict(model.network, weighed.features.values, workers))
+def score(view: View, candidates: Candidates, model: Model, workers: Workers = SERIAL, flipped: bool = False) -> Scored:
+    """`flipped` scores the pairs for a reader who looks up the view's target language."""
+    pairs = candidates.source, candidates.target
+    weighed, frequencies = workers.together(
+        lambda: weigh(view, candidates, workers), lambda: frequencies_of(view, pairs)
+    )
+    listing = predict(_reading(model.listing, weighed.features), weighed.features.values, workers)
+    features = joined([weighed.features, comparison_features(pairs, listing, frequencies, weighed.features)])
+    usual = predict_both_ways(_reading(model.usual, features), features.values, workers)
+    if flipped:
+        features = features._replace(names=tuple(features.names[place] for place in mirrored(features.names)))
+    log_odds = listing + _correction_weight(listing) * predict_one_way(model.correction, features, workers)
+    first_choice = first_choices(view.flipped() if flipped else view, pairs[::-1] if flipped else pairs, log_odds)
+    return Scored(*pairs, log_odds, weighed.basis, weighed.shared_pos, features, usual, first_choice)
+
+
+def _correction_weight(listing: Array) -> Array:
+    """The correction counts in full for a pair that a dictionary would surely list, and less for the others.
+
+    Wordnets attest many a loose synonym that no lexicographer would give, and lack many a rare word that one would.
+    """
+    return np.clip(0.3 + listing / 4, 0.3, 1)
+
+
+def shares_of(model: Model, features: Features, place: int) -> tuple[float, Array]:
+    """A typical candidate's log-odds, and what each feature adds to them for this one."""
+    column, same = features.values[:, place], np.arange(len(features.names))
+    typical, shares = attribute(_reading(model.listing, features), column)
+    base, corrections = attribute(matched(model.correction, features.names, same), column)
+    weight = float(_correction_weight(typical + shares.sum()))
+    return typical + weight * base, shares + weight * corrections
+
+
+def _reading(network: Network, features: Features) -> Network:
+    return matched(network, features.names, mirrored(features.names))

@@ -1,42 +1,24 @@
 """The scorer's model: a built-in prior, adapted to the user's own dictionaries where some can be hidden."""
 
-import json
 from collections.abc import Callable, Sequence
-from functools import cache
-from pathlib import Path
-from typing import NamedTuple
 
 import numpy as np
 
 from lexweave.arrays import probability
 from lexweave.compiled import Array
+from lexweave.evidence.features import mirrored
 from lexweave.evidence.ties import FAINT, Ties, fit_tie_weights, surprises
 from lexweave.graph.model import Graph
 from lexweave.progress import SILENT, Progress
 from lexweave.scorer.folds import Examples, choose_folds, examples_of, fold_inputs
-from lexweave.scorer.network import Network, fit, predict
+from lexweave.scorer.network import Labelled, Network, fit, matched, predict
+from lexweave.scorer.prior import Model, prior
 from lexweave.workers import SERIAL, Workers
 
-PRIOR = Path(__file__).with_name("prior.json")
 FEWEST_EXAMPLES = 1000  # with fewer, learning would only add noise to the prior
 EPOCHS = 3
 RATE = 0.002  # higher gains little, and lets a small edit of a source change more pairs
 STRIDE = 0.6  # of the way from the prior to the trained network, which has also learnt the quirks of its few folds
-
-
-class Model(NamedTuple):
-    network: Network
-    tie_weights: Array  # log-odds, for each kind of tie
-    folds: tuple[str, ...]  # the language pairs that were hidden to teach it
-    examples: int
-
-
-@cache
-def prior() -> Model:
-    """Fitted by scripts/fit_prior.py, on language pairs that no benchmark of this project scores."""
-    stored = json.loads(PRIOR.read_text("ascii"))
-    centre, scale, parameters = (np.array(stored[name], np.float32) for name in ("centre", "scale", "parameters"))
-    return Model(Network(centre, scale, np.array(stored["mirror"]), parameters), np.array(stored["ties"]), (), 0)
 
 
 def train(
@@ -51,21 +33,29 @@ def train(
         return prior()
     with progress.task("Learning from hidden dictionaries", len(folds) + 1) as advance:
         examples = workers.map(examples_of, fold_inputs(graph, method), folds, advance)
-        if sum(len(part.truth) for part in examples) < FEWEST_EXAMPLES:
+        if (count := sum(len(part.truth) for part in examples)) < FEWEST_EXAMPLES:
             return prior()
         names = {"-".join(graph.languages[side] for side in sorted(fold[:2])) for fold in folds}
-        model, _ = workers.together(lambda: learn(prior(), examples, EPOCHS, RATE, STRIDE), meanwhile)
-        return model._replace(folds=tuple(sorted(names)))
+        start = matched(prior().listing, examples[0].names, mirrored(examples[0].names))
+        listing, ties = workers.together(lambda: learn(start, prior().tie_weights, examples), meanwhile)[0]
+        return prior()._replace(listing=listing, tie_weights=ties, folds=tuple(sorted(names)), examples=count)
 
 
-def learn(start: Model, examples: Sequence[Examples], epochs: int, rate: float, stride: float) -> Model:
+def learn(
+    start: Network,
+    ties: Array,
+    examples: Sequence[Examples],
+    epochs: int = EPOCHS,
+    rate: float = RATE,
+    stride: float = STRIDE,
+) -> tuple[Network, Array]:
     """Train the network, then weigh the ties by what the truth about one candidate adds to the score of another."""
     rows, truth, hashes = (np.concatenate([getattr(part, name) for part in examples]) for name in Examples._fields[:3])
-    network = fit(start.network, rows, truth, hashes, epochs, rate)
-    network.parameters[:] = stride * network.parameters + (1 - stride) * start.network.parameters
+    network = fit(start, Labelled(rows, truth, hashes, np.zeros(len(truth), np.float32)), epochs, rate)
+    network.parameters[:] = stride * network.parameters + (1 - stride) * start.parameters
     tied = [_tied(network, part) for part in examples]
     surprise, log_odds, answers = (np.concatenate(column) for column in zip(*tied, strict=True))
-    return Model(network, fit_tie_weights(surprise, log_odds, answers, start.tie_weights), (), len(truth))
+    return network, fit_tie_weights(surprise, log_odds, answers, ties)
 
 
 def _tied(network: Network, examples: Examples) -> tuple[Array, Array, Array]:

@@ -18,7 +18,7 @@ from lexweave.project.context import Context
 from lexweave.project.pairs import Pair, require_route
 from lexweave.project.plan import Plan
 from lexweave.project.settings import Settings
-from lexweave.scorer.training import Model
+from lexweave.scorer.prior import Model
 from lexweave.store.checkpoints import Recipe, json_digest, look_up, pointed_at
 from lexweave.store.files import file_digest
 from lexweave.store.workspace import BusyError, Workspace
@@ -117,7 +117,9 @@ def _read(context: Context, pair: Pair, at_rest: bool) -> Built:
     """`at_rest` says that no update will complete what is missing, so it is left out with a note."""
     cache = context.workspace.cache
     stages = pipeline_for(Plan(), context.workspace)
-    steps: list[Step[Any]] = [stages.graph, stages.model, stages.score(pair), stages.decide(pair)]
+    reverse = Pair(f"{pair.target}-{pair.source}", pair.target, pair.source)
+    inferred = pair if _stored(stages.decide(pair).slot) or not _stored(stages.decide(reverse).slot) else reverse
+    steps: list[Step[Any]] = [stages.graph, stages.model, stages.score(inferred), stages.decide(inferred)]
     graph, model, scored, decided = (_stored(step.slot) for step in steps)
     if graph is None:
         raise _UnreadableError("the graph has not been built")
@@ -157,15 +159,16 @@ def _read(context: Context, pair: Pair, at_rest: bool) -> Built:
         )
         again.graph.assume(inference.graph)
         again.model.assume(built.model)
-        for step, stored in ((again.score(pair), scored), (again.decide(pair), decided)):
+        for step, stored in ((again.score(inferred), scored), (again.decide(inferred), decided)):
             if RECIPE_ONLY not in stored.files:
                 step.assume(step.codec.load(stored.folder()))
         outcome = Outcome(
             view_between(inference.graph, pair.source, pair.target),
-            again.score(pair).value(),
-            again.decide(pair).value(),
+            again.score(inferred).value(),
+            again.decide(inferred).value(),
             built.model if learnt else None,
-            decided.recipe.settings["threshold"],
+            settings.cut,
+            settings.first_choice_cut,
             decided.recipe.settings["one_to_one"],
             _filters(export),
         )

@@ -19,8 +19,8 @@ from lexweave.graph.model import Graph
 from lexweave.graph.view import View, view_of
 from lexweave.graph.words import spellings_of
 from lexweave.scorer.lessons import Lesson, lessons_of
+from lexweave.scorer.prior import Model
 from lexweave.scorer.score import Scored
-from lexweave.scorer.training import Model
 from lexweave.text.columns import from_numpy, to_numpy
 from lexweave.workflow.citations import Citations
 
@@ -36,6 +36,7 @@ class Outcome:
     decided: Decided
     model: Model | None  # the baselines have none
     threshold: float
+    first_choice_threshold: float
     one_to_one: bool
     filters: Filters
 
@@ -69,6 +70,13 @@ class Outcome:
     def own_log_odds(self, place: int) -> float:
         """Of a scored candidate, before the decisions on its rivals and allies."""
         return float(self.scored.log_odds[place] + sum(lesson.log_odds[place] for lesson in self.lessons))
+
+    def threshold_for(self, place: int) -> float:
+        return (
+            self.first_choice_threshold
+            if self.was_scored(place) and self.scored.first_choice[place]
+            else self.threshold
+        )
 
     def place(self, source: int, target: int) -> int | None:
         found = np.flatnonzero((self.words[0] == source) & (self.words[1] == target))

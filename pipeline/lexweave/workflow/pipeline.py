@@ -35,8 +35,9 @@ from lexweave.project.pairs import Pair, resolve_pairs
 from lexweave.project.settings import BASELINES, Settings
 from lexweave.scorer.baselines import pivot_pairs, score_baseline
 from lexweave.scorer.lessons import taught
-from lexweave.scorer.score import Scored, score, weigh
-from lexweave.scorer.training import Model, prior, train
+from lexweave.scorer.prior import Model, prior
+from lexweave.scorer.score import Scored, score
+from lexweave.scorer.training import train
 from lexweave.store.checkpoints import json_digest
 from lexweave.text.columns import to_numpy
 from lexweave.text.languages import FORMER_CODES
@@ -115,7 +116,8 @@ class Pipeline:
             weights = [to_numpy(table.column(-1)).astype(float) for table in tables]
             trust = np.concatenate([own * source.weight for own, source in zip(weights, self.inputs, strict=True)])
             entries = pa.concat_tables(tables).remove_column(len(ENTRY_SCHEMA))
-            graph, _ = self.workers.together(lambda: build_graph(entries, trust, self.workers), start_compiler)
+            origin = np.repeat(np.arange(len(tables), dtype=np.int32), list(map(len, tables)))
+            graph, _ = self.workers.together(lambda: build_graph(entries, trust, self.workers, origin), start_compiler)
             for source in self.inputs if self.cache else ():
                 source.step.forget()
             return graph
@@ -188,23 +190,26 @@ class Pipeline:
             view, candidates = self.view(pair), self.propagate(pair).value()
             if not self.learns:
                 return score_baseline(view, candidates, self.settings.method)
-            return score(weigh(view, candidates, self.workers), self.model.value(), self.workers)
+            return score(view, candidates, self.model.value(), self.workers, pair.flipped)
 
         needs = self._on_graph() | {"propagate": self.propagate(pair)} | self._on_model()
         return self._pair_step("score", pair, make, Scored, _count, {"method": self.settings.method}, needs)
 
     def decide(self, pair: Pair) -> Step[Decided]:
         consistency = self.settings.consistency if self.learns else "none"
-        settings = {"threshold": self.settings.cut, "consistency": consistency, "one_to_one": self.settings.one_to_one}
+        settings = {
+            "threshold": self.settings.threshold,
+            "consistency": consistency,
+            "one_to_one": self.settings.one_to_one,
+        }
 
         def make() -> Decided:
             model, rulings = self.model.value() if self.learns else prior(), self._rulings(pair)[0]
             view, scored, one_to_one = self.view(pair), self.score(pair).value(), self.settings.one_to_one
             if self.learns:
                 scored = taught(view, scored, rulings, self.settings.cut)
-            return decide(
-                view, scored, model.tie_weights, rulings, self.settings.cut, consistency, one_to_one, self.workers
-            )
+            needed = np.where(scored.first_choice, self.settings.first_choice_cut, self.settings.cut)
+            return decide(view, scored, model.tie_weights, rulings, needed, consistency, one_to_one, self.workers)
 
         def facts(decided: Decided) -> dict[str, Any]:
             counts = {"decisions": len(decided.kept), "kept": int(decided.kept.sum()), "ties": len(decided.tie_weight)}
@@ -243,7 +248,7 @@ class Pipeline:
     def forget(self, pair: Pair) -> None:
         """Free the memory of a pair that is done."""
         for (_, subject), step in self._steps.items():
-            if subject in (pair.name, "-".join(pair.languages)):
+            if subject in (pair.name, "-".join(pair.languages), f"{pair.source}-{pair.target}"):
                 step.forget()
 
     @cached_property
@@ -276,7 +281,9 @@ class Pipeline:
         needs: dict[str, Step[Any]],
     ) -> Step[Value]:
         title = f"{stage.capitalize().removesuffix('e')}ing {pair.name}"
-        step = self.step(stage, "-".join(pair.languages), title, make, record_codec(kind), facts, settings, needs)
+        # Both directions have the same candidates, but not the same scores.
+        subject = "-".join(pair.languages if stage == "propagate" else (pair.source, pair.target))
+        step = self.step(stage, subject, title, make, record_codec(kind), facts, settings, needs)
         step.keeps_value = not self.lean
         return step
 

@@ -1,0 +1,38 @@
+"""Evidence of how far spelling can be trusted between these two languages, learnt where pivots can check it."""
+
+import numpy as np
+
+from lexweave.arrays import find, pair_keys
+from lexweave.compiled import Array
+from lexweave.evidence.paths import path_measures
+from lexweave.evidence.pool import Named, Pool, once
+from lexweave.evidence.spelling import spelling_measures
+from lexweave.evidence.sure_pairs import sure_pairs
+
+LIKENESS = (0.7, 0.8, 0.9, 1.0)  # where each class of lookalikes begins
+SHORT = 5  # letters; shorter words often look alike by chance
+DOUBT = 5  # unconfirmed pairs that are added to each class, so that a few cases earn little
+
+
+@once
+def earned_trust(pool: Pool) -> Array:
+    """The share of the pairs that look as alike as this one, and that a pivot could confirm, which one does."""
+    paths, shapes = path_measures(pool), pool.view.graph.shapes
+    likeness = np.digitize(spelling_measures(pool)["likeness"], np.array(LIKENESS, np.float32))
+    is_short = np.minimum(*map(pool.lengths, pool.sides)) < SHORT
+    is_name = shapes.capital[pool.source.words] & shapes.capital[pool.target.words]
+    kind = (likeness * 2 + is_short) * 2 + is_name
+    confirmed = paths["pivots"] > 0
+    checked = confirmed | (paths["opposing_languages"] > 0)
+    share = np.bincount(kind, confirmed) / (np.bincount(kind, checked) + DOUBT)
+    return np.where(likeness, share[kind], 0)
+
+
+def cognates(pool: Pool) -> Named:
+    trust = earned_trust(pool)
+    yield "earned_trust", trust
+    yield "earned_trust_alone", trust * (path_measures(pool)["pivots"] == 0)
+    is_sure = (find(sure_pairs(pool), pair_keys(*pool.pairs)) >= 0) & ~pool.view.graph.shapes.capital[pool.source.words]
+    is_sure &= ~pool.view.graph.shapes.capital[pool.target.words]
+    cognate = is_sure & (spelling_measures(pool)["likeness"] >= LIKENESS[0])
+    yield "cognate_share", np.full(len(trust), cognate.sum() / (is_sure.sum() + DOUBT))

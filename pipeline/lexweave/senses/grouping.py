@@ -1,0 +1,67 @@
+"""Gives each pair a sense: a group among its source word's translations, and a definition."""
+
+from functools import cache
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+from scipy import sparse
+
+from lexweave.arrays import probability, run_starts
+from lexweave.compiled import Array
+from lexweave.consistency.partition import partition
+from lexweave.evidence.ties import sharing
+from lexweave.graph.view import Pairs, View
+from lexweave.scorer.network import Network, load_networks, predict_one_way
+from lexweave.senses.definitions import Options, sense_options
+from lexweave.senses.matrices import Matrices, Matrix, matrices_of
+from lexweave.senses.synonymy import synonymy_features
+from lexweave.workers import SERIAL, Workers
+
+NETWORKS = Path(__file__).with_name("networks.json")
+COMPARED = 24  # likeliest translations of a word that are compared with each other
+
+
+class Grouped(NamedTuple):
+    """One value for each pair."""
+
+    group: Array  # equal for the translations of one word that share a meaning
+    sense: Array  # the group's sense among Graph.senses, or -1 where the inputs give the word none
+
+
+@cache
+def networks() -> dict[str, Network]:
+    """Fitted by scripts/fit_senses.py, on language pairs that no benchmark of this project scores."""
+    return load_networks(NETWORKS)
+
+
+def group_by_sense(view: View, pairs: Pairs, chance: Array, workers: Workers = SERIAL) -> Grouped:
+    matrices = matrices_of(view)
+    belonging = belonging_of(matrices, sense_options(matrices, pairs), len(chance), networks()["belonging"])
+    return with_senses(
+        partition(signed_graph(matrices, pairs, chance, belonging, networks()["synonymy"]), workers), belonging
+    )
+
+
+def belonging_of(matrices: Matrices, options: Options, size: int, network: Network) -> Matrix:
+    """Pairs by senses: the chance that a dictionary would list the pair under that sense."""
+    chance = probability(predict_one_way(network, options.features))
+    return sparse.csr_array((chance, (options.pair, options.sense)), (size, matrices.owners.shape[0]))
+
+
+def signed_graph(matrices: Matrices, pairs: Pairs, chance: Array, belonging: Matrix, network: Network) -> Matrix:
+    """Pairs by pairs: the log-odds that two translations of one word share a meaning."""
+    first, second = sharing(pairs[0], chance, np.arange(len(chance)), COMPARED)
+    log_odds = predict_one_way(network, synonymy_features(matrices, pairs, belonging, first, second))
+    edges = sparse.csr_array((log_odds, (first, second)), (len(chance), len(chance)))
+    return edges + edges.T
+
+
+def with_senses(group: Array, belonging: Matrix) -> Grouped:
+    """Each group takes the sense that most of it belongs to. Groups that take the same one are one."""
+    members = sparse.csr_array((np.ones(len(group)), (group, np.arange(len(group)))), (len(group), len(group)))
+    votes = (members @ belonging).tocoo()
+    order = np.lexsort((votes.col, -votes.data, votes.row))
+    best, sense = order[run_starts(votes.row[order])], np.full(len(group), -1)
+    sense[votes.row[best]] = votes.col[best]
+    return Grouped(np.where(sense[group] < 0, group, len(group) + sense[group]), sense[group])

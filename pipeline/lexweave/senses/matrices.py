@@ -1,0 +1,66 @@
+"""The links and the senses of a graph as sparse matrices, whose rows can be compared many at a time."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+from scipy import sparse
+
+from lexweave.compiled import Array
+from lexweave.evidence.paths import HUB
+from lexweave.graph.view import View
+
+Matrix = Any  # a scipy.sparse.csr_array
+
+
+class Matrices(NamedTuple):
+    view: View
+    translations: Matrix  # words by words, without those of a hub
+    onward: Matrix  # the same, each row adding up to 1
+    sense_words: Matrix  # senses by words: 1 over the number of its word's senses that list the translation
+    sense_pos: Array  # each sense's word classes
+    word_senses: Matrix  # words by senses: those, of other words, that list it
+    owners: Matrix  # senses by words: whose sense it is
+
+    def shared_senses(self, one: Array, other: Array) -> Matrix:
+        """For each two words, the senses that list them both."""
+        return self.word_senses[one].multiply(self.word_senses[other])
+
+
+def matrices_of(view: View) -> Matrices:
+    links, start, size = view.graph.links, view.graph.senses.start, len(view.degree)
+    shape, row = (int(start[-1]), size), np.repeat(np.arange(size, dtype=np.int32), view.degree)
+    usable = view.degree[row] <= HUB
+    pointer = np.append(0, np.cumsum(view.degree * (view.degree <= HUB)))
+    translations, onward = (
+        sparse.csr_array((values[usable], links.indices[usable], pointer), (size, size))
+        for values in (np.minimum(links.weights, 1), np.float32(1) / view.degree.astype(np.float32)[row])
+    )
+    given = np.flatnonzero(usable & (links.senses != 0))
+    entry, bit = np.nonzero(
+        np.unpackbits(links.senses[given].astype("<u4").view(np.uint8).reshape(-1, 4), 1, bitorder="little")
+    )
+    entry = given[entry]
+    sense, sense_pos = start[row[entry]] + bit, np.zeros(shape[0], np.int64)
+    np.bitwise_or.at(sense_pos, sense, links.pos[entry])
+    share = np.float32(1) / np.bitwise_count(links.senses[entry])
+    sense_words = sparse.csr_array((share, (sense, links.indices[entry])), shape)
+    owner = np.repeat(np.arange(size), np.diff(start))
+    owners = sparse.csr_array((np.ones(shape[0], np.float32), owner, np.arange(shape[0] + 1)), shape)
+    return Matrices(view, translations, onward, sense_words, sense_pos, sense_words.T.tocsr().sign(), owners)
+
+
+def overlap(one: Matrix, other: Matrix) -> Array:
+    """The product of each row with its counterpart."""
+    return np.asarray(one.multiply(other).sum(1))
+
+
+def cosine(one: Matrix, other: Matrix) -> Array:
+    result: Array = overlap(one, other) / np.sqrt(overlap(one, one) * overlap(other, other) + 1e-12)
+    return result
+
+
+def alike(view: View, one: Array, other: Array) -> Array:
+    """The share of their letter pairs that each two words have in common."""
+    first, second = (view.graph.shapes.bigrams[words].view(np.uint64) for words in (one, other))
+    result: Array = np.bitwise_count(first & second) / np.maximum(np.bitwise_count(first | second), 1)
+    return result

@@ -1,0 +1,42 @@
+"""How common words are, from the lists that the wordfreq package carries."""
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+from langcodes import Language
+from numpy.typing import NDArray
+from wordfreq import available_languages, read_cBpack
+from wordfreq.preprocess import preprocess_text
+
+from lexweave.text.columns import from_numpy, strings, to_numpy
+
+# The languages whose list wordfreq keeps under another code. Its own matching would give Occitan the French list.
+_LISTED_AS = {"no": "nb", "bs": "sh", "hr": "sh", "sr": "sh", "tl": "fil", "cmn": "zh"}
+PHRASE_COST = 1.5  # Zipf units: a phrase is far rarer than its rarest word
+UNLISTED_COST = 0.7  # below the end of its language's list
+
+
+def zipf_frequencies(spellings: list[str], language: str) -> NDArray[np.float32] | None:
+    """Each word's log10 of occurrences in a billion words. None for a language without a list."""
+    code = Language.get(language).language or ""
+    code = _LISTED_AS.get(code, code)
+    if code not in available_languages() or not spellings:
+        return None
+    text = preprocess_text("\n".join(spellings), "sr" if code == "sh" else code)
+    words = pc.split_pattern_regex(strings(text.split("\n")), r"[ \-]+")
+    listed, zipf = _word_list(code)
+    each = zipf[to_numpy(pc.index_in(words.values, listed).fill_null(from_numpy(np.array([len(listed)], np.int32))[0]))]
+    start = to_numpy(words.offsets)
+    result: NDArray[np.float32] = np.maximum(
+        np.minimum.reduceat(each, start[:-1]) - PHRASE_COST * (np.diff(start) > 1), 0
+    ).astype(np.float32)
+    return result
+
+
+def _word_list(code: str) -> tuple[pa.Array, NDArray[np.float32]]:
+    """The words and their frequencies, followed by that of any other word."""
+    centibels = read_cBpack(available_languages()[code])
+    zipf = np.repeat(9 - np.arange(len(centibels)) / 100, list(map(len, centibels)))
+    return strings([word for words in centibels for word in words]), np.append(zipf, zipf[-1] - UNLISTED_COST).astype(
+        np.float32
+    )
