@@ -33,7 +33,7 @@ def matrix(edges):
 
 @given(random_rows)
 def test_paths_are_counted_as_sets_count_them(rows):
-    view = first_view(rows)
+    view = first_view([(row[0], "", *row[2:4], "", row[5]) for row in rows])
     graph, (source, target) = view.graph, every_pair(view)
     support = paths.support_of(view, view.present(view.source), view.present(view.target))
     measured = dict(
