@@ -24,13 +24,14 @@ from lexweave.evidence.ties import sharing
 from lexweave.formats.folders import find_sources
 from lexweave.formats.registry import read_source
 from lexweave.graph.view import Pairs, view_of
+from lexweave.graph.words import spellings_of
 from lexweave.scorer.network import Labelled, Network, fit, save_networks, untrained
 from lexweave.senses.definitions import sense_options
 from lexweave.senses.grouping import COMPARED, NETWORKS, belonging_of
-from lexweave.senses.matrices import Matrices, matrices_of, overlap
+from lexweave.senses.matrices import Matrices, alike, matrices_of, overlap
 from lexweave.senses.synonymy import synonymy_features
 
-HIDDEN = 36  # dictionaries
+HIDDEN = 36  # of the largest dictionaries
 
 
 class Task(NamedTuple):
@@ -40,7 +41,7 @@ class Task(NamedTuple):
 
 
 def task_of(tables: list[pa.Table], hidden: pa.Table) -> Task:
-    """With the hidden pairs that a pivot joins, since few others are ever inferred."""
+    """With the words whose translations differ in sense, and their pairs that a pivot or their spelling joins."""
     graph, languages = graph_of(tables), [hidden[name][0].as_py() for name in ("source_lang", "target_lang")]
     listed = defaultdict(set)
     for source, target, text in zip(
@@ -48,19 +49,26 @@ def task_of(tables: list[pa.Table], hidden: pa.Table) -> Task:
     ):
         if text:
             listed[source, target].add(text)
+    divisions = defaultdict(set)
+    for (source, _), texts in listed.items():
+        divisions[source].add(frozenset(texts))
+    listed = {pair: texts for pair, texts in listed.items() if len(divisions[pair[0]]) > 1}
     view = view_of(graph, *map(graph.languages.index, languages))
-    known = [{graph.spelling_of(word): word for word in view.present(side)} for side in (view.source, view.target)]
+    sides = view.present(view.source), view.present(view.target)
+    known = [dict(zip(spellings_of(graph, words).to_pylist(), words.tolist(), strict=True)) for words in sides]
     found = [(known[0][a], known[1][b], texts) for (a, b), texts in listed.items() if a in known[0] and b in known[1]]
     matrices, (source, target) = matrices_of(view), np.array([pair[:2] for pair in found], np.int32).reshape(-1, 2).T
-    joined = np.flatnonzero(overlap(matrices.translations[source], matrices.translations[target]))
+    joined = np.flatnonzero(
+        overlap(matrices.translations[source], matrices.translations[target]) + (alike(view, source, target) > 0.5)
+    )
     return Task(matrices, (source[joined], target[joined]), [found[place][2] for place in joined])
 
 
 def tasks(folder: Path) -> Iterator[Task]:
     tables, chance = [read_source(path).entries for path in find_sources([folder])], random.Random(0)
     names = sorted(set().union(*map(languages_of, tables)))
-    for hidden in chance.sample(tables, HIDDEN):
-        chosen = languages_of(hidden) | set(chance.sample(names, chance.randint(5, 11)))
+    for hidden in sorted(tables, key=len)[-HIDDEN:]:
+        chosen = languages_of(hidden) | set(chance.sample(names, chance.randint(7, 14)))
         rest = [
             table for table in tables if languages_of(table) <= chosen and languages_of(table) != languages_of(hidden)
         ]
@@ -75,7 +83,7 @@ def fitted(examples: list[tuple[Features, list[bool]]], balanced: bool) -> Netwo
     truth = np.concatenate([answers for _, answers in examples])
     offset = np.full(len(truth), np.log(truth.mean() / (1 - truth.mean())) * balanced, np.float32)
     start = untrained(names, rows, np.arange(len(names)))
-    return fit(start, Labelled(rows, truth, scrambled(np.arange(len(truth))), offset), epochs=12, rate=0.005)
+    return fit(start, Labelled(rows, truth, scrambled(np.arange(len(truth))), offset), epochs=16, rate=0.005)
 
 
 def belonging_examples(task: Task) -> tuple[Features, list[bool]]:

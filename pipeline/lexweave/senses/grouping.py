@@ -20,6 +20,7 @@ from lexweave.workers import SERIAL, Workers
 
 NETWORKS = Path(__file__).with_name("networks.json")
 COMPARED = 24  # likeliest translations of a word that are compared with each other
+CAUTION = 1.5  # log-odds. Joining two senses hides a meaning, where parting two synonyms only adds a number
 
 
 class Grouped(NamedTuple):
@@ -50,9 +51,9 @@ def belonging_of(matrices: Matrices, options: Options, size: int, network: Netwo
 
 
 def signed_graph(matrices: Matrices, pairs: Pairs, chance: Array, belonging: Matrix, network: Network) -> Matrix:
-    """Pairs by pairs: the log-odds that two translations of one word share a meaning."""
+    """Pairs by pairs: the evidence, in log-odds, that two translations of one word share a meaning."""
     first, second = sharing(pairs[0], chance, np.arange(len(chance)), COMPARED)
-    log_odds = predict_one_way(network, synonymy_features(matrices, pairs, belonging, first, second))
+    log_odds = predict_one_way(network, synonymy_features(matrices, pairs, belonging, first, second)) - CAUTION
     edges = sparse.csr_array((log_odds, (first, second)), (len(chance), len(chance)))
     return edges + edges.T
 
