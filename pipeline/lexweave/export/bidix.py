@@ -16,7 +16,8 @@ from lexweave.formats.apertium.merge import merge
 from lexweave.formats.apertium.missing import write_missing
 from lexweave.formats.apertium.monodix import read_monodix
 from lexweave.formats.apertium.writer import write_entries
-from lexweave.formats.selection import languages_in_name
+from lexweave.formats.selection import MONOLINGUAL_NAME, languages_in_name
+from lexweave.text.languages import language_tagged
 
 _SUSPICIOUS_SHARE = 0.75  # of the entries, whose words a monodix lacks
 
@@ -41,13 +42,17 @@ class ApertiumFiles:
 
     def check(self, pairs: Iterable[tuple[str, str]]) -> None:
         """Refuse a file that is missing or serves none of the pairs, without reading any."""
-        served = [self.for_pair(languages) for languages in pairs]
+        both_ways = {order for languages in pairs for order in (languages, languages[::-1])}
+        served = [self.for_pair(languages) for languages in sorted(both_ways)]
         for path in self.paths:
             if not path.is_file():
                 raise InputError(path, "there is no such file")
         for language, path in self.monodixes.items():
             if not any(language in files.monodixes for files in served):
                 raise InputError(path, f"it is the monodix of {language}, which is in no pair that is inferred")
+            named = language_tagged(path.name.split(".")[1]) if MONOLINGUAL_NAME.fullmatch(path.name) else None
+            if named and named != language and (language, named) in both_ways:
+                raise InputError(path, f"its name says that it is the monodix of {named}, not of {language}")
         for path in self.merge_into:
             if not (languages := languages_in_name(path)):
                 raise InputError(path, "its name does not say its languages; name it like apertium-ita-por.ita-por.dix")

@@ -1,35 +1,22 @@
 """Exports, compiled and run by lttoolbox itself."""
 
-import os
-import shutil
-import subprocess
-
 import pytest
 
+from apertium_files import translations
 from lexweave.dictionary.model import Dictionary
 from lexweave.errors import InputError
 from lexweave.export.carry import carry_details
 from lexweave.formats.registry import read_source, write_dictionary
-from xml_dictionaries import columns, dictionary, pair, table
+from xml_dictionaries import columns, dictionary, dix, dix_entry, pair, read_text, table
 
 
 @pytest.fixture
 def compiled(tmp_path):
     """Gives a function that translates analyses in one direction, each to a list of translations."""
-    if not (shutil.which("lt-comp") and shutil.which("lt-proc")):
-        (pytest.fail if os.environ.get("CI") == "true" else pytest.skip)("lttoolbox is not installed")
 
     def compile_(dictionary):
         write_dictionary(dictionary, tmp_path / "out.dix")
-        for direction in ("lr", "rl"):
-            subprocess.run(["lt-comp", direction, "out.dix", direction], cwd=tmp_path, check=True, capture_output=True)
-        return translate
-
-    def translate(direction, *analyses):
-        text = "".join(f"^{analysis}$\n" for analysis in analyses)
-        command = ["lt-proc", "-b", tmp_path / direction]
-        output = subprocess.run(command, input=text, encoding="utf-8", check=True, capture_output=True).stdout
-        return [line[1:-1].split("/")[1:] for line in output.splitlines()]
+        return lambda *words: [found.split("/") for found in translations(tmp_path / "out.dix", *words)]
 
     return compile_
 
@@ -105,6 +92,24 @@ def test_stated_directions_hold_unless_they_clash(compiled):
     )
     assert translate("lr", "a<n>", "b<n>") == [["z<n>"], ["@b<n>"]]
     assert translate("rl", "x<n>", "y<n>", "w<n>") == [["a<n>"], ["a<n>"], ["b<n>"]]
+
+
+def test_the_lightest_entry_is_the_default_and_weights_are_kept(compiled, tmp_path):
+    entries = dix_entry("bank|n", "orilla|n", 'w="2.5"') + dix_entry("bank|n", "banco|n", 'w="0.5"')
+    translate = compiled(Dictionary(read_text(tmp_path / "eng-spa.dix", dix(entries)).entries, ()))
+    assert translate("lr", "bank<n>") == [["banco<n>"]]
+    assert columns(read_source(tmp_path / "out.dix"), "weight") == [("bank", "orilla", "2.5"), ("bank", "banco", "0.5")]
+
+
+def test_a_name_of_no_stated_kind_has_its_tags_copied(compiled):
+    translate = compiled(dictionary(pair("Murray", "Murray", "properNoun", source_tags="np.cog.mf.sp")))
+    assert translate("rl", "Murray<np><cog><mf><sp>") == [["Murray<np><cog><mf><sp>"]]
+
+
+def test_a_multiword_whose_words_have_tags_survives_conversion(compiled, tmp_path):
+    reading = read_text(tmp_path / "eus-spa.dix", dix(dix_entry('lan<s n="n"/><b/>egin|vblex', "trabajar|vblex")))
+    assert columns(reading, "source_pos") == [("lan egin", "trabajar", "verb")]
+    assert compiled(Dictionary(reading.entries, ()))("rl", "trabajar<vblex><inf>") == [["lan<n> egin<vblex><inf>"]]
 
 
 def test_markup_in_words_stays_text(compiled):

@@ -27,7 +27,8 @@ from lexweave.formats.apertium.strings import (
     text_and_tags,
     without_parameters,
 )
-from lexweave.formats.xml.reading import PAIR_COST, Document, Element
+from lexweave.formats.limits import PAIR_COST
+from lexweave.formats.xml.reading import Document, Element
 from lexweave.text.columns import strings
 from lexweave.text.spelling import normalise
 
@@ -75,15 +76,20 @@ class Bidix:
             (key, word.tags[:1]) in known or (key, ()) in known if word.tags else key in spellings
             for word, key in zip(words, (_key(word.lemma) for word in words), strict=True)
         ]
-        starts = [word.lemma + "".join(SYMBOL + tag + SYMBOL_END for tag in word.tags[:1]) for word in words]
-        subjects = strings([*starts, *map(str.lower, starts)])
+        places = [
+            (place, lemma + "".join(SYMBOL + tag + SYMBOL_END for tag in cell))
+            for place, word in enumerate(words)
+            for lemma in ({word.lemma, word.lemma.lower()} if not found[place] else ())
+            for cell in word.inflection.analysed
+        ]
+        subjects = strings([subject for _, subject in places])
         for pattern, line in self._patterns[side]:
             try:  # Arrow's regular expressions take linear time, whatever the file asks for
-                matches = pc.match_substring_regex(subjects, f"^{pattern}(?:{_ANY_SYMBOL})?$")
+                matches = pc.match_substring_regex(subjects, f"^{pattern}(?:{_ANY_SYMBOL})*$")
             except pa.ArrowInvalid:
                 raise InputError(self.path, "the entry's regular expression is faulty or too large", line) from None
-            for place in pc.indices_nonzero(matches).to_pylist():
-                found[place % len(words)] = True
+            for match in pc.indices_nonzero(matches).to_pylist():
+                found[places[match][0]] = True
         return found
 
     def _take(self, record: Element) -> None:
@@ -114,14 +120,14 @@ class Bidix:
                     self._words[side].add((_key(word[0]), word[1][:1]))
         self.variant_attributes.update(filter(entry.get, _VARIANTS))
         for key, rules in distinct_pairs(expansions or ()).items():
-            self._document.spend(PAIR_COST + len(key[0]) + len(key[1]), entry.sourceline)
+            self._document.allowance.spend(PAIR_COST + len(key[0]) + len(key[1]), entry.sourceline)
             self._pairs.add((_key(key[0]), _key(key[1]), key[2]))
             if active and (line := _line(entry, key[:2])):
                 self.listings[key].lines.append(line)
                 self.listings[key].rules.extend(rules)
 
     def _pattern(self, entry: Element, side: int) -> str:
-        """Matches a lemma and its first tag, if the entry translates a word that starts so."""
+        """Matches what the entry translates on this side, also when that is cut short before a tag."""
         if entry.get("i") == "yes" or not directions_of(entry) & WAYS[side]:
             return _NOTHING
         pattern = ""
@@ -133,7 +139,7 @@ class Bidix:
             else:
                 texts = re.split(f"({_ANY_SYMBOL})", without_parameters(sides(part)[side]))
                 piece = "".join(f"(?:{_literal(text)}|$)" if SYMBOL in text else _literal(text) for text in texts)
-            self._document.spend(len(piece) // 4, entry.sourceline)
+            self._document.allowance.spend(len(piece) // 4, entry.sourceline)
             pattern += f"(?:{piece})"
         return pattern
 

@@ -9,7 +9,7 @@ from lexweave.dictionary.symbols import UNDETERMINED_GENDER, UNDETERMINED_NUMBER
 from lexweave.formats.apertium.agreement import lookup_of, translate
 from lexweave.formats.apertium.defaults import Entry
 from lexweave.formats.apertium.existing import Bidix
-from lexweave.formats.apertium.inflection import ANALYSED, GENERATED, Analyses, Inflection
+from lexweave.formats.apertium.inflection import ANALYSED, GENERATED, Analyses, Inflection, number_of
 from lexweave.formats.apertium.markup import Line, restricted
 from lexweave.formats.apertium.monodix import Monodix
 from lexweave.formats.apertium.pairs import summary
@@ -17,6 +17,8 @@ from lexweave.formats.apertium.strings import BOTH_WAYS, Rule, Tags, shared_star
 
 _DEFAULTS = {UNDETERMINED_GENDER: "m", UNDETERMINED_NUMBER: "sg"}
 _TRIED = 3  # of the ways in which the bidix writes one kind of pair
+_ESTABLISHED = 5  # pairs that are written alike
+LONGEST = 4  # lines that a maintainer would spell out for one pair
 
 Lines = tuple[Line, ...]
 
@@ -44,10 +46,16 @@ class Habits:
         return restricted(lines or self._equivalent(entry.rules, cells), entry.directions)
 
     def _find_precedent(self, kind: tuple[Analyses, Analyses] | tuple[Tags, Tags], rules: tuple[Rule, ...]) -> Lines:
-        """The commonest entries of this kind of pair, unless the monodixes show that `rules` translate better."""
-        for lines, _ in self._precedents[kind].most_common(_TRIED):
-            left, right = kind
+        """The commonest entries of this kind of pair, unless the monodixes show that `rules` translate better.
+
+        Where adjectives agree very differently, a pair leaves it to transfer rules, which expect its usual entries.
+        """
+        left, right = kind
+        for lines, count in self._precedents[kind].most_common(_TRIED):
             if isinstance(left, tuple) or isinstance(right, tuple):
+                return lines
+            unlike = len(rules) > LONGEST or _agrees(left) != _agrees(right)
+            if unlike and count >= _ESTABLISHED and rules[0].left[0] == "adj":
                 return lines
             if _translated(self._rules[lines], left, right) >= _translated(rules, left, right):
                 return lines
@@ -68,6 +76,10 @@ class Habits:
 def _analyses(monodix: Monodix, lemma: str, tags: Tags) -> Analyses:
     words = monodix.get(spelling_of(lemma), ())
     return next((word.analyses for word in words if (word.lemma, word.symbol) == (lemma, *tags[:1])), frozenset())
+
+
+def _agrees(analyses: Analyses) -> bool:
+    return any(number_of(tags) for tags, _ in analyses)
 
 
 def _results(rules: Sequence[Rule], words: Iterable[Inflection]) -> Iterator[Tags | None]:

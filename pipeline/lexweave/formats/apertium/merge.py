@@ -7,7 +7,7 @@ from lexweave.dictionary.model import Credit
 from lexweave.formats.apertium.candidates import Candidate
 from lexweave.formats.apertium.defaults import Entry, entries_of
 from lexweave.formats.apertium.existing import Bidix
-from lexweave.formats.apertium.habits import Habits
+from lexweave.formats.apertium.habits import LONGEST, Habits
 from lexweave.formats.apertium.layout import Layout
 from lexweave.formats.apertium.markup import AUTHOR, NewParadigms, entry_markup, symbol_declaration, symbols_used
 from lexweave.formats.apertium.monodix import Monodix
@@ -15,7 +15,6 @@ from lexweave.formats.apertium.strings import Rule
 from lexweave.formats.apertium.writer import credit_lines
 from lexweave.formats.xml.writing import comment
 
-_LONGEST = 4  # lines of one pair; a pair that needs more gets a new paradigm
 _OPPOSITE = (0, 2, 1, 3)  # of each set of directions
 
 
@@ -36,7 +35,7 @@ def merge(
     variants = ("v", "v") if bidix.variant_attributes == {"v"} else ("vl", "vr")
     symbols, section = set(), []
     for entry in entries:
-        lines = habits.lines(entry) or paradigms.lines(entry, _LONGEST)
+        lines = habits.lines(entry) or paradigms.lines(entry, LONGEST)
         symbols |= symbols_used(entry, lines)
         section += [entry_markup(entry, line, layout.gaps, variants) for line in lines]
     layout.add("sdefs", map(symbol_declaration, sorted((symbols | paradigms.symbols()) - bidix.symbols)))

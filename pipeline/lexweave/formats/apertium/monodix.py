@@ -5,7 +5,7 @@ join, such as a verb's clitics, is left out. So the cost grows with the file, ho
 """
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cache
 from pathlib import Path
 from typing import NamedTuple
@@ -23,12 +23,15 @@ from lexweave.formats.apertium.strings import (
     SYMBOL_END,
     SYMBOL_PARAMETER,
     TEXT_PARAMETER,
+    Tags,
     directions_of,
     sides,
     spelling_of,
     text_and_tags,
+    without_parameters,
 )
-from lexweave.formats.xml.reading import PAIR_COST, Document, Element
+from lexweave.formats.limits import MAX_CELL, PAIR_COST
+from lexweave.formats.xml.reading import Document, Element
 from lexweave.text.spelling import normalise
 
 # An analysis with one of these is a piece of a compound, or only takes up what transfer rules left undecided.
@@ -38,6 +41,7 @@ _PARTICIPLES = (("adj", "pp"), ("adj", "pprs"))
 _ANALYSIS_COST = 10
 
 Pieces = dict[str, Analyses]  # what an entry or a paradigm adds to a lemma, with the tags that it adds then
+_Lemma = tuple[str, str, Analyses, bool]  # or its ending; a part of speech; its analyses; whether any is generated
 
 
 class Headword(NamedTuple):
@@ -71,7 +75,8 @@ class _Reader:
         self.entries = self.bilingual = 0
         self._document, self._line = document, 0
         self._paradigms: dict[str, Pieces] = {}
-        self._open: dict[str, set[tuple[tuple[str, ...], int]]] = defaultdict(set)
+        self._open: dict[str, set[tuple[Tags, int]]] = defaultdict(set)
+        self._endings: dict[tuple[str, int], list[_Lemma]] = {}  # by paradigm and directions
         # Thousands of entries ask the same of these.
         self._followed, self._united, self._filled = cache(self._follow), cache(self._unite), cache(self._fill)
         self._by_symbol, self._analyses = cache(_by_symbol), cache(lambda tags, ways: frozenset({(tags, ways)}))
@@ -86,7 +91,7 @@ class _Reader:
         elif record.get("i") == "yes":
             pass
         elif record.getparent().tag == "pardef":
-            for text, analyses in self._pieces(record).items():
+            for text, analyses in self._pieces(record, record).items():
                 self._spend(PAIR_COST + len(text) + _ANALYSIS_COST * len(analyses))
                 self._open[text] |= analyses
         else:
@@ -94,24 +99,39 @@ class _Reader:
 
     def _add_words(self, entry: Element) -> None:
         self.entries += 1
-        plain = len(entry) == 2 and entry[0].tag == "i" and entry[1].tag == "par" and len(entry[1].attrib) == 1
-        for lemma, all_analyses in self._pieces(entry).items():
-            for symbol, analyses, generated in self._by_symbol(all_analyses):
-                self._spend(PAIR_COST + len(lemma))
-                variant = entry.get("v", "") if generated else ""
-                word = Headword(lemma.replace(TEXT_PARAMETER, ""), symbol, analyses, variant)
-                if plain and generated:
-                    word = word._replace(paradigm=entry[1].get("n"), ending=lemma[len(sides(entry[0])[1]) :])
-                known = self.words.setdefault(word[:2], word)
-                if known is not word:
-                    if generated and known.variant != variant:
-                        known = known._replace(variant="" if _is_generated(known.analyses) else variant)
-                    self.words[word[:2]] = known._replace(analyses=self._united(known.analyses, analyses))
+        parts, variant = entry[:], entry.get("v", "")
+        left, stem = sides(parts[0]) if len(parts) == 2 else ("", PATTERN)
+        # Nearly every entry is a stem and a paradigm.
+        if (left + stem).isprintable() and len(stem) <= MAX_CELL and parts[1].keys() == ["n"] and parts[1].tag == "par":
+            name = parts[1].get("n")
+            if (key := (name, directions_of(entry))) not in self._endings:
+                self._endings[key] = self._lemmas(self._pieces(entry, parts[1:]))
+            endings, paradigm = self._endings[key], name if parts[0].tag == "i" else ""
+        else:
+            stem, paradigm, endings = "", "", self._lemmas(self._pieces(entry, parts))
+        for ending, symbol, analyses, generated in endings:
+            self._spend(PAIR_COST + len(stem) + len(ending))
+            if generated:
+                self._add(Headword(stem + ending, symbol, analyses, variant, paradigm, ending), generated)
+            else:
+                self._add(Headword(stem + ending, symbol, analyses, ""), generated)
 
-    def _pieces(self, entry: Element) -> Pieces:
+    def _add(self, word: Headword, generated: bool) -> None:
+        known = self.words.setdefault(word[:2], word)
+        if known is not word:
+            if generated and known.variant != word.variant:
+                known = known._replace(variant="" if _is_generated(known.analyses) else word.variant)
+            self.words[word[:2]] = known._replace(analyses=self._united(known.analyses, word.analyses))
+
+    def _lemmas(self, pieces: Pieces) -> list[_Lemma]:
+        return [
+            (without_parameters(text), *word) for text, analyses in pieces.items() for word in self._by_symbol(analyses)
+        ]
+
+    def _pieces(self, entry: Element, parts: Iterable[Element]) -> Pieces:
         """Empty if there would be over MAX_EXPANSIONS, as for numerals."""
         pieces = {"": self._analyses((), directions_of(entry))}
-        for part in entry:
+        for part in parts:
             endings = self._part(part)
             if len(pieces) * len(endings) > MAX_EXPANSIONS:
                 return {}
@@ -170,7 +190,7 @@ class _Reader:
         return frozenset((tuple(symbol if t == SYMBOL_PARAMETER else t for t in tags), ways) for tags, ways in analyses)
 
     def _spend(self, cost: int) -> None:
-        self._document.spend(cost, self._line)
+        self._document.allowance.spend(cost, self._line)
 
 
 def _by_symbol(analyses: Analyses) -> list[tuple[str, Analyses, bool]]:
@@ -184,7 +204,7 @@ def _by_symbol(analyses: Analyses) -> list[tuple[str, Analyses, bool]]:
     return [(symbol, group, _is_generated(group)) for symbol, group in sorted(frozen.items())]
 
 
-def _of_words(analyses: Analyses) -> Iterator[tuple[tuple[str, ...], int]]:
+def _of_words(analyses: Analyses) -> Iterator[tuple[Tags, int]]:
     for tags, directions in analyses:
         if (printed := tuple(tag for tag in tags if tag not in _UNPRINTED)) and _NOT_A_WORD.isdisjoint(printed):
             yield printed, directions

@@ -96,7 +96,7 @@ class Paradigms:
         """A paradigm's expansions are kept. Those of a word are dropped at once, and cost less unless they are huge."""
         cost = count * (longest + _EXPANSION_COST)
         kept = entry.getparent().tag == "pardef" or cost > MEGABYTE
-        self._document.spend(cost if kept else cost // 10, entry.sourceline)
+        self._document.allowance.spend(cost if kept else cost // 10, entry.sourceline)
 
     def _checked(self, count: int, entry: Element) -> int:
         if count > MAX_GENERATED:

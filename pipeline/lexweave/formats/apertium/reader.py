@@ -11,9 +11,10 @@ from lexweave.formats.apertium.paradigms import MAX_EXPANSIONS, Expansion, Parad
 from lexweave.formats.apertium.strings import PATTERN, SYMBOL, Tags, form_of, spelling_of, symbols_in
 from lexweave.formats.collect import Collector
 from lexweave.formats.language_tags import no_languages, side_languages
+from lexweave.formats.limits import PAIR_COST
 from lexweave.formats.selection import MONOLINGUAL_NAME
 from lexweave.formats.values import confidence_in
-from lexweave.formats.xml.reading import PAIR_COST, Document, Element
+from lexweave.formats.xml.reading import Document, Element
 
 _DIRECTIONS = ("neither", "LR", "RL", "both")  # by the bits of an expansion
 _MONOLINGUAL = "it is a monolingual dictionary, with no translations; give the pair's bilingual one, and leave this out"
@@ -79,7 +80,7 @@ class _Reader:
             (source, source_form), (target, target_form) = _spelling(left, remarks), _spelling(right, remarks)
             if uses_paradigms:
                 size = len(left) + len(right) + sum(map(len, left_tags + right_tags))
-                self._document.spend(PAIR_COST + size, line)
+                self._document.allowance.spend(PAIR_COST + size, line)
             if self._languages[0]:
                 self.collector.add(
                     line,

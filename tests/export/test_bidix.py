@@ -1,0 +1,285 @@
+"""Entries written with monodixes and merged into a bidix, judged by lttoolbox itself."""
+
+import csv
+import difflib
+
+import pytest
+
+from apertium_files import ITALIAN, PORTUGUESE, declared, monodix, pardef, run, translations
+from lexweave.errors import InputError
+from lexweave.export.bidix import ApertiumFiles, write_bidix
+from xml_dictionaries import dictionary, dix_entry, pair
+
+LANGUAGES = ("ita", "por")
+MONODIXES = {
+    "ita": monodix(
+        ITALIAN,
+        "città:città__n nozze:nozze__n cantant:cantant/e__n gatt:gatt/o__n verd:verd/e__adj ross:ross/o__adj "
+        "ripid:ross/o__adj Roma:Roma__np cant:cant/are__vblex cas:cas/a__n libr:libr/o__n",
+        '<e><i>cas</i><par n="cas/a__n"/><p><l><b/>base</l><r><g><b/>base</g></r></p></e>',
+    ),
+    "por": monodix(
+        PORTUGUESE,
+        "cidade:casa__n boda:casa__n músic:gat/o__n gat:gat/o__n vermelh:alt/o__adj íngreme:verde__adj "
+        "Roma:Roma__np cant:cant/ar__vblex casa:casa__n livro:livro__n capital:livro__n capital:casa__n",
+        '<e v="br"><i>moradia</i><par n="casa__n"/></e><e r="LR"><i>caza</i><par n="casa__n"/></e>',
+    ),
+}
+MF_GD = pardef(
+    "invariable",
+    dix_entry("|mf", "|GD", 'r="LR"'),
+    dix_entry("|mf", "|m", 'r="RL"'),
+    dix_entry("|mf", "|f", 'r="RL"'),
+)
+
+
+def row(source, target, pos="noun", **details):
+    return pair(source, target, pos, LANGUAGES, **details)
+
+
+@pytest.fixture
+def export(tmp_path):
+    """Gives the new bidix, or the merged one if there is one to merge `into`."""
+
+    def export(*rows, monodixes=MONODIXES, into=None, name="apertium-ita-por.ita-por.dix"):
+        for language, text in monodixes.items():
+            (tmp_path / f"{language}.dix").write_text(text, encoding="utf-8")
+        if into:
+            (tmp_path / name).write_bytes(into if isinstance(into, bytes) else into.encode())
+        paths = {language: tmp_path / f"{language}.dix" for language in monodixes}
+        files = ApertiumFiles(paths, (tmp_path / name,) if into else ())
+        written = write_bidix(dictionary(*rows), LANGUAGES, tmp_path / "ita-por.dix", files)
+        return tmp_path / written.files[-1 if into else 0]
+
+    return export
+
+
+def added(before, merged):
+    changes = [line for line in difflib.ndiff(before.splitlines(), merged.read_text().splitlines()) if line[0] in "+-"]
+    assert all(line[0] == "+" for line in changes)
+    return [line[2:] for line in changes]
+
+
+@pytest.mark.parametrize(
+    ("words", "forward", "backward"),
+    [
+        ("città cidade noun", {"n.f.sp": "n.f.ND"}, {"n.f.sg": "n.f.sp", "n.f.pl": "n.f.sp"}),
+        ("nozze boda noun", {"n.f.pl": "n.f.pl"}, {"n.f.sg": "n.f.pl", "n.f.pl": "n.f.pl"}),
+        ("cantante músico noun", {"n.mf.pl": "n.GD.pl"}, {"n.m.sg": "n.mf.sg", "n.f.pl": "n.mf.pl"}),
+        ("gatto gato noun", {"n.f.pl": "n.f.pl"}, {"n.m.sg": "n.m.sg"}),
+        (
+            "ripido íngreme adjective",
+            {"adj.f.pl": "adj.mf.pl", "adj.sup.m.sg": "adj.mf.sg"},
+            {"adj.mf.sg": "adj.GD.sg"},
+        ),
+        ("Roma Roma properNoun", {"np.loc": "np.top.f.sg"}, {"np.top.f.sg": "np.loc"}),
+        ("cantare cantar verb", {"vblex.pri.p3.sg": "vblex.pri.p3.sg"}, {"vblex.inf": "vblex.inf"}),
+    ],
+)
+def test_each_form_translates_to_one_that_the_monodix_has(export, words, forward, backward):
+    left, right, pos = words.split()
+    check(export(row(left, right, pos)), left, right, forward, backward)
+
+
+def check(bidix, left, right, forward, backward):
+    def analyses(lemma, inflections):
+        return [f"{lemma}<{tags.replace('.', '><')}>" for tags in inflections]
+
+    assert translations(bidix, "lr", *analyses(left, forward)) == analyses(right, forward.values())
+    assert translations(bidix, "rl", *analyses(right, backward)) == analyses(left, backward.values())
+
+
+@pytest.mark.parametrize("languages", [(), ("ita",)])
+def test_the_inputs_tags_stand_in_for_a_monodix(export, languages):
+    tags = {"source_tags": "n" if languages else "n.f.sp", "target_tags": "n.f"}
+    bidix = export(
+        row("città", "cidade", **tags),
+        row("verde", "vermelho", "adjective", source_tags="adj" if languages else "adj.mf", target_tags="adj"),
+        monodixes={language: MONODIXES[language] for language in languages},
+    )
+    check(bidix, "città", "cidade", {"n.f.sp": "n.f.ND"}, {"n.f.sg": "n.f.sp", "n.f.pl": "n.f.sp"})
+    check(bidix, "verde", "vermelho", {"adj.mf.sg": "adj.GD.sg"}, {"adj.m.sg": "adj.mf.sg", "adj.f.pl": "adj.mf.pl"})
+
+
+def test_a_neuter_is_mapped_and_cases_are_left_to_transfer_rules(export):
+    cases = [f"{number}.{case}" for number in ("sg", "pl") for case in ("nom", "gen")]
+    paradigms = {
+        "n": " ".join(f"=|n.nt.nn.{case}" for case in cases),
+        "adj": " ".join(f"=|adj.sint.{gender}.{case}" for gender in ("mi", "f", "nt") for case in cases),
+    }
+    monodixes = {**MONODIXES, "ita": monodix(paradigms, "miasto:n czerwony:adj")}
+    bidix = export(row("miasto", "cidade"), row("czerwony", "vermelho", "adjective"), monodixes=monodixes)
+    check(bidix, "miasto", "cidade", {"n.nt.nn.pl.gen": "n.f.pl.gen"}, {"n.f.sg": "n.nt.nn.sg"})
+    forward = {"adj.sint.nt.sg.nom": "adj.GD.sg.nom", "adj.sint.mi.pl.gen": "adj.m.pl.gen"}
+    check(bidix, "czerwony", "vermelho", forward, {"adj.m.sg": "adj.sint.mi.sg", "adj.f.pl": "adj.sint.f.pl"})
+
+
+def test_a_multiword_gets_its_tail_from_the_monodix(export):
+    check(export(row("casa base", "casa")), "casa# base", "casa", {"n.f.pl": "n.f.pl"}, {})
+
+
+def test_homographs_keep_their_own_translations(export):
+    bidix = export(
+        row("città", "capital", target_tags="n.f", direction="both"),
+        row("libro", "capital", target_tags="n.m", direction="LR"),
+    )
+    assert translations(bidix, "rl", "capital<n><f><sg>", "capital<n><m><sg>") == ["città<n><f><sp>", "libro<n><m><sg>"]
+    assert translations(bidix, "lr", "città<n><f><sp>") == ["capital<n><f><ND>"]
+
+
+def test_the_next_row_replaces_a_default_that_cannot_be_generated(export):
+    bidix = export(
+        row("casa", "lar", direction="both", confidence=0.9),
+        row("casa", "caza", direction="RL", confidence=0.9),
+        row("casa", "casa", direction="RL", confidence=0.6),
+        row("casa", "cidade", direction="RL", confidence=0.8),
+        row("libro", "livro", direction="RL"),  # another dictionary translates libro
+    )
+    assert translations(bidix, "lr", "casa<n><f><sg>", "libro<n><m><sg>") == ["casa<n><f><sg>", "@libro<n><m><sg>"]
+    assert translations(bidix, "rl", "caza<n><f><sg>", "lar<n><m><sg>") == ["casa<n><f><sg>", "@lar<n><m><sg>"]
+
+
+def test_a_word_of_one_variant_is_generated_only_in_that_variant(export):
+    assert '<e vr="br" a="lexweave">' in export(row("casa", "moradia")).read_text()
+
+
+def test_a_missing_word_is_listed_with_an_entry_that_adds_it(export, tmp_path):
+    rows = (
+        row("tavolo", "livro", source_tags="n.m"),
+        row("tavolo", "casa", source_tags="n.m"),
+        row("casa", "casa", "verb"),
+    )
+    assert "tavolo" not in export(*rows).read_text()
+    with (tmp_path / "ita-por.missing.tsv").open(encoding="utf-8") as lines:
+        table, *others = csv.DictReader(lines, delimiter="\t", quoting=csv.QUOTE_NONE)
+    assert (table["lemma"], table["translations"], table["paradigm"]) == ("tavolo", "livro; casa", "libr/o__n")
+    assert [(word["language"], word["lemma"], word["entry"]) for word in others] == [
+        ("ita", "casa", ""),
+        ("por", "casa", ""),
+    ]
+    mended = {**MONODIXES, "ita": monodix(ITALIAN, "", table["entry"])}
+    check(export(rows[0], monodixes=mended), "tavolo", "livro", {"n.m.pl": "n.m.pl"}, {})
+    assert "tavoli:tavolo<n><m><pl>" in run("lt-expand", tmp_path / "ita.dix")
+
+
+def test_a_merge_only_adds_and_a_second_one_adds_nothing(export):
+    original = declared(dix_entry("libro|n", "livro|n") + "<!-- </section> -->\n")
+    rows = row("città", "cidade"), row("Roma", "Roma", "properNoun")
+    merged = export(*rows, into=original)
+    assert '    <sdef n="ND"/>' in added(original, merged)
+    check(merged, "città", "cidade", {"n.f.sp": "n.f.ND"}, {"n.f.pl": "n.f.sp"})
+    once = merged.read_bytes()
+    assert export(*rows, into=once).read_bytes() == once
+
+
+@pytest.mark.parametrize(
+    "entry",
+    [
+        dix_entry("casa|n", "lar|n"),
+        dix_entry("casa", "lar"),
+        dix_entry("casa|n.f.sg", "lar|n.m.sg", 'r="LR"'),
+        '<e><re>[a-c]+s.?a</re><i><s n="n"/></i></e>',
+        '<e><i>c</i><par n="letter"/><par n="letter"/><par n="letter"/><i><s n="n"/></i></e>',
+    ],
+)
+@pytest.mark.parametrize("lemma", ["casa", "Casa"])
+def test_no_word_that_translated_before_translates_differently(export, tmp_path, entry, lemma):
+    letters = pardef("letter", *(f"<e><i>{letter}</i></e>" for letter in "abcdefghijklmnopqrstuvwxyz"))
+    original = declared(entry + dix_entry("x|n", "x|n"), letters)
+    merged = export(row(lemma, "cidade", source_tags="n.f", target_tags="n.f"), monodixes={}, into=original)
+    words = "casa<n><f><sg>", "Casa<n><f><sg>"
+    before = translations(tmp_path / "apertium-ita-por.ita-por.dix", "lr", *words)
+    assert translations(merged, "lr", *words) == before
+    assert not any(word.startswith("@") for word in before)
+    assert translations(merged, "rl", "cidade<n><f><sg>") == [f"{lemma}<n><f><sg>"]
+
+
+def test_a_pattern_for_other_tags_does_not_keep_a_word_out(export):
+    original = declared('<e><re>[A-Z][a-z]*</re><i><s n="np"/><s n="guess"/></i></e>\n')
+    check(export(row("Roma", "Roma", "properNoun"), into=original), "Roma", "Roma", {"np.loc": "np.top.f.sg"}, {})
+
+
+@pytest.mark.parametrize("attribute", ['i="yes"', 'r="LR"'])
+def test_a_pair_that_the_maintainer_turned_off_stays_off(export, attribute):
+    original = declared(dix_entry("casa|n", "casa|n", attribute))
+    assert export(row("casa", "casa"), into=original).read_text() == original
+
+
+def test_the_files_own_paradigms_are_used(export):
+    tenses = pardef("tenses", dix_entry("|inf", "|inf"), dix_entry("|pri", "|pri"))
+    original = declared(dix_entry("amare|vblex", "amar|vblex", rest='<par n="tenses"/>'), MF_GD + tenses)
+    verbs = {"ita": monodix(ITALIAN, "am:cant/are__vblex cant:cant/are__vblex verd:verd/e__adj")}
+    verbs["por"] = monodix(PORTUGUESE, "am:cant/ar__vblex cant:cant/ar__vblex vermelh:alt/o__adj")
+    rows = (
+        row("cantare", "cantar", "verb"),
+        row("verde", "vermelho", "adjective", source_tags="adj.mf"),
+        row("città", "cidade", target_tags="n.f"),
+    )
+    for monodixes in (verbs, {}):
+        lines = added(original, export(*rows, monodixes=monodixes, into=original))
+        for lemma, paradigm in (("cantare", "tenses"), ("verde", "invariable")):
+            (line,) = [line for line in lines if f"<l>{lemma}<" in line]
+            assert line.endswith(f'<par n="{paradigm}"/></e>')
+
+
+def test_a_pair_with_many_differences_gets_a_new_paradigm(export):
+    original = declared(dix_entry("libro|n", "livro|n"))
+    merged = export(
+        row("città", "gato"), row("cantante", "cidade"), row("Roma", "músico", source_pos="properNoun"), into=original
+    )
+    assert "  <pardefs>" in added(original, merged)
+    check(merged, "Roma", "músico", {"np.loc": "n.GD.ND"}, {"n.f.pl": "np.loc"})
+
+
+def test_a_bidix_in_the_other_order_is_merged_in_its_own(export):
+    original = declared(dix_entry("cidade|n", "urbe|n"))
+    merged = export(row("città", "cidade"), into=original, name="apertium-pt-it.pt-it.dix")
+    assert merged.name == "por-ita.merged.dix"
+    check(merged, "cidade", "città", {}, {"n.f.sp": "n.f.ND"})
+    assert translations(merged, "lr", "cidade<n><f><sg>") == ["urbe<n><f><sg>"]
+
+
+@pytest.mark.parametrize("encoding", ["UTF-8", "utf-8-sig", "ISO-8859-1", "UTF-16"])
+def test_the_encoding_line_ends_and_layout_are_the_files_own(export, encoding):
+    def entry(left, right, attributes=""):
+        sides = f'\t\t\t<l>{left}<s n="adv"/></l>\n\t\t\t<r>{right}<s n="adv"/></r>\n'
+        return f"\t<e{attributes}>\n\t\t<p>\n{sides}\t\t</p>\n\t</e>\n".replace("\n", "\r\n")
+
+    head, tail = declared(entry("già", "já")).replace("\r", "").replace("\n", "\r\n").split("  </section>")
+    head = head.replace("UTF-8", encoding.removesuffix("-sig"))
+    merged = export(row("più", "œ", "adverb"), monodixes={}, into=f"{head}  </section>{tail}".encode(encoding))
+    text = merged.read_bytes().decode(encoding)
+    new = entry("più", "&#339;" if encoding == "ISO-8859-1" else "œ", ' a="lexweave"')
+    assert text.startswith(head)
+    assert text.endswith(f"{new}  </section>{tail}")
+    assert translations(merged, "lr", "più<adv>", "già<adv>") == ["œ<adv>", "já<adv>"]
+
+
+@pytest.mark.parametrize(
+    "original",
+    [
+        '<dictionary><sdefs><sdef n="n"/></sdefs><section id="a" type="standard"></section></dictionary>',
+        '<dictionary>\n<alphabet/>\n<sdefs/>\n<section id="main" type="standard"/>\n</dictionary>\n',
+    ],
+)
+def test_an_empty_bidix_can_be_merged_into(export, original):
+    check(export(row("casa", "casa"), into=original), "casa", "casa", {"n.f.pl": "n.f.pl"}, {})
+
+
+@pytest.mark.parametrize(
+    ("monodixes", "bidixes", "problem"),
+    [
+        ({"ita": "absent.dix"}, [], "no such file"),
+        ({"fra": "words.dix"}, [], "in no pair"),
+        ({"ita": "apertium-por.por.dix"}, [], "monodix of por, not of ita"),
+        ({}, ["words.dix"], "does not say its languages"),
+        ({}, ["spa-por.dix"], "add that pair"),
+        ({}, ["ita-por.dix", "por-ita.dix"], "same pair"),
+    ],
+)
+def test_a_file_that_cannot_serve_is_refused(tmp_path, monodixes, bidixes, problem):
+    for name in {*monodixes.values(), *bidixes} - {"absent.dix"}:
+        (tmp_path / name).touch()
+    paths = {language: tmp_path / name for language, name in monodixes.items()}
+    with pytest.raises(InputError, match=problem):
+        ApertiumFiles(paths, tuple(tmp_path / name for name in bidixes)).check([LANGUAGES])
