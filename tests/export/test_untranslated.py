@@ -21,6 +21,7 @@ ndo\tnoun\tbig place
 PIVOTS = {
     "eng-spa": "run correr|flee huir|house casa|home casa|fish pez|fire fuego|big_place plaza",
     "eng-deu": "water Wasser|house Haus",
+    "deu-ita": "Haus casa|Fisch pesce",
 }
 
 
@@ -71,3 +72,11 @@ def test_a_candidate_below_the_threshold_is_the_guess(run, monkeypatch):
     rows = {row["headword"]: row for row in rows_of(run[0].parent / "strict/sag-spa.untranslated.tsv")}
     assert (rows["ndo"]["reason"], rows["ndo"]["guess"]) == ("below the threshold", "plaza")
     assert 0 < float(rows["ndo"]["confidence"]) < 0.9999
+
+
+def test_a_gloss_that_was_taken_apart_is_no_untranslated_headword(run, monkeypatch):
+    monkeypatch.chdir(run[0].parent)
+    CliRunner().invoke(app, ["run", "d", "--pair", "eng-ita", "--workspace", "english"])
+    headwords = {row["headword"] for row in rows_of(run[0].parent / "english/eng-ita.untranslated.tsv")}
+    assert "dibble" in headwords
+    assert not headwords & {"to run", "house, home"}

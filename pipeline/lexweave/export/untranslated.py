@@ -16,12 +16,14 @@ from lexweave.formats.tables.tsv import write_rows
 from lexweave.glosses.items import gloss_items
 from lexweave.graph.view import View
 from lexweave.graph.words import spellings_of
-from lexweave.text.columns import string, strings
+from lexweave.text.columns import from_numpy, string, strings, to_numpy
+from lexweave.text.pos import word_class
 from lexweave.text.spreadsheets import protected
 
 SUFFIX = ".untranslated.tsv"
 COLUMNS = ("headword", "pos", "gloss", "reason", "guess", "confidence", "other_guesses")
 GUESSES = 4
+CLASSES_SHOWN = 5
 FAINT = 0.01  # the confidence below which a candidate is no guess
 MAX_LISTED = 2  # words; no further dictionary is likely to list a longer gloss
 
@@ -36,7 +38,7 @@ NO_WORDS = "the gloss has no words"
 
 class Untranslated(NamedTuple):
     rows: pa.Table  # COLUMNS, as text: one row for each headword and part of speech
-    coverage: dict[str, list[int]]  # for each part of speech, the headwords that have a translation, and all of them
+    coverage: dict[str, list[int]]  # for each word class, the headwords that have a translation, and all of them
     advice: str  # which further dictionary would help most, or ""
 
 
@@ -48,10 +50,14 @@ def untranslated(
         view, decided = view.flipped(), decided._replace(source=decided.target, target=decided.source)
     graph, rows = view.graph, _headword_rows(inputs, view.graph.languages[view.source.language])
     answered = pa.chunked_array([*inferred["source"].chunks, spellings_of(graph, view.listed()[0])], pa.string())
+    spellings = spellings_of(graph, np.arange(view.source.start, view.source.stop))
+    # What is not in the graph is a headword with a label for its gloss, or else is itself a gloss that was taken apart.
+    kept = to_numpy(pc.is_in(rows["headword"], spellings)).copy()
+    kept[~kept] = [not gloss_items(gloss, ()) for gloss in rows["gloss"].filter(from_numpy(~kept)).to_pylist()]
+    rows = rows.filter(from_numpy(kept))
     left = rows.filter(pc.invert(pc.is_in(rows["headword"], answered.unique())))
     glosses = _glosses(left)
-    words = np.arange(view.source.start, view.source.stop)
-    number = dict(zip(spellings_of(graph, words).to_pylist(), words.tolist(), strict=True))
+    number = {spelling: word for word, spelling in enumerate(spellings.to_pylist(), view.source.start)}
     reasons, guesses = _reasons(view, decided), _guesses(view, decided)
     found = []
     for (headword, pos), gloss in sorted(glosses.items()):
@@ -61,7 +67,7 @@ def untranslated(
         found.append((headword, pos, gloss, reason, guess, confidence, "; ".join(other for other, _ in others)))
     table = pa.table({name: strings([row[place] for row in found]) for place, name in enumerate(COLUMNS)})
     unreached = {row[0] for row in found if row[3] in (UNBRIDGED, UNKNOWN)}
-    return Untranslated(table, _coverage(rows, Counter(pos for _, pos in glosses)), _advice(view, left, unreached))
+    return Untranslated(table, _coverage(rows, left), _advice(view, left, unreached))
 
 
 def glosses_of(inputs: Sequence[pa.Table], language: str, words: pa.Array) -> dict[tuple[str, str], str]:
@@ -82,8 +88,8 @@ def coverage_lines(result: Untranslated, file_name: str) -> Iterator[str]:
 
     counts = result.coverage
     yield f"Headwords with a translation: {share(*(sum(pair[side] for pair in counts.values()) for side in (0, 1)))}"
-    if len(counts) > 1:
-        yield "  " + ", ".join(f"{pos or 'no part of speech'} {share(*pair)}" for pos, pair in counts.items())
+    if len(largest := list(counts.items())[:CLASSES_SHOWN]) > 1:
+        yield "  " + ", ".join(f"{pos or 'no part of speech'} {share(*pair)}" for pos, pair in largest)
     if len(result.rows):
         yield f"  The rest are in {file_name}, each with the reason and any guess."
     if result.advice:
@@ -113,10 +119,16 @@ def _glosses(rows: pa.Table) -> dict[tuple[str, str], str]:
     return {key: " / ".join("; ".join(own[code]) for code in sorted(own)) for key, own in found.items()}
 
 
-def _coverage(rows: pa.Table, missing: Counter[str]) -> dict[str, list[int]]:
-    """The commonest part of speech comes first."""
-    tagged = pc.binary_join_element_wise(rows["pos"], rows["headword"], string("\t")).unique()
-    totals = Counter(text.partition("\t")[0] for text in tagged.to_pylist())
+def _coverage(rows: pa.Table, left: pa.Table) -> dict[str, list[int]]:
+    """By word class, the largest first. `left` are the rows of the untranslated headwords."""
+
+    def headwords(table: pa.Table) -> Counter[str]:
+        labels = table["pos"].unique()
+        classes = strings(list(map(word_class, labels.to_pylist()))).take(pc.index_in(table["pos"], labels))
+        tagged = pc.binary_join_element_wise(classes, table["headword"], string("\t")).unique()
+        return Counter(text.partition("\t")[0] for text in tagged.to_pylist())
+
+    totals, missing = headwords(rows), headwords(left)
     return {pos: [totals[pos] - missing[pos], totals[pos]] for pos in sorted(totals, key=lambda p: (-totals[p], p))}
 
 
@@ -155,7 +167,7 @@ def _advice(view: View, rows: pa.Table, unreached: set[str]) -> str:
     short = {
         (language, headword)
         for headword, _, gloss, language in _cells(rows)
-        if headword in unreached and any(item.count(" ") < MAX_LISTED for item in gloss_items(gloss, ()))
+        if headword in unreached and _is_short(gloss)
     }
     counts = Counter(language for language, _ in short)
     if not counts:
@@ -163,3 +175,7 @@ def _advice(view: View, rows: pa.Table, unreached: set[str]) -> str:
     best, target = min(counts, key=lambda code: (-counts[code], code)), view.graph.languages[view.target.language]
     kind = "Another" if {best, target} in map(set, view.graph.language_pairs()) else "One"
     return f"{kind} {best}-{target} dictionary would help most: it could reach up to {counts[best]:,} more headwords."
+
+
+def _is_short(gloss: str) -> bool:
+    return gloss.count(" ") < MAX_LISTED or any(item.count(" ") < MAX_LISTED for item in gloss_items(gloss, ()))

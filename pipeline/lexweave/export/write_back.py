@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
+from importlib import import_module
 from pathlib import Path
 
 import pyarrow as pa
@@ -12,7 +13,6 @@ from lexweave.dictionary.model import ENTRY_SCHEMA, SIDES, Dictionary, SourceOpt
 from lexweave.errors import InputError
 from lexweave.export.listed import LISTED
 from lexweave.export.placement import OwnSense, Row, fitting_senses, own_senses
-from lexweave.formats.copies import lift, table, toolbox, workbook
 from lexweave.formats.copies.drafts import Draft
 from lexweave.formats.language_tags import LanguageTags
 from lexweave.formats.registry import detect_format
@@ -21,7 +21,8 @@ from lexweave.text.columns import string
 
 MOST_GLOSSES = 3  # for one sense
 
-_COPIERS = {"lift": lift, "toolbox": toolbox, "tsv": table, "csv": table, "xlsx": workbook}
+# Each format's module in formats/copies, which is imported only when a file needs it.
+_COPIERS = {"lift": "lift", "toolbox": "toolbox", "tsv": "table", "csv": "table", "xlsx": "workbook"}
 
 
 def check_write_back(source: Path, options: SourceOptions) -> None:
@@ -45,7 +46,7 @@ def write_back(
     partners = {code for side in SIDES for code in own[f"{side}_lang"].unique().to_pylist()} - {languages[0]}
     rows = [row for code in sorted(partners) for row in select_pair(own, languages[0], code).to_pylist()]
     rows.sort(key=lambda row: row["line"])
-    identified = copier in (lift, toolbox) and all(row["source_id"] for row in rows)
+    identified = copier in ("lift", "toolbox") and all(row["source_id"] for row in rows)
     senses = own_senses(rows, ("source_id", "sense_id", "sense_path") if identified else ("line", "sense_path"))
     pairs = inferred.entries.filter(pc.not_equal(inferred.entries["basis"], string(LISTED)))
     drafts = [
@@ -53,7 +54,8 @@ def write_back(
         for sense, draft in _drafts(senses, pairs, inputs)
         if not any(language == languages[1] for language, _ in sense.glosses)
     ]
-    count = copier.write_copy(source, options, drafts, LanguageTags(inferred.language_names)[languages[1]], path)
+    write_copy = import_module(f"lexweave.formats.copies.{copier}").write_copy
+    count = write_copy(source, options, drafts, LanguageTags(inferred.language_names)[languages[1]], path)
     return f"{path.name} is a copy of {source.name} with new glosses for {count:,} senses, marked as machine drafts."
 
 

@@ -50,7 +50,7 @@ def expand_glosses(inputs: Sequence[pa.Table]) -> list[pa.Table]:
     for (index, (plain, glosses)), texts in zip(parts.items(), definitions, strict=True):
         glosses = _replaced(glosses, definition=pc.coalesce(single(glosses["definition"]), strings(texts)))
         pairs = sorted(set(_columns(glosses, "source_lang", "target_lang")))
-        items = [_item_rows(_between(glosses, *pair), *pair, others[index]) for pair in pairs]
+        items = [_item_rows(glosses, a, b, others[index]) for a, b in pairs]
         tables[index] = pa.concat_tables([_whole(plain), *items])
     return tables
 
@@ -151,11 +151,6 @@ def _definitions(tables: list[pa.Table]) -> list[list[str]]:
     return [[" / ".join("; ".join(texts) for _, texts in sorted(glosses[key].items())) for key in own] for own in keys]
 
 
-def _between(entries: pa.Table, source: str, target: str) -> pa.Table:
-    sides = pc.equal(entries["source_lang"], string(source)), pc.equal(entries["target_lang"], string(target))
-    return entries.filter(pc.and_(*sides))
-
-
 def _with_senses(entries: pa.Table) -> pa.Table:
     """Where a file numbers senses, a row without a number is its entry's only one. Elsewhere each line is a sense."""
     numbered = entries["sense"].null_count < len(entries)
@@ -167,7 +162,8 @@ def _with_senses(entries: pa.Table) -> pa.Table:
 
 
 def _item_rows(entries: pa.Table, headword_language: str, code: str, others: _Others) -> pa.Table:
-    known = others.words(code, headword_language)
+    sides = pc.equal(entries["source_lang"], string(headword_language)), pc.equal(entries["target_lang"], string(code))
+    entries, known = entries.filter(pc.and_(*sides)), others.words(code, headword_language)
     senses: dict[tuple[str, str, str], list[_Gloss]] = defaultdict(list)
     for row, (word, pos, sense, text) in enumerate(_columns(entries, "source", "source_pos", "sense", "target")):
         # The comma in the gloss of a headword that has one too belongs to the phrase.

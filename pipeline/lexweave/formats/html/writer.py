@@ -51,7 +51,7 @@ class _Book(NamedTuple):
     source: _Side
     target: _Side
     entries: dict[str, _Entry]
-    index: dict[str, list[str]]  # each translation's headwords
+    reverse: dict[str, list[str]]  # each translation's headwords
 
 
 def write(dictionary: Dictionary, path: Path) -> None:
