@@ -58,7 +58,7 @@ def test_each_untranslated_headword_has_its_gloss_and_reason(run):
 def test_the_summary_gives_coverage_and_advice(run):
     assert "3 of 7 (42%)" in run[1]
     assert "noun 2 of 5 (40%), pronoun 0 of 1 (0%), verb 1 of 1 (100%)" in run[1]
-    assert "Another eng-spa dictionary would help most: it could reach up to 2 more headwords" in run[1]
+    assert "Another eng-spa dictionary would help most: it could reach up to 2 of them" in run[1]
 
 
 def test_each_sense_gets_its_own_gloss(run):

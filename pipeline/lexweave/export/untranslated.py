@@ -174,7 +174,7 @@ def _advice(view: View, rows: pa.Table, unreached: set[str]) -> str:
         return ""
     best, target = min(counts, key=lambda code: (-counts[code], code)), view.graph.languages[view.target.language]
     kind = "Another" if {best, target} in map(set, view.graph.language_pairs()) else "One"
-    return f"{kind} {best}-{target} dictionary would help most: it could reach up to {counts[best]:,} more headwords."
+    return f"{kind} {best}-{target} dictionary would help most: it could reach up to {counts[best]:,} of them."
 
 
 def _is_short(gloss: str) -> bool:
