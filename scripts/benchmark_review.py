@@ -17,7 +17,7 @@ from measuring import corpus_folder, measure, median_run, verdict
 from playwright.sync_api import sync_playwright
 
 PROGRAM = Path(sys.executable).with_name("lexweave")
-PAIR = "fra-ita"
+PAIR = "fra-spa"
 PAGE_TARGET = 0.1
 VERDICTS = 1000
 KEYS = 30
@@ -45,10 +45,13 @@ def time_page(address):
             print(f"{name}: median {median:.3f} s, slowest {max(seconds):.3f} s, {verdict(median < PAGE_TARGET)}")
 
         page.goto(address)
+        page.wait_for_selector("#paths", state="attached")
         time_keys("a verdict saved, and the next pair shown", "a" * KEYS)
         time_keys("the next word, with its first pair's evidence", "l" * KEYS, "#why")
         page.keyboard.press("/")
-        time_keys("a letter of a search", [key for word in ("maison", "acqua") for key in [*word, *["Backspace"] * 5]])
+        time_keys(
+            "a letter of a search", [key for word in ("maison", "agua") for key in [*word, *["Backspace"] * len(word)]]
+        )
 
 
 def write_verdicts(folder):

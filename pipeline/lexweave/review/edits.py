@@ -8,9 +8,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 from lexweave.dictionary.respelling import current_verdicts
-from lexweave.dictionary.verdicts import Subject, Verdict
+from lexweave.dictionary.verdicts import Subject, Verdict, rulings_on
 from lexweave.graph.model import Graph
-from lexweave.project.verdict_file import read_file
+from lexweave.project.verdict_file import VerdictFile, read_file
 from lexweave.project.verdicts import ChangedSinceError, Edit, record_verdicts, undo
 from lexweave.review.questions import WordPair
 
@@ -25,9 +25,10 @@ class Edits:
     """The file is the only state of the verdicts, so that other writers' verdicts show and none is overwritten."""
 
     def __init__(self, path: Path, languages: WordPair, graph: Graph) -> None:
-        self.path, self.languages = path, languages
-        has_word = cache(lambda *word: graph.find(*word) is not None)
-        self._respelt = cache(lambda verdict: current_verdicts([verdict], has_word))
+        self.path, self.languages, self._graph = path, languages, graph
+        # Every key changes the file, but few of its lines.
+        self.pairs_meant = cache(self._pairs_meant)
+        self._note_in = cache(lambda columns, text: VerdictFile(columns=columns).cells(text).get("note"))
         self._lock, self._numbers = threading.Lock(), count(1)
         self._undoable: dict[int, Edit] = {}
         self._parsed = b"", Saved({}, {}, {})
@@ -35,26 +36,30 @@ class Edits:
 
     def saved(self) -> Saved:
         """Parsed again only when the file's bytes have changed."""
-        data, (known, saved) = self.path.read_bytes() if self.path.exists() else b"", self._parsed
-        if data != known:
-            file, saved = read_file(self.path), Saved({}, {}, {})
-            for line in file.lines:
-                note = file.cells(line.text).get("note")
-                for pair in self.pairs_meant(line.words):
-                    is_exact = set(pair) == set(line.words[2:])
-                    if line.accepted is not None and (is_exact or pair not in saved.accepted):
-                        saved.accepted[pair] = line.accepted
-                    if not is_exact:
-                        saved.respelt[pair] = line.words
-                    if note and pair[0]:
-                        saved.notes[pair] = note
-            self._parsed = data, saved
+        with self._lock:
+            data = self.path.read_bytes() if self.path.exists() else b""
+            if data != self._parsed[0]:
+                self._parsed = data, self._parse()
+            return self._parsed[1]
+
+    def _parse(self) -> Saved:
+        file, saved = read_file(self.path), Saved({}, {}, {})
+        for line in file.lines:
+            note = self._note_in(file.columns, line.text)
+            for pair in self.pairs_meant(line.words):
+                is_exact = line.words[2:] in (pair, pair[::-1])
+                if line.accepted is not None and (is_exact or pair not in saved.accepted):
+                    saved.accepted[pair] = line.accepted
+                if not is_exact:
+                    saved.respelt[pair] = line.words
+                if note and pair[0]:
+                    saved.notes[pair] = note
         return saved
 
-    def pairs_meant(self, words: Subject) -> list[WordPair]:
+    def _pairs_meant(self, words: Subject) -> list[WordPair]:
         """The pairs to which a build would apply a line about these words."""
-        sides = (side for now in self._respelt(Verdict(*words, True)) for side in (now, now.flipped()))
-        return [side[2:4] for side in sides if side[:2] == self.languages]
+        current = current_verdicts([Verdict(*words, True)], lambda *word: self._graph.find(*word) is not None)
+        return list(rulings_on(self.languages, current))
 
     def record(self, word: str, verdicts: Mapping[str, bool | None], notes: Mapping[str, str]) -> int:
         """In one write, by target. None clears a verdict. Returns the number by which to undo it."""

@@ -13,11 +13,12 @@ from lexweave.graph.view import Side
 from lexweave.graph.words import folded, spellings_of
 from lexweave.review.order import DOUBTFUL, doubt, priority
 from lexweave.scorer.score import BASES
-from lexweave.text.columns import string, strings, to_numpy
+from lexweave.text.columns import string, strings, take, to_numpy
 from lexweave.text.spelling import normalise
 from lexweave.workflow.inference import Outcome
 
 PLAUSIBLE = 0.1  # less likely candidates wait, however frequent their word
+NO_MATCH = 6
 
 Show = Literal["doubtful", "kept", "dropped", "untranslated", "all", "accepted", "rejected", "noted", "spot check"]
 WordPair = tuple[str, str]
@@ -51,11 +52,12 @@ class _Vocabulary:
         self._folded = strings(list(map(folded, self.spellings)))
 
     def match(self, text: str) -> Array:
-        """For each word: 0 if it is the text, 1 if it starts with it, 2 if it holds it, and otherwise 3."""
-        tests = pc.equal(self._folded, string(text)), pc.starts_with(self._folded, text)
-        found = [to_numpy(test) for test in (*tests, pc.match_substring(self._folded, text))]
-        result: Array = 3 - np.sum(found, 0)
-        return result
+        """For each word: 0 if it is the text, 2 if it starts with it, 4 if it holds it, and otherwise NO_MATCH."""
+        match = np.full(len(self.spellings), NO_MATCH, np.int8)
+        holding = np.flatnonzero(to_numpy(pc.match_substring(self._folded, text)))
+        words = take(self._folded, holding)
+        match[holding] = 4 - 2 * to_numpy(pc.starts_with(words, text)) - 2 * to_numpy(pc.equal(words, string(text)))
+        return match
 
 
 class Questions:
@@ -109,24 +111,28 @@ class Questions:
             wanted = wanted & (self._basis == BASES.index(query.basis))
         if query.pos:
             wanted = wanted & (self._pos & pos_bit(query.pos) != 0)
-        word_match, match = np.zeros(len(self._counts), int), np.zeros(len(self), int)
-        if text := query.folded:
+        word_match, match = np.zeros(len(self._counts), np.int8), np.zeros(len(self), np.int8)
+        if text := query.folded:  # of two equal matches, a source word's comes before a target's
             word_match = self._sources.match(text)
-            match = np.minimum(2 * word_match[self._source], 2 * self._targets.match(text)[self._target] + 1)
-        wanted, tier = wanted & (match < 6), len(self) + 1
-        rank = np.full(len(self._counts), 6 * tier)
-        numbers = np.flatnonzero(wanted)
+            match = np.minimum(word_match[self._source], self._targets.match(text)[self._target] + 1)
+            wanted = wanted & (match < NO_MATCH)
+        words = self._ranked(query, wanted, done, match, word_match) if limit else np.empty(0, int)
+        rows = [(self._sources.spellings[word], self._targets_of(word, wanted)) for word in words[:limit]]
+        return Matches(rows, len(words), int(np.count_nonzero(wanted & done)), int(np.count_nonzero(wanted)))
+
+    def _ranked(self, query: Query, wanted: Array, done: Array, match: Array, word_match: Array) -> Array:
+        """The words to list, by how well they match the search, and then by their first wanted question."""
+        numbers, tier = np.flatnonzero(wanted), np.int64(len(self) + 1)
+        rank = np.full(len(self._counts), NO_MATCH * tier)
         np.minimum.at(rank, self._source[numbers], match[numbers] * tier + numbers)
         if query.show != "all":
-            rank[np.bincount(self._source[wanted & ~done], minlength=len(rank)) == 0] = 6 * tier
+            rank[np.bincount(self._source[wanted & ~done], minlength=len(rank)) == 0] = NO_MATCH * tier
         if query.show in ("all", "untranslated") and not (query.basis or query.pos):
             # A word without any candidate is listed too, so that it can be given a translation.
             bare = (np.diff(self._starts) == 0) & (self._untranslated | (query.show == "all"))
-            rank[bare] = 2 * word_match[bare] * tier + len(self)
-        words = np.flatnonzero(rank < 6 * tier)
-        first = words[ordering(rank[words])[:limit]]
-        rows = [(self._sources.spellings[word], self._targets_of(word, wanted)) for word in first]
-        return Matches(rows, len(words), int(np.sum(wanted & done)), len(numbers))
+            rank[bare] = word_match[bare] * tier + len(self)
+        words = np.flatnonzero(rank < NO_MATCH * tier)
+        return words[ordering(rank[words])]
 
     def _targets_of(self, word: int, wanted: Array) -> list[str]:
         numbers = self._by_word[self._starts[word] : self._starts[word + 1]]

@@ -3,7 +3,7 @@
 import { byId, html, languageName, pairOf, sentence, word } from "./elements.js";
 import { get, post } from "./server.js";
 import {
-  advance, choose, drawPairs, drawnIn, loadWords, movePair, moveWord, openWord, renewProgress, search, view,
+  advance, choose, drawPairs, drawnIn, explain, loadWords, movePair, moveWord, openWord, renewProgress, search, view,
 } from "./view.js";
 
 const GLANCE = 150; // ms for which a pair that the page brought up must be in view before it takes a verdict
@@ -39,6 +39,7 @@ function run(action) {
   }).finally(() => {
     waiting -= 1;
     main.setAttribute("aria-busy", waiting > 0);
+    if (!waiting) explain();
   });
 }
 

@@ -117,15 +117,14 @@ export function choose(pair) {
   byId("current").replaceChildren(...(pair ? pairOf(view.entry.word, pair.target, view.about.languages) : []));
   for (const id of ["accept", "reject", "correct", "clear"]) byId(id).disabled = !pair;
   for (const id of ["skip", "add", "note"]) byId(id).disabled = !view.entry;
-  explain();
+  byId("why").setAttribute("aria-busy", true);
 }
 
 // One explanation is fetched at a time, and only the chosen pair's is drawn. A drawn pair is judged without one.
 let explaining = false;
 let detailsOpen = false;
-async function explain() {
-  byId("why").setAttribute("aria-busy", true);
-  if (explaining) return;
+export async function explain() {
+  if (explaining || byId("why").getAttribute("aria-busy") !== "true") return;
   explaining = true;
   const { pair, entry } = view;
   const parts = !pair || view.row.drawn ? [] : await get("explanation", { word: entry.word, target: pair.target })
