@@ -23,7 +23,7 @@ from lexweave.graph.view import View
 from lexweave.graph.words import spellings_of
 from lexweave.project.pairs import named_pair
 from lexweave.project.plan import Plan, sources_under
-from lexweave.project.settings import DEFAULT_THRESHOLD
+from lexweave.project.settings import Settings
 from lexweave.review.order import doubt, priority
 from lexweave.scorer.lessons import taught
 from lexweave.scorer.score import Scored
@@ -38,13 +38,18 @@ class Trial(NamedTuple):
     view: View
     scored: Scored
     tie_weights: Array
+    headwords: Array
     judged: Array
     right: Array
 
+    @property
+    def thresholds(self) -> Array:
+        return np.where(self.scored.first_choice, Settings().first_choice_cut, Settings().cut)
+
     def decided(self, asked: Array) -> Decided:
         verdicts = Rulings(self.scored.source[asked], self.scored.target[asked], self.right[asked])
-        scored = taught(self.view, self.scored, verdicts, DEFAULT_THRESHOLD)
-        return decide(self.view, scored, self.tie_weights, verdicts, DEFAULT_THRESHOLD, "sdp")
+        scored = taught(self.view, self.scored, verdicts, self.thresholds)
+        return decide(self.view, scored, self.tie_weights, verdicts, self.thresholds, "sdp")
 
     def wrong(self, decided: Decided) -> Array:
         return self.judged & (decided.kept != self.right)
@@ -61,17 +66,18 @@ def prepare(name: str) -> Trial:
     view, scored = pipeline.view(pair), pipeline.score(pair).value()
     pairs = list(zip(*(spellings_of(view.graph, words).to_pylist() for words in scored[:2]), strict=True))
     judged = np.array([source in sources and target in targets for source, target in pairs])
-    return Trial(view, scored, pipeline.model.value().tie_weights, judged, np.array([each in listed for each in pairs]))
+    right, headwords = np.array([each in listed for each in pairs]), scored.target if pair.flipped else scored.source
+    return Trial(view, scored, pipeline.model.value().tie_weights, headwords, judged, right)
 
 
 def orders(trial: Trial, first: Decided) -> Iterator[tuple[str, Array]]:
     """Each order's name and the candidates that it asks about. A name that comes again is another draw."""
     confidence, kept = probability(first.log_odds), np.flatnonzero(trial.judged & first.kept)
     doubts, judged = doubt(confidence, first.kept), np.flatnonzero(trial.judged)
-    words = trial.scored.source[judged]
+    words = trial.headwords[judged]
     yield "the page's order", judged[np.lexsort((words, -priority(words, doubts[judged])))]
     yield "least confident of the output", kept[np.argsort(confidence[kept], kind="stable")]
-    yield "nearest the threshold", judged[np.argsort(np.abs(confidence[judged] - DEFAULT_THRESHOLD), kind="stable")]
+    yield "nearest the threshold", judged[np.argsort(np.abs((confidence - trial.thresholds)[judged]), kind="stable")]
     for seed in range(DRAWS):
         yield "random pairs of the output", np.random.default_rng(seed).permutation(kept)
 

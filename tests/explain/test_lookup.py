@@ -1,3 +1,6 @@
+import csv
+from pathlib import Path
+
 import networkx
 
 from lexweave.explain import neighbourhood
@@ -9,8 +12,8 @@ def test_it_lists_what_is_given_and_what_is_written(lexweave, workspace):
     rows = [line.split("\t") for line in (workspace.root / "spa-eng.tsv").read_text("utf-8").splitlines()[1:]]
     for word in [row[0] for row in rows[::400]]:
         found = lexweave("lookup", "spa-eng", word, "--workspace", workspace.root, "--json").json["translations"]
-        inferred = {pair["target"] for pair in found if pair["status"] == "kept"}
-        assert inferred == {row[1] for row in rows if row[0] == word}
+        inferred = [(pair["target"], str(pair["sense"])) for pair in found if pair["status"] == "kept"]
+        assert inferred == list(dict.fromkeys((row[1], row[-2]) for row in rows if row[0] == word))
     shown = lexweave("lookup", "spa-eng", "casa", "--workspace", workspace.root).out
     assert [line for line in shown.splitlines() if line.startswith("house") and "eng-spa.tsv.gz:" in line]
 
@@ -45,3 +48,24 @@ def test_graphml_keeps_words_as_text_and_has_a_limit(inferred, markup, tmp_path,
     drawn = neighbourhood.neighbourhood(inference, look_up(inference, "bank", {}), 9)
     assert drawn.graph["truncated"]
     assert sum(distance is not None for _, distance in drawn.nodes("distance")) == 5
+
+
+def test_senses_and_their_order_are_those_of_the_output(lexweave):
+    meanings = {"riba": "land by a river", "marge": "land by a river", "banc": "a firm that keeps money"}
+    Path("eng-cat.tsv").write_text(
+        "source\ttarget\tdefinition\n" + "".join(f"bank\t{w}\t{d}\n" for w, d in meanings.items())
+    )
+    Path("cat-fra.tsv").write_text("riba\trive\nmarge\trive\nmarge\tberge\nriba\tberge\nbanc\tbanque\n")
+    arguments = "run", "eng-cat.tsv", "cat-fra.tsv", "--pair", "eng-fra", "--threshold", "0.05"
+    lexweave(*arguments)
+    lexweave("accept", "eng-fra", "bank", "talus")
+    lexweave(*arguments)
+    with Path("outputs/eng-fra.tsv").open(encoding="utf-8") as stream:
+        written = [
+            (row["target"], int(row["sense"]), row["definition"]) for row in csv.DictReader(stream, dialect="excel-tab")
+        ]
+    found = lexweave("lookup", "eng-fra", "bank", "--json").json["translations"]
+    assert [(pair["target"], pair["sense"], pair["definition"] or "") for pair in found] == written
+    number = next(sense for target, sense, _ in written if target == "banque")
+    assert f"Sense {number}: {meanings['banc']}" in lexweave("lookup", "eng-fra", "bank").out
+    assert f"sense {number}: {meanings['banc']}" in lexweave("explain", "eng-fra", "bank", "banque").out

@@ -83,6 +83,7 @@ def test_a_word_is_reviewed_by_keyboard_and_mouse(page, server, width):  # noqa:
     expect(tab.locator(".senses li")).to_have_text(
         ["مؤسسة تحفظ المال وتقرضه English bank", "قناة لتصريف الماء (الزائد) English drain"]
     )
+    expect(tab.locator(".group.kept", has_text="مؤسسة تحفظ")).to_contain_text("Sense")
     expect(tab.locator("#grounds")).to_contain_text("Both are translated by")
     expect(tab.locator("#evidence")).to_be_hidden()
     user.press("d")

@@ -41,6 +41,10 @@ def explain(
         say_json(asdict(explanation) | {"notes": built.notes})
         return
     say("\n".join([f"{explanation.source} – {explanation.target}: {explanation.status}", *explanation.reasons]))
+    if explanation.sense:
+        say(f"It is in sense {explanation.sense}{f': {explanation.definition}' if explanation.definition else '.'}")
+    for ground in explanation.grounds:
+        say(f"  {'For:    ' if ground.favours else 'Against:'} {ground.text}")
     _show_paths(explanation)
     _show_evidence(explanation)
 
@@ -98,8 +102,6 @@ def _show_paths(explanation: Explanation) -> None:
         say(f"  {explanation.source}{''.join(steps)}")
         rows = ("spelt alike" if step.by == "spelling" else " and ".join(map(str, step.rows)) or "?" for step in path)
         say(f"      {', '.join(rows)}")
-    if explanation.opposing_languages and not explanation.evidence:
-        say(f"\nBoth words have translations, but share none, in: {', '.join(explanation.opposing_languages)}")
 
 
 def _show_evidence(explanation: Explanation) -> None:
@@ -136,12 +138,15 @@ def _show_lookup(found: Lookup, built: Built, everything: bool) -> None:
             ", ".join(pair.pos),
             "inferred" if pair.status == "kept" else pair.status,
             "" if pair.confidence is None else f"{pair.confidence:.3f}",
+            pair.sense or "",
             ", ".join(map(str, pair.listed_in)),
         )
         for pair in found.translations + (found.dismissed if everything else [])
     ]
     if rows:
-        say_table((inference.target_lang, "part of speech", "status", "confidence", "listed in"), rows)
+        say_table((inference.target_lang, "part of speech", "status", "confidence", "sense", "listed in"), rows)
+    if definitions := {pair.sense: pair.definition for pair in found.translations if pair.definition}:
+        say("".join(f"\nSense {number}: {definition}" for number, definition in definitions.items()))
     if not found.translations:
         hint = " Add --all to see what was dropped." if found.dismissed and not everything else ""
         near = f" Near spellings: {', '.join(found.near_spellings)}." if found.near_spellings else ""

@@ -5,6 +5,7 @@ from itertools import pairwise
 
 from lexweave.consistency.certificate import Proof
 from lexweave.explain.grounds import Ground, grounds_of
+from lexweave.explain.lookup import pairs_of
 from lexweave.explain.paths import FARTHEST, Connection, are_linked, connection_of
 from lexweave.explain.terms import Term, Tied, facts_about, terms_of, tied_to
 from lexweave.graph.words import Word, absence, word_at
@@ -72,9 +73,13 @@ def explain(
     if outcome and place is not None and outcome.was_scored(place):
         explanation.evidence = terms_of(outcome, place, facts_about(inference, one, other, connection))
         explanation.ties = tied_to(outcome, place, verdicts)
-        explanation.confidence, explanation.threshold = float(outcome.confidence[place]), outcome.threshold_for(place)
+        explanation.confidence = float(outcome.confidence[place])
+        explanation.threshold = float(outcome.thresholds[place])
         explanation.log_odds, proof = float(outcome.decided.log_odds[place]), Proof(outcome.decided.proof[place])
         explanation.proof, explanation.certificate = proof.name.lower().replace("_", " "), PROOFS[proof]
+    if outcome and place is not None and outcome.decided.kept[place] and not listed:
+        senses = {pair.target: (pair.sense, pair.definition) for pair in pairs_of(inference, source, verdicts)}
+        explanation.sense, explanation.definition = senses.get(target, (None, None))
     explanation.rests_on = _rests_on(connection, proposed=bool(explanation.evidence), listed=listed)
     reasons = (
         _why_status(explanation, outcome),

@@ -17,6 +17,7 @@ NOTABLE = 0.5  # log-odds
 # What a notable term says, for and against. Its sign compares the pair with a typical candidate, so a kind has a
 # sentence only where that comparison means something to a reader.
 SENTENCES = {
+    "word frequency": ("The words' frequencies speak for it.", "The words' frequencies speak against it."),
     "word families": ("Words with the same stems or endings translate each other.", ""),
     "existing dictionary": ("", "Your dictionary of these two languages gives one of them other translations."),
     VERDICTS: ("You have tended to accept pairs like it.", "You have tended to reject pairs like it."),
@@ -33,8 +34,9 @@ def grounds_of(
     graph: Graph, words: tuple[int, int], connection: Connection, terms: Sequence[Term], ties: Sequence[Tied]
 ) -> list[Ground]:
     """Those in favour come first."""
-    grounds = [*_paths(graph, connection), *_parts_of_speech(graph, words), *_rivals(graph, words, terms, ties)]
-    if any(term.kind == "spelling" and term.log_odds > 0 for term in terms) and _look_alike(graph, words):
+    grounds = [*_paths(graph, connection), *_senses(graph, words, connection), *_parts_of_speech(graph, words)]
+    grounds += _rivals(graph, words, terms, ties)
+    if any(term.kind in ("spelling", "cognates") and term.log_odds > 0 for term in terms) and _look_alike(graph, words):
         grounds.append(Ground(True, "They are spelt alike."))
     for term in terms:
         if abs(term.log_odds) >= NOTABLE and (text := SENTENCES.get(term.kind, ("", ""))[term.log_odds < 0]):
@@ -57,6 +59,18 @@ def _paths(graph: Graph, connection: Connection) -> Iterator[Ground]:
         yield Ground(True, f"Their translations translate each other, as {first} and {second} do.")
     if opposing := [graph.languages[language] for language in connection.opposing]:
         yield Ground(False, f"In {some(opposing, NAMED)}, both have translations but none in common.")
+
+
+def _senses(graph: Graph, words: tuple[int, int], connection: Connection) -> Iterator[Ground]:
+    """Of the pivots whose senses a dictionary gives, those that have the two words under different ones."""
+    apart = []
+    for pivot in connection.pivots.tolist():
+        entries = graph.links.indptr[pivot] + np.searchsorted(graph.neighbours(pivot), words)
+        own, other = graph.links.senses[entries]
+        if own and other and not own & other:
+            apart.append(str(word_at(graph, pivot)))
+    if apart:
+        yield Ground(False, f"They translate different senses of {some(apart, NAMED)}.")
 
 
 def _parts_of_speech(graph: Graph, words: tuple[int, int]) -> Iterator[Ground]:

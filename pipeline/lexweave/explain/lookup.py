@@ -1,6 +1,6 @@
 """A word's translations: those that the inputs give, and those that were inferred."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
@@ -22,6 +22,7 @@ class Translation:
     listed_in: list[Citation] = field(default_factory=list)
     sense: int | None = None  # as in the output
     definition: str | None = None
+    threshold: float | None = None
 
 
 @dataclass(frozen=True)
@@ -50,15 +51,25 @@ def look_up(inference: Inference, spelling: str, verdicts: AcceptedByPair) -> Lo
 
 
 def pairs_of(inference: Inference, spelling: str, verdicts: AcceptedByPair) -> list[Translation]:
-    """The word's listed pairs, candidates and pairs with a verdict, by status."""
+    """The word's listed pairs, then those of the output in its order, and then the others by status."""
     word = inference.graph.find(inference.source_lang, spelling)
-    ruled = {target: accepted for (source, target), accepted in verdicts.items() if source == spelling}
-    found = {target: Translation(target, "accepted" if yes else "rejected") for target, yes in ruled.items()}
-    found |= {} if word is None else {pair.target: pair for pair in _in_graph(inference, word, ruled)}
-    return sorted(
-        (pair for pair in found.values() if pair.status in STATUSES),
-        key=lambda pair: (STATUSES.index(pair.status), -(pair.confidence or 0), pair.target),
-    )
+    ruled = {target: accepted for (source, target), accepted in sorted(verdicts.items()) if source == spelling}
+    known = [] if word is None else _in_graph(inference, word, ruled)
+    # In the output, an accepted word that no input has comes first, as a sense of its own.
+    pairs = [
+        Translation(target, "accepted", sense=-place) if accepted else Translation(target, "rejected")
+        for place, (target, accepted) in enumerate(ruled.items(), 1)
+        if all(pair.target != target for pair in known)
+    ] + [pair for pair in known if pair.status in STATUSES]
+    numbers = {sense: number for number, sense in enumerate(dict.fromkeys(p.sense for p in pairs if p.sense), 1)}
+    pairs = [replace(pair, sense=numbers.get(pair.sense or 0)) for pair in pairs]
+
+    def rank(pair: Translation) -> tuple[int, float]:
+        if pair.sense and pair.status in TRANSLATES:
+            return 1, -2
+        return STATUSES.index(pair.status), -(pair.confidence or 0)
+
+    return sorted(pairs, key=rank)
 
 
 def _in_graph(inference: Inference, word: int, ruled: dict[str, bool]) -> list[Translation]:
@@ -66,13 +77,20 @@ def _in_graph(inference: Inference, word: int, ruled: dict[str, bool]) -> list[T
     given = translations_into(graph, word, inference.target_lang).tolist()
     rows = inference.citations.of(graph, [(word, other) for other in given])
     places: dict[int, int | None] = dict.fromkeys(given)
+    senses = outcome.senses_of(word) if outcome else {}
     if outcome:
-        places |= {int(outcome.words[1][place]): int(place) for place in np.flatnonzero(outcome.words[0] == word)}
+        own = [*senses, *np.flatnonzero(outcome.words[0] == word).tolist()]
+        places |= {int(outcome.words[1][place]): place for place in own}
     pairs = []
     for other, place in places.items():
-        target, listed, confidence = graph.spelling_of(other), (word, other) in rows, None
-        if outcome and place is not None and outcome.was_scored(place) and not listed:
-            confidence = float(outcome.confidence[place])
+        target, listed = graph.spelling_of(other), (word, other) in rows
         status, pos = status_of(outcome, place, listed, ruled.get(target)), pos_names(graph.words.pos[other])
-        pairs.append(Translation(target, status, pos, confidence, rows.get((word, other), [])))
+        pair = Translation(target, status, pos, listed_in=rows.get((word, other), []))
+        if outcome and place is not None and outcome.was_scored(place) and not listed:
+            pair = replace(
+                pair, confidence=float(outcome.confidence[place]), threshold=float(outcome.thresholds[place])
+            )
+        if place is not None and place in senses:
+            pair = replace(pair, sense=senses[place].number, definition=senses[place].definition)
+        pairs.append(pair)
     return pairs

@@ -1,7 +1,7 @@
 """What the review page asks for. Each public method is one request, and returns JSON."""
 
 from collections.abc import Sequence
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any
 
@@ -23,6 +23,11 @@ SHOWN_PATHS = 5
 Json = dict[str, Any]
 
 
+def _as_built(pair: Translation) -> Translation:
+    """Kept means in the last build's output, whatever its evidence and the newer verdicts, which so move no row."""
+    return replace(pair, status="kept" if pair.sense else "dropped" if pair.status == "kept" else pair.status)
+
+
 class Review:
     def __init__(self, inference: Inference, questions: Questions, verdicts: Path, notes: Sequence[str] = ()) -> None:
         self.inference, self.questions, self.verdicts, self.notes = inference, questions, verdicts, notes
@@ -36,6 +41,7 @@ class Review:
         return {
             "languages": self.languages,
             "threshold": self.inference.outcome.threshold,
+            "first_choice_threshold": self.inference.outcome.first_choice_threshold,
             "bases": BASES[::-1],
             "parts_of_speech": self.questions.parts_of_speech(),
             "file": self.verdicts.name,
@@ -68,8 +74,7 @@ class Review:
     def word(self, word: str, drawn: str = "") -> Json:
         """Its senses and pairs. A pair that a spot check has `drawn` comes alone, with no hint of its score."""
         saved = self._edits.saved()
-        # Each keeps the status that the build gave it, so that a verdict moves no row.
-        pairs = {pair.target: pair for pair in pairs_of(self.inference, word, {})}
+        pairs = {pair.target: _as_built(pair) for pair in pairs_of(self.inference, word, {})}
         for source, target in (*saved.accepted, *saved.notes):
             if source == word and target:
                 pairs.setdefault(target, Translation(target, "added"))

@@ -32,13 +32,16 @@ class Lesson(NamedTuple):
     log_odds: Array  # float32: what it adds to each candidate
 
 
-def taught(view: View, scored: Scored, verdicts: Verdicts, threshold: float) -> Scored:
+def taught(view: View, scored: Scored, verdicts: Verdicts, threshold: float | Array) -> Scored:
     lessons = lessons_of(view, scored, verdicts, threshold)
     return scored._replace(log_odds=sum((lesson.log_odds for lesson in lessons), scored.log_odds))
 
 
-def lessons_of(view: View, scored: Scored, verdicts: Verdicts, threshold: float) -> list[Lesson]:
-    """Traits are taken up one at a time, while the verdicts speak clearly of one."""
+def lessons_of(view: View, scored: Scored, verdicts: Verdicts, threshold: float | Array) -> list[Lesson]:
+    """Traits are taken up one at a time, while the verdicts speak clearly of one.
+
+    `threshold` may give one for each candidate.
+    """
     place = find(pair_keys(scored.source, scored.target), pair_keys(*verdicts[:2]))
     usable = (place >= 0) & ~view.lists(*verdicts[:2])
     place, truth = place[usable], verdicts[2][usable]

@@ -1,7 +1,7 @@
 """What was built for one language pair, read from the side that the user named first."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
 
@@ -14,7 +14,7 @@ from lexweave.dictionary.filters import Filters, apply_filters
 from lexweave.dictionary.model import entry_table
 from lexweave.dictionary.respelling import current_verdicts
 from lexweave.dictionary.verdicts import Verdict, rulings_on
-from lexweave.export.entries import pos_rows
+from lexweave.export.entries import pos_rows, ranked
 from lexweave.graph.model import Graph
 from lexweave.graph.view import View, view_of
 from lexweave.graph.words import spellings_of
@@ -25,6 +25,11 @@ from lexweave.text.columns import from_numpy, to_numpy
 from lexweave.workflow.citations import Citations
 
 AcceptedByPair = Mapping[tuple[str, str], bool]  # (source spelling, target spelling) -> accepted
+
+
+class Sense(NamedTuple):
+    number: int
+    definition: str | None
 
 
 @dataclass(frozen=True)
@@ -39,12 +44,27 @@ class Outcome:
     first_choice_threshold: float
     one_to_one: bool
     filters: Filters
+    _senses: dict[int, dict[int, Sense]] = field(default_factory=dict)
+
+    @property
+    def _flipped(self) -> bool:
+        """The stages work from the language that sorts first."""
+        return self.view.source.language > self.view.target.language
+
+    @property
+    def _stages_view(self) -> View:
+        return self.view.flipped() if self._flipped else self.view
+
+    @cached_property
+    def thresholds(self) -> Array:
+        first_choice = np.pad(self.scored.first_choice, (0, len(self.decided.kept) - len(self.scored.source)))
+        return np.where(first_choice, self.first_choice_threshold, self.threshold)
 
     @cached_property
     def words(self) -> tuple[Array, Array]:
-        """Each candidate's source word and target word. The stages work from the language that sorts first."""
+        """Each candidate's source word and target word."""
         source, target = self.decided.source, self.decided.target
-        return (source, target) if self.view.source.language < self.view.target.language else (target, source)
+        return (target, source) if self._flipped else (source, target)
 
     @cached_property
     def confidence(self) -> Array:
@@ -57,26 +77,38 @@ class Outcome:
     @cached_property
     def favoured(self) -> Array:
         """Whether it was kept or, where a verdict or an entry settled that, whether its own evidence would keep it."""
-        return np.where(self.decided.clamp, self.confidence >= self.threshold, self.decided.kept)
+        return np.where(self.decided.clamp, self.confidence >= self.thresholds, self.decided.kept)
 
     @cached_property
     def lessons(self) -> list[Lesson]:
         """What the build learnt from its verdicts, which are among its clamps."""
         decided, fixed = self.decided, self.decided.clamp != 0
         verdicts = decided.source[fixed], decided.target[fixed], decided.clamp[fixed] > 0
-        view = self.view if self.view.source.language < self.view.target.language else self.view.flipped()
-        return lessons_of(view, self.scored, verdicts, self.threshold) if self.model else []
+        thresholds = self.thresholds[: len(self.scored.source)]
+        return lessons_of(self._stages_view, self.scored, verdicts, thresholds) if self.model else []
 
     def own_log_odds(self, place: int) -> float:
         """Of a scored candidate, before the decisions on its rivals and allies."""
         return float(self.scored.log_odds[place] + sum(lesson.log_odds[place] for lesson in self.lessons))
 
-    def threshold_for(self, place: int) -> float:
-        return (
-            self.first_choice_threshold
-            if self.was_scored(place) and self.scored.first_choice[place]
-            else self.threshold
-        )
+    def senses_of(self, word: int) -> dict[int, Sense]:
+        """By place, the word's pairs that the output has, in its order."""
+        if word not in self._senses:
+            self.find_senses(np.array([word]))
+        return self._senses[word]
+
+    def find_senses(self, words: Array) -> None:
+        """Most of the cost is the same for one word as for all."""
+        places = np.flatnonzero(self.decided.kept & ~self.listed & np.isin(self.words[0], words))
+        self._senses.update({word: {} for word in words.tolist()})
+        if not len(places):
+            return
+        rows = ranked(self._stages_view, self.scored, self.decided, self._flipped, places)
+        for place, word, number, definition in zip(
+            rows.place.tolist(), rows.source.tolist(), rows.sense.tolist(), rows.definition.to_pylist(), strict=True
+        ):
+            if self.decided.clamp[place] or self.passes[place]:
+                self._senses[word][place] = Sense(number, definition)
 
     def place(self, source: int, target: int) -> int | None:
         found = np.flatnonzero((self.words[0] == source) & (self.words[1] == target))

@@ -30,24 +30,22 @@ export function headwordOf(entry, count, about) {
 // The pairs in the order shown. The unlikely ones are left out, unless something draws attention to them.
 export function shownPairs(entry, wanted, everything) {
   const matters = (pair) => pair.confidence >= UNLIKELY || pair.accepted !== null || pair.note || wanted(pair);
-  const place = (pair) => GROUPS.indexOf(pair.status) * 1e6 + (pair.status === "kept" ? pair.sense ?? 1e5 : 0);
   return entry.pairs
     .filter((pair) => everything || pair.status !== "dropped" || matters(pair))
-    .sort((one, other) => place(one) - place(other));
+    .sort((one, other) => GROUPS.indexOf(one.status) - GROUPS.indexOf(other.status));
 }
 
 function headingOf(pair, about) {
-  if (pair.status === "kept" && pair.sense) {
-    return [`Sense ${pair.sense} `, pair.definition && html("i", {}, html("bdi", {}, pair.definition))];
-  }
-  return [{
+  const lower = about.first_choice_threshold < about.threshold
+    ? `, or ${percent(about.first_choice_threshold)} for the best of a word or sense` : "";
+  return {
     drawn: "Is this a right translation, in any sense of the word?",
     listed: "Already listed",
-    kept: "Proposed",
+    kept: [`Sense ${pair.sense} `, pair.definition && html("i", {}, html("bdi", {}, pair.definition))],
     added: "Your own",
     filtered: "Left out by the filters",
-    dropped: `Left out · the threshold is ${percent(about.threshold)}`,
-  }[pair.status]];
+    dropped: `Left out · the threshold is ${percent(about.threshold)}${lower}`,
+  }[pair.status];
 }
 
 function rowOf(pair, place, asked, about) {
@@ -60,7 +58,7 @@ function rowOf(pair, place, asked, about) {
       verdict && badge(verdict), asked && !pair.done && badge("to review"),
       pair.note && html("span", { class: "note" }, html("bdi", {}, pair.note))),
     cell("score", pair.confidence !== null
-      && [bar(pair.status, { to: pair.confidence, mark: about.threshold }), percent(pair.confidence)]),
+      && [bar(pair.status, { to: pair.confidence, mark: pair.threshold }), percent(pair.confidence)]),
     cell("buttons", button("accept", "✓", pair.accepted === true), button("reject", "✗", pair.accepted === false)));
 }
 
@@ -68,7 +66,7 @@ export function rowsOf(pairs, hidden, asked, about) {
   const line = (kind, children) => html("div", { role: "row", class: kind }, html("span", { role: "gridcell" }, children));
   const rows = pairs.flatMap((pair, place) => {
     const before = pairs[place - 1];
-    const starts = before?.status !== pair.status || (pair.status === "kept" && before.sense !== pair.sense);
+    const starts = before?.status !== pair.status || before.sense !== pair.sense;
     const row = rowOf(pair, place, asked.includes(pair.target), about);
     return starts ? [line(`group ${pair.status}`, headingOf(pair, about)), row] : [row];
   });
