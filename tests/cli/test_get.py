@@ -5,6 +5,7 @@ import hashlib
 import io
 import json
 import os
+import shlex
 import string
 import tarfile
 import threading
@@ -95,9 +96,12 @@ def test_two_commands_lead_from_a_lexicon_to_a_dictionary(get, lexweave, mirror)
     before = everything()
     assert "spa-fra" in get(lexicon, "--pair", "gyr-fra", "--dry-run").out
     assert everything() == before and not mirror.archives_sent()
-    assert "eng-spa, spa-fra: GNU General Public License ver. 2.0" in get(lexicon, "--pair", "gyr-fra").out
+    shown = get(lexicon, "--pair", "gyr-fra", "--split-on", ";|").out
+    assert "eng-spa, spa-fra: GNU General Public License ver. 2.0" in shown
     assert mirror.archives_sent() == ["eng-spa", "spa-fra"]
-    lexweave("run", lexicon, "dictionaries", "--pair", "gyr-fra", "--threshold", 0.05)
+    command = shlex.split(shown.partition("Next: lexweave")[2])
+    assert command == ["run", str(lexicon), "dictionaries", "--pair", "gyr-fra", "--split-on=;|"]
+    lexweave(*command, "--threshold", 0.05)
     assert (word("gyr", 1), word("fra", 1)) in kept("outputs/gyr-fra.tsv")
 
 

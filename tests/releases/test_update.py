@@ -81,11 +81,11 @@ def test_a_small_change_makes_a_small_diff_whatever_the_history(lexweave):
 def test_an_output_that_is_no_longer_wanted_goes(project, lexweave):
     edit_project("formats = []", 'formats = ["dix"]')
     lexweave("update")
-    assert set(published()) == {"eng-fra.tsv", "eng-fra.dix", "current"}
+    assert set(published()) == {"eng-fra.tsv", "eng-fra.dix", "eng-fra.untranslated.tsv", "current"}
     edit_project('formats = ["dix"]', "")
     edit_project('["eng-fra"]', '["fr-en"]')
     lexweave("update")
-    assert set(published()) == {"fr-en.tsv", "current"}
+    assert set(published()) == {"fr-en.tsv", "fr-en.untranslated.tsv", "current"}
 
 
 def test_files_of_the_user_are_never_lost(lexweave):

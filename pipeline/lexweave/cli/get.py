@@ -1,6 +1,7 @@
 """`lexweave get`."""
 
 import shlex
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Annotated
 
@@ -22,6 +23,7 @@ from lexweave.project.freedict.catalogue import CATALOGUE, Offer, fetch_catalogu
 from lexweave.project.freedict.choice import choose
 from lexweave.project.freedict.copies import copy_in, is_current
 from lexweave.project.pairs import named_pair
+from lexweave.project.source_options import stated
 from lexweave.workflow.get import fetch_all, own_sizes
 
 FOLDER = "dictionaries"
@@ -70,9 +72,21 @@ def get(
     _show_licences(list(chosen), into)
     if found and add_source(found, into):
         say(f"Added {into} to the sources in {found.path}.")
-    listed = ["--with-listed"] if "direct" in chosen.values() else []
-    command = ["run", *map(str, dict.fromkeys([*(paths or ()), into])), *(f"--pair={p.name}" for p in wanted), *listed]
-    say(f"Next: lexweave {'update' if found else shlex.join(command)}")
+    if found:
+        say("Next: lexweave update")
+    else:
+        words = [*dict.fromkeys([*(paths or ()), into]), *(word for pair in wanted for word in ("--pair", pair.name))]
+        words += [*_as_arguments(options), *["--with-listed"] * ("direct" in chosen.values())]
+        say(f"Next: lexweave run {shlex.join(map(str, words))}")
+
+
+def _as_arguments(options: SourceOptions) -> Iterator[str]:
+    for name, value in stated(options).items():
+        option = "--input-format" if name == "format" else f"--{name.replace('_', '-')}"
+        if isinstance(value, dict):
+            yield from (f"{option}={label}={meaning}" for label, meaning in value.items())
+        else:
+            yield f"{option}={','.join(value) if isinstance(value, tuple) else value}"
 
 
 def _show_choice(chosen: dict[Offer, str], stale: list[Offer]) -> None:
