@@ -1,6 +1,7 @@
 """A sense's place in its entry, which a file for merging must repeat so that the lexicon's senses stay as they are."""
 
 import json
+from functools import lru_cache
 from typing import NamedTuple
 
 from pydantic import TypeAdapter, ValidationError
@@ -27,10 +28,16 @@ def path_of(sense: Element) -> str:
     for element in reversed([sense, *sense.iterancestors("sense", "subsense")]):
         info = element.find("grammatical-info")
         traits = () if info is None else [(t.get("name", ""), t.get("value", "")) for t in info.iterchildren("trait")]
-        position = len(list(element.itersiblings(element.tag, preceding=True)))
+        position = _positions(element.getparent(), element.tag)[element]
         category = None if info is None else info.get("value")
         levels.append((position, element.get("id"), element.get("order"), category, traits))
     return json.dumps(levels)
+
+
+@lru_cache(maxsize=16)
+def _positions(parent: Element, tag: str) -> dict[Element, int]:
+    """Counted once for all the senses of an entry, which may have very many."""
+    return {child: position for position, child in enumerate(parent.iterchildren(tag))}
 
 
 def levels_in(path: str | None) -> tuple[Level, ...]:
