@@ -8,6 +8,7 @@ import pytest
 
 from clusters import cluster  # noqa: F401
 from lexweave.evaluation.sample import sample_folder
+from lexweave.project.settings import FIRST_CHOICE_THRESHOLD
 from sample_rows import sample_rows, turned, write_rows
 from small_projects import kept, pair, write_source, write_sources
 from xml_dictionaries import dix
@@ -44,7 +45,7 @@ def test_the_sample_gives_a_real_dictionary(lexweave):
     rows = entries("outputs/en-fr.tsv")
     assert list(rows[0])[:5] == ["source", "target", "source_pos", "target_pos", "confidence"]
     assert {("butterfly", "papillon")} == {(a, b) for a, b in kept("outputs/en-fr.tsv") if a == "butterfly"}
-    assert len(rows) > 4000 and all(0.4 <= float(row["confidence"]) <= 1 for row in rows)
+    assert len(rows) > 4000 and all(FIRST_CHOICE_THRESHOLD <= float(row["confidence"]) <= 1 for row in rows)
     assert "proven optimal" in said and f"{len(kept('outputs/en-fr.tsv')):,} new pairs" in said
 
 
@@ -105,7 +106,7 @@ def test_only_what_is_stale_is_redone_and_status_says_why(lexweave):
     lexweave("run", "lists", "--pair", "eng-fra")
     assert stale(lexweave) == {} and lexweave("run").err == ""
     assert stale(lexweave, "--threshold", 0.7) == {
-        "decide": "threshold was 0.4 and is now 0.7",
+        "decide": "threshold was the default and is now 0.7",
         "export": "it waits for decide",
     }
     redone = lexweave("run", "--threshold", 0.7).err
@@ -259,7 +260,7 @@ def test_a_format_that_is_no_longer_asked_for_does_not_stay_behind_out_of_date(l
     assert {path.suffix for path in Path("outputs").glob("eng-fra.*")} == {".notes", ".tsv"}
 
 
-@pytest.mark.parametrize(("restricted", "default"), [("case", "maison"), ("maison", "case")])
+@pytest.mark.parametrize(("restricted", "default"), [("zubo", "zeki"), ("zeki", "zubo")])
 def test_the_default_follows_the_restrictions_of_the_inputs(lexweave, restricted, default):
     write_pairs("eng-spa", "house=casa")
     one_way = f'<e r="LR"><p><l>{restricted}</l><r>casa</r></p></e><e><p><l>{default}</l><r>casa</r></p></e>'

@@ -13,7 +13,7 @@ from lexweave.errors import LexweaveError
 from lexweave.formats.registry import WRITABLE
 from lexweave.project.file import FORMAT, DownloadSection, GuardLimits, Project, read_text
 from lexweave.project.plan import Plan
-from lexweave.project.settings import CONSISTENCIES, METHODS
+from lexweave.project.settings import CONSISTENCIES, DEFAULT_THRESHOLD, FIRST_CHOICE_THRESHOLD, METHODS
 from lexweave.project.source_options import stated
 from lexweave.store.files import naming_failures, replacing, taking_turns
 
@@ -34,9 +34,13 @@ _SOURCE_HELP = """\
 #
 # Found when this file was written:"""
 
+_SETTINGS = f"""\
+[settings]
+# A pair needs a confidence of {DEFAULT_THRESHOLD}, or {FIRST_CHOICE_THRESHOLD} if it is the best for a word or a sense.
+#   threshold = 0.6  # holds for every pair"""
+
 _NOTES = {
     "formats": f"besides TSV: {', '.join(name for name in WRITABLE if name != 'tsv')}",
-    "threshold": "the confidence that a pair needs",
     "method": ", ".join(METHODS),
     "consistency": ", ".join(CONSISTENCIES),
     "one_to_one": "keep at most one translation of each word",
@@ -62,12 +66,13 @@ def project_text(
     top = {"format": FORMAT, "pairs": list(dict.fromkeys(plan.pairs)), "workspace": workspace, "formats": plan.formats}
     listed = [f"#   {_toml(name)}: {size:,} entries" for name, size in list(found.items())[:_LISTED]]
     listed += [f"#   and {len(found) - _LISTED:,} more"] * (len(found) > _LISTED)
+    defaults = {name: value for name, value in asdict(plan.settings).items() if value is not None}
     blocks = [
         _section(_START, {}, top),
         "\n".join([_SOURCE_HELP, *listed]),
         *(_section("[[source]]", {}, _place(place) | stated(options)) for place in dict.fromkeys(places)),
         '[pos_map]  # what the sources\' own part-of-speech labels mean\n# "s.m." = "noun"',
-        _section("[settings]", asdict(plan.settings) | {"threshold": plan.settings.cut}, stated(plan.settings)),
+        _section(_SETTINGS, defaults, stated(plan.settings)),
         _section("[filters]", asdict(plan.filters), stated(plan.filters)),
         _section("[export]", asdict(plan.export), stated(plan.export)),
         _section("[guards]  # the most that may be lost; 1 turns a guard off", GuardLimits().model_dump(), {}),

@@ -78,7 +78,7 @@ def _difference(old: Recipe, new: Recipe) -> str:
         return "another version of lexweave made it"
     settings = json.loads(json.dumps(new.settings))
     changes = [
-        f"{name} was {old.settings.get(name)!r} and is now {settings.get(name)!r}"
+        f"{name} was {_shown(old.settings.get(name))} and is now {_shown(settings.get(name))}"
         for name in sorted(old.settings.keys() | settings.keys())
         if old.settings.get(name) != settings.get(name)
     ]
@@ -87,6 +87,10 @@ def _difference(old: Recipe, new: Recipe) -> str:
             change = "is new" if name not in old.inputs else "has changed" if name in new.inputs else "is gone"
             changes.append(f"{name} {change}")
     return "; ".join(changes[:4]) + (f"; and {len(changes) - 4} more changes" if changes[4:] else "")
+
+
+def _shown(setting: object) -> str:
+    return "the default" if setting is None else repr(setting)
 
 
 def commit(slot: Path, recipe: Recipe, write: Callable[[Path], dict[str, Any]]) -> Checkpoint:

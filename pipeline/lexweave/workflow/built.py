@@ -118,9 +118,11 @@ def _read(context: Context, pair: Pair, at_rest: bool) -> Built:
     cache = context.workspace.cache
     stages = pipeline_for(Plan(), context.workspace)
     reverse = Pair(f"{pair.target}-{pair.source}", pair.target, pair.source)
-    inferred = pair if _stored(stages.decide(pair).slot) or not _stored(stages.decide(reverse).slot) else reverse
-    steps: list[Step[Any]] = [stages.graph, stages.model, stages.score(inferred), stages.decide(inferred)]
-    graph, model, scored, decided = (_stored(step.slot) for step in steps)
+    graph = _stored(stages.graph.slot)
+    current = (way for way in (pair, reverse) if (found := _stored(stages.decide(way).slot)) and found.follows(graph))
+    inferred = next(current, pair)
+    steps: list[Step[Any]] = [stages.model, stages.score(inferred), stages.decide(inferred)]
+    model, scored, decided = (_stored(step.slot) for step in steps)
     if graph is None:
         raise _UnreadableError("the graph has not been built")
     if graph.recipe.version != code_version():

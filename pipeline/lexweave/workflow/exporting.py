@@ -12,7 +12,7 @@ from lexweave.dictionary.varieties import in_scripts
 from lexweave.errors import InputError
 from lexweave.export.bidix import ApertiumFiles, write_bidix
 from lexweave.export.entries import count_pairs
-from lexweave.export.listed import LISTED, with_listed
+from lexweave.export.listed import LISTED, senses_of, with_listed
 from lexweave.export.untranslated import SUFFIX, coverage_lines, untranslated, write_untranslated
 from lexweave.export.write_back import check_write_back, write_back
 from lexweave.formats.registry import output_suffix, write_dictionary
@@ -114,8 +114,9 @@ def whole_dictionary(pipeline: Pipeline, plan: Plan, pair: Pair) -> Dictionary:
     if not plan.export.with_listed:
         return dictionary
     inputs = {source.name: source.step.value().entries for source in pipeline.inputs}
+    senses = senses_of(pipeline.view(pair), pipeline.score(pair).value(), pipeline.decide(pair).value(), pair.flipped)
     entries = with_listed(
-        dictionary.entries, inputs, (pair.source, pair.target), pipeline.current_verdicts, plan.filters
+        dictionary.entries, senses, inputs, (pair.source, pair.target), pipeline.current_verdicts, plan.filters
     )
     return replace(dictionary, entries=in_scripts(entries, pair.language_names.values()))
 
