@@ -109,7 +109,7 @@ def infer(
         raise NoCandidatesError("nothing can be inferred for any pair: the dictionaries have no word in common")
     if not any(map(len, tables)):
         progress.note("the result is empty: every candidate is already listed, filtered out or below the threshold")
-    return to_frame(pa.concat_tables(tables)).astype({"sense": int})
+    return to_frame(pa.concat_tables(tables)).astype({"sense": int}).fillna({"definition": ""})
 
 
 def evaluate(

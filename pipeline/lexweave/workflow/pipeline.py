@@ -206,9 +206,9 @@ class Pipeline:
         def make() -> Decided:
             model, rulings = self.model.value() if self.learns else prior(), self._rulings(pair)[0]
             view, scored, one_to_one = self.view(pair), self.score(pair).value(), self.settings.one_to_one
-            if self.learns:
-                scored = taught(view, scored, rulings, self.settings.cut)
             needed = np.where(scored.first_choice, self.settings.first_choice_cut, self.settings.cut)
+            if self.learns:
+                scored = taught(view, scored, rulings, needed)
             return decide(view, scored, model.tie_weights, rulings, needed, consistency, one_to_one, self.workers)
 
         def facts(decided: Decided) -> dict[str, Any]:
