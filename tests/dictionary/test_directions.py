@@ -3,7 +3,7 @@ import math
 from hypothesis import given
 from hypothesis import strategies as st
 
-from lexweave.dictionary.directions import DIRECTIONS, choose_directions
+from lexweave.dictionary.directions import DIRECTIONS, defaults, direction_codes
 
 PAIRS = st.lists(
     st.tuples(st.integers(0, 4), st.integers(0, 4), st.sampled_from([0.1, 0.5, 0.9]), st.booleans(), st.booleans()),
@@ -11,8 +11,9 @@ PAIRS = st.lists(
 )
 
 
-def names(*arguments):
-    return [DIRECTIONS[code] for code in choose_directions(*arguments)]
+def names(sources, targets, priority, source_taken=None, target_taken=None):
+    codes = direction_codes(defaults(sources, priority, source_taken), defaults(targets, priority, target_taken))
+    return [DIRECTIONS[code] for code in codes]
 
 
 def is_default(pairs, row, side):
