@@ -273,6 +273,7 @@ def test_an_empty_bidix_can_be_merged_into(export, original):
         ({"fra": "words.dix"}, [], "in no pair"),
         ({"ita": "apertium-por.por.dix"}, [], "monodix of por, not of ita"),
         ({}, ["words.dix"], "does not say its languages"),
+        ({}, ["apertium-it-pt.it.dix"], "monolingual"),
         ({}, ["spa-por.dix"], "add that pair"),
         ({}, ["ita-por.dix", "por-ita.dix"], "same pair"),
     ],

@@ -54,6 +54,8 @@ class ApertiumFiles:
             if named and named != language and (language, named) in both_ways:
                 raise InputError(path, f"its name says that it is the monodix of {named}, not of {language}")
         for path in self.merge_into:
+            if MONOLINGUAL_NAME.fullmatch(path.name):
+                raise InputError(path, "it is a monolingual dictionary; merge into the pair's bilingual one")
             if not (languages := languages_in_name(path)):
                 raise InputError(path, "its name does not say its languages; name it like apertium-ita-por.ita-por.dix")
             if not any(path in files.merge_into for files in served):

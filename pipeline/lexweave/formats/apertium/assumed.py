@@ -87,5 +87,5 @@ def _assumed(tags: Tags, partner: Tags, genders: tuple[str, ...], is_open: bool)
     if tags[:1] in _AGREEING and number_of(partner) and not number_of(tags) and UNDETERMINED_NUMBER not in tags:
         tags = (*tags, UNDETERMINED_NUMBER)
     values = {UNDETERMINED_GENDER: genders, UNDETERMINED_NUMBER: NUMBERS[:2]}
-    cells = product(*((tag,) if tag in partner else values.get(tag, (tag,)) for tag in tags))
+    cells = product(*((tag,) if tag in partner else values.pop(tag, (tag,)) for tag in tags))
     return Inflection(frozenset(tuple(filter(None, cell)) for cell in cells), frozenset({tags}))

@@ -22,15 +22,14 @@ from lexweave.formats.apertium.strings import (
     Rule,
     Tags,
     directions_of,
+    key_of,
     sides,
-    spelling_of,
     text_and_tags,
     without_parameters,
 )
 from lexweave.formats.limits import PAIR_COST
 from lexweave.formats.xml.reading import Document, Element
 from lexweave.text.columns import strings
-from lexweave.text.spelling import normalise
 
 _VARIANTS = ("v", "vl", "vr")
 _NOTHING = r"[^\s\S]"  # a pattern that no text matches
@@ -49,7 +48,7 @@ class Bidix:
         self.path = path
         self.symbols: set[str] = set()  # those that are declared
         self.variant_attributes: set[str] = set()
-        self.paradigms: dict[str, list[Rule]] = {}  # with the entries that only add tags
+        self.paradigms: dict[str, list[Rule]] = {}  # empty if one adds more than tags
         self.listings: dict[tuple[str, str, Tags, Tags], Listing] = defaultdict(lambda: Listing([], []))
         self._pairs: set[tuple[str, str, Tags]] = set()
         self._words: tuple[set[tuple[str, Tags]], ...] = set(), set()
@@ -98,8 +97,9 @@ class Bidix:
             self.symbols.add(name)
         elif record.tag == "pardef":
             self._expander.close(name)
-            endings = ((text_and_tags(a), text_and_tags(b), ways) for a, b, ways in self._expander.expansions[name])
-            self.paradigms[name] = [Rule(a[1], b[1], ways) for a, b, ways in endings if a and b and not a[0] + b[0]]
+            endings = [(text_and_tags(a), text_and_tags(b), ways) for a, b, ways in self._expander.expansions[name]]
+            rules = [Rule(a[1], b[1], ways) for a, b, ways in endings if a and b and not a[0] + b[0]]
+            self.paradigms[name] = rules if len(rules) == len(endings) else []
         elif parent.tag == "pardef":
             self._expander.add_entry(record)
             for side in (0, 1):
@@ -119,10 +119,12 @@ class Bidix:
                     word = text_and_tags(text) or (lemma, (tags.partition(SYMBOL_END)[0],))
                     self._words[side].add((_key(word[0]), word[1][:1]))
         self.variant_attributes.update(filter(entry.get, _VARIANTS))
-        for key, rules in distinct_pairs(expansions or ()).items():
+        pairs = distinct_pairs(expansions or ())
+        plain = active and len({key[:2] for key in pairs}) == 1
+        for key, rules in pairs.items():
             self._document.allowance.spend(PAIR_COST + len(key[0]) + len(key[1]), entry.sourceline)
             self._pairs.add((_key(key[0]), _key(key[1]), key[2]))
-            if active and (line := _line(entry, key[:2])):
+            if plain and (line := _line(entry, key[:2])):
                 self.listings[key].lines.append(line)
                 self.listings[key].rules.extend(rules)
 
@@ -149,7 +151,7 @@ def _literal(text: str) -> str:
 
 
 def _key(lemma: str) -> str:
-    return normalise(spelling_of(without_parameters(lemma))).lower()
+    return key_of(lemma).lower()
 
 
 def _line(entry: Element, lemmas: tuple[str, str]) -> Line | None:

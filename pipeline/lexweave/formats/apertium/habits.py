@@ -13,7 +13,7 @@ from lexweave.formats.apertium.inflection import ANALYSED, GENERATED, Analyses, 
 from lexweave.formats.apertium.markup import Line, restricted
 from lexweave.formats.apertium.monodix import Monodix
 from lexweave.formats.apertium.pairs import summary
-from lexweave.formats.apertium.strings import BOTH_WAYS, Rule, Tags, shared_start, spelling_of
+from lexweave.formats.apertium.strings import BOTH_WAYS, Rule, Tags, key_of, shared_start
 
 _DEFAULTS = {UNDETERMINED_GENDER: "m", UNDETERMINED_NUMBER: "sg"}
 _TRIED = 3  # of the ways in which the bidix writes one kind of pair
@@ -74,7 +74,7 @@ class Habits:
 
 
 def _analyses(monodix: Monodix, lemma: str, tags: Tags) -> Analyses:
-    words = monodix.get(spelling_of(lemma), ())
+    words = monodix.get(key_of(lemma), ())
     return next((word.analyses for word in words if (word.lemma, word.symbol) == (lemma, *tags[:1])), frozenset())
 
 

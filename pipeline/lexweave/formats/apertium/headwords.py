@@ -9,7 +9,7 @@ from lexweave.dictionary.symbols import POS_SYMBOLS, UNDETERMINED_GENDER
 from lexweave.formats.apertium.candidates import Candidate, Side
 from lexweave.formats.apertium.inflection import Analyses, class_of, degree_of, gender_of, inflection_of
 from lexweave.formats.apertium.monodix import Headword, Monodix
-from lexweave.formats.apertium.strings import Tags, shared_start
+from lexweave.formats.apertium.strings import Tags, key_of, shared_start
 from lexweave.text.pos import word_class
 
 
@@ -59,7 +59,7 @@ def _options(word: Side, partner: Side, monodix: Monodix | None) -> list[Side]:
 
     fitting = (
         headword
-        for headword in monodix.get(word.spelling, ())
+        for headword in monodix.get(key_of(word.spelling), ())
         if not wanted or (headword.symbol,) == word.tags[:1] or class_of((headword.symbol,)) == wanted
     )
     return [

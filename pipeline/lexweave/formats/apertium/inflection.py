@@ -59,6 +59,6 @@ def _cell(tags: Tags, alone: bool) -> Cell:
     end = count_lexical(tags)
     if class_of(tags[:1]) == "verb":
         return tags[:end]
-    if ends := [place + 1 for place, tag in enumerate(tags) if tag in GENDERS or tag in NUMBERS]:
+    if ends := [tags.index(tag, 1) + 1 for tag in (gender_of(tags), number_of(tags)) if tag]:
         return tags[: max(end, *ends)]
     return tags if alone else tags[:end] + tuple(takewhile({POSITIVE, *DEGREES}.__contains__, tags[end:]))

@@ -7,6 +7,7 @@ from collections.abc import Iterable
 from itertools import islice
 from pathlib import Path
 
+from lexweave.errors import InputError
 from lexweave.formats.apertium.markup import NO_GAPS
 from lexweave.formats.streams import open_binary
 
@@ -27,7 +28,10 @@ class Layout:
             data = stream.read()
         declared = _DECLARED_ENCODING.match(data)
         self._encoding = declared[1].decode() if declared else json.detect_encoding(data)
-        self._text = data.decode(self._encoding)
+        try:
+            self._text = data.decode(self._encoding)
+        except (LookupError, UnicodeError):
+            raise InputError(path, f"it cannot be copied as {self._encoding}; save it as UTF-8") from None
         # With comments blanked out, every tag that a search finds is a real one, at its place in the text.
         self._markup = _NOT_MARKUP.sub(lambda match: " " * len(match[0]), self._text)
         self._newline = "\r\n" if "\r\n" in self._text.partition("\n")[0] + "\n" else "\n"

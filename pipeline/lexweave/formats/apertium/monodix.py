@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 from lexweave.dictionary.symbols import UNDETERMINED_GENDER, UNDETERMINED_NUMBER
 from lexweave.errors import InputError
-from lexweave.formats.apertium.inflection import GENERATED, Analyses
+from lexweave.formats.apertium.inflection import GENERATED, Analyses, inflection_of
 from lexweave.formats.apertium.paradigms import MAX_EXPANSIONS, check_length, undefined_paradigm
 from lexweave.formats.apertium.strings import (
     BOTH_WAYS,
@@ -25,14 +25,15 @@ from lexweave.formats.apertium.strings import (
     TEXT_PARAMETER,
     Tags,
     directions_of,
+    key_of,
     sides,
-    spelling_of,
     text_and_tags,
     without_parameters,
 )
 from lexweave.formats.limits import MAX_CELL, PAIR_COST
 from lexweave.formats.xml.reading import Document, Element
-from lexweave.text.spelling import normalise
+
+MAX_CELLS = 500
 
 # An analysis with one of these is a piece of a compound, or only takes up what transfer rules left undecided.
 _NOT_A_WORD = frozenset({"compound-only-L", "cmp", "cmp-split", UNDETERMINED_GENDER, UNDETERMINED_NUMBER})
@@ -53,7 +54,7 @@ class Headword(NamedTuple):
     ending: str = ""  # what that paradigm adds to the lemma
 
 
-Monodix = dict[str, list[Headword]]  # by spelling
+Monodix = dict[str, list[Headword]]  # by `key_of`
 
 
 def read_monodix(path: Path) -> Monodix:
@@ -65,7 +66,10 @@ def read_monodix(path: Path) -> Monodix:
         raise InputError(path, "it is not a monolingual dictionary; give one such as apertium-ita.ita.dix")
     monodix: Monodix = defaultdict(list)
     for word in reader.words.values():
-        monodix[normalise(spelling_of(word.lemma))].append(word)
+        if len(word.analyses) > MAX_CELLS and max(map(len, inflection_of(word.analyses))) > MAX_CELLS:
+            problem = f"{word.lemma[:80]!r} has over {MAX_CELLS} combinations of tags up to its gender and number"
+            raise InputError(path, f"{problem}, which is the limit; remove the entry")
+        monodix[key_of(word.lemma)].append(word)
     return dict(monodix)
 
 

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from lexweave.dictionary.symbols import without_numbering
 from lexweave.formats.xml.reading import Element
+from lexweave.text.spelling import normalise
 
 # Markup inside a string, in characters that no XML text can hold. A symbol is SYMBOL, its name, then SYMBOL_END.
 SYMBOL, SYMBOL_END, GROUP, JOIN, PATTERN, TEXT_PARAMETER, SYMBOL_PARAMETER = "\x01\x02\x03\x04\x05\x06\x07"
@@ -118,6 +119,11 @@ def lemma_of(spelling: str, form: str | None) -> str:
     if lemma.count("#") > spelling.count("#"):
         lemma = GROUP.join(lemma.rsplit("#", 1))
     return lemma if "<" in spelling else re.sub(r"<([^<>]+)>", f"{SYMBOL}\\1{SYMBOL_END}", lemma)
+
+
+def key_of(lemma: str) -> str:
+    """Equal for the lemmas and the spellings of one word, whichever apostrophe they have."""
+    return normalise(spelling_of(without_parameters(lemma))).replace("\u2019", "'")
 
 
 def spelling_of(lemma: str, numbered: bool = True) -> str:
