@@ -156,7 +156,10 @@ def _survey(context: Context, accept: bool, workers: Workers | None, progress: P
 
 def _settings(plan: Plan) -> dict[str, Any]:
     lists = {"pairs": plan.pairs, "formats": sorted(set(plan.formats))}
-    return lists | asdict(plan.settings) | {"threshold": plan.settings.cut} | asdict(plan.filters) | export_record(plan)
+    thresholds = {"threshold": plan.settings.cut}
+    if plan.settings.first_choice_cut != plan.settings.cut:
+        thresholds["first_choice_threshold"] = plan.settings.first_choice_cut
+    return lists | asdict(plan.settings) | thresholds | asdict(plan.filters) | export_record(plan)
 
 
 def _is_held(job: _Update, last: Release) -> bool:
@@ -264,7 +267,7 @@ def _quality(job: _Update) -> Quality | None:
     before = job.last.manifest.quality if job.last else None
     if job.last and job.causes.keys() <= {VERDICTS}:  # verdicts play no part in it
         return before
-    if before and job.causes.keys() & {VERSION, *asdict(job.plan.settings)}:
+    if before and job.causes.keys() & {VERSION, "first_choice_threshold", *asdict(job.plan.settings)}:
         before = before.model_copy(update={"best_f1": 0.0})
     return measure_quality(job.pipeline, [done.pair for done in job.result.pairs], before)
 
