@@ -88,7 +88,7 @@ def write_bidix(dictionary: Dictionary, languages: tuple[str, str], path: Path, 
         copy = path.with_name(f"{path.stem if order == languages else '-'.join(order)}.merged.dix")
         added = merge(candidates, monodixes, dictionary.credits, original, copy, flipped=order != languages)
         written.files.append(copy.name)
-        written.notes.append(f"{copy.name} is {original.name} with {added:,} more pair{'s' * (added != 1)}")
+        written.notes.append(f"{copy.name} is {original.name} with {added:,} of the {len(offered):,} entries added")
     return written
 
 

@@ -26,7 +26,7 @@ def merge(
     copy: Path,
     flipped: bool,
 ) -> int:
-    """Returns the number of pairs added. If `flipped`, the bidix has the candidates' right words on its left."""
+    """Returns how many candidates were added. If `flipped`, the bidix has the candidates' right words on its left."""
     bidix, step = Bidix(original), -1 if flipped else 1
     new = [candidate for candidate in candidates if not bidix.lists(*candidate.sides[::step])]
     taken = [bidix.translated(new, side, side ^ flipped) for side in (0, 1)]
