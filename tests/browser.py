@@ -1,4 +1,4 @@
-"""Fixtures that drive the Chromium on PATH. A test module takes them with
+"""Fixtures that drive the browsers on PATH. A test module takes them with
 
 from browser import browser, page  # noqa: F401
 """
@@ -7,6 +7,7 @@ import os
 import shutil
 
 import pytest
+from marionette_driver.marionette import Marionette
 from playwright.sync_api import sync_playwright
 
 # Chromium's own traffic (updates, sync) would slow the tests and has nothing to do with the page.
@@ -45,3 +46,15 @@ def page(browser):
     yield tab
     context.close()
     assert not faults
+
+
+@pytest.fixture
+def firefox(tmp_path):
+    """A stock Firefox, which Playwright cannot drive."""
+    program = os.path.realpath(installed("firefox-esr", "firefox"))
+    driver = Marionette(bin=program, port=0, headless=True, gecko_log=str(tmp_path), workspace=str(tmp_path))
+    try:
+        driver.start_session()
+        yield driver
+    finally:
+        driver.cleanup()

@@ -6,14 +6,17 @@ from itertools import combinations
 import pytest
 
 import lexweave
-from browser import browser, page  # noqa: F401
+from browser import (  # noqa: F401
+    browser,
+    firefox,
+    page,
+)
 from lexweave.evaluation.model import SourceFacts
 from lexweave.evaluation.sample import sample_folder
 from lexweave.report.evaluation import write_evaluation_report
 from lexweave.report.language_ring import MOST_DRAWN
 from report import pages
 from report.pages import AWKWARD, BREAKOUT, assert_nothing_is_cut_off, assert_whole_in_firefox, in_every_layout, rows
-from review.test_firefox import firefox  # noqa: F401
 from sample_rows import sample_rows, write_rows
 
 

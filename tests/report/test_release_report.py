@@ -2,9 +2,12 @@
 import json
 from pathlib import Path
 
-from browser import browser, page  # noqa: F401
+from browser import (  # noqa: F401
+    browser,
+    firefox,
+    page,
+)
 from report.pages import AWKWARD, assert_nothing_is_cut_off, assert_whole_in_firefox, in_every_layout, rows, show
-from review.test_firefox import firefox  # noqa: F401
 from small_projects import SIZE, edit_project, pair, word, write_source, write_sources
 
 

@@ -1,29 +1,15 @@
-"""The page's main paths in a stock Firefox, which Playwright cannot drive."""
+"""The page's main paths in Firefox."""
 
-import os
 import time
 
-import pytest
 from marionette_driver import Wait
 from marionette_driver.keys import Keys
-from marionette_driver.marionette import Marionette
 
-from browser import installed
+from browser import firefox  # noqa: F401
 from lexweave.project.verdicts import read_notes, read_verdicts
 
 
-@pytest.fixture
-def firefox(tmp_path):
-    program = os.path.realpath(installed("firefox-esr", "firefox"))
-    driver = Marionette(bin=program, port=0, headless=True, gecko_log=str(tmp_path), workspace=str(tmp_path))
-    try:
-        driver.start_session()
-        yield driver
-    finally:
-        driver.cleanup()
-
-
-def test_a_word_and_a_spot_check_are_reviewed(firefox, server):
+def test_a_word_and_a_spot_check_are_reviewed(firefox, server):  # noqa: F811
     def find(selector):
         return firefox.find_element("css selector", selector)
 

@@ -72,3 +72,12 @@ def test_a_verdict_in_an_older_spelling_is_shown_and_can_be_cleared(server):
     assert words(review, "rejected") == {"l’eau": ["水"]}
     review.edit("l’eau", {"水": None}, {})
     assert not read_verdicts(review.verdicts)
+
+
+def test_a_word_and_a_pair_without_a_verdict_take_notes(server):
+    review = server.review
+    review.edit("كتاب", {}, {"": "ask about the plural", "书": "=usual"})
+    entry = review.word("كتاب")
+    assert entry["note"] == "ask about the plural"
+    assert [(pair["note"], pair["accepted"]) for pair in entry["pairs"] if pair["note"]] == [("=usual", None)]
+    assert words(review, "noted") == {"كتاب": ["书"]}

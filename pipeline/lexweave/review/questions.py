@@ -70,6 +70,8 @@ class Questions:
         places = np.flatnonzero(outcome.passes & ~outcome.listed[: len(outcome.passes)])
         source, kept, confidence = outcome.words[0] - view.source.start, outcome.favoured, outcome.confidence
         doubts, frequency = doubt(confidence, kept), self._counts[source] * (kept | (confidence >= PLAUSIBLE))
+        if outcome.one_to_one:  # a likely pair that lost to a likelier one was dropped on purpose
+            doubts[~kept & (confidence >= outcome.thresholds)] = 0
         places = places[np.lexsort((-priority(source[places], doubts[places]), -frequency[places]))]
         self._source, self._target = source[places], outcome.words[1][places] - view.target.start
         self._basis = outcome.scored.basis[places]

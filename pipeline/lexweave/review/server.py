@@ -4,6 +4,7 @@ A request must name this server as its Host (against DNS rebinding) and come fro
 also take a token, which the page reads from the fragment of its address and no other page can know.
 """
 
+import os
 import secrets
 import socket
 from collections.abc import Callable
@@ -44,8 +45,9 @@ class ReviewServer(ThreadedWSGIServer):
         """Port 0 is any free one."""
         try:  # Werkzeug's own socket would exit on a failure, and on Windows let another program take the port
             listener = socket.create_server((LOOPBACK, port))
-        except OSError:
-            raise LexweaveError(f"cannot listen on port {port}; choose another --port") from None
+        except OSError as error:
+            reason = os.strerror(error.errno or 0)
+            raise LexweaveError(f"cannot listen on port {port}: {reason}; choose another --port") from None
         with listener:
             self.review, self.token, port = review, secrets.token_urlsafe(24), listener.getsockname()[1]
             super().__init__(LOOPBACK, port, _application(review, port, self.token), _Handler, fd=listener.fileno())
