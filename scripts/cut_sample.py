@@ -1,4 +1,4 @@
-"""Cut the demo's sample from Debian 12's packages: python scripts/cut_sample.py data/sample
+"""Cut the sample from Debian 12's packages: python scripts/cut_sample.py data/sample
 
 The cut grows from Catalan words through the Catalan dictionaries alone. No other dictionary has a say in which
 words are kept, so any of them can be held out fairly.

@@ -33,6 +33,12 @@ def test_every_file_of_the_sample_is_credited_with_its_size():
     assert 0 < sum(path.stat().st_size for path in sample_folder().iterdir()) < 2_000_000
 
 
+def test_every_file_of_the_demo_is_credited():
+    credit, files = (PROJECT / "data/README.md").read_text("utf-8"), list(sample_folder("demo").rglob("*.gz"))
+    assert all(f"`{path.name.removesuffix('.tsv.gz')}`" in credit.partition("## `sample/`")[0] for path in files)
+    assert 0 < sum(path.stat().st_size for path in files) < 1_000_000
+
+
 def test_generated_copies_are_interlinked_and_keep_every_degree(tmp_path):
     real, made = word_graph(sample_folder()), generate(tmp_path, "--times", "3")
     assert Counter(dict(made.degree).values()) == Counter(3 * list(dict(real.degree).values()))

@@ -1,13 +1,15 @@
 import re
 import socket
+from collections import defaultdict
 
 from typer.testing import CliRunner
 
+import lexweave
 from lexweave.cli.app import app
-from sample_rows import sample_rows
+from lexweave.evaluation.sample import sample_folder
 
 
-def test_the_demo_shows_pairs_scores_and_credit_without_a_network_or_a_write(tmp_path, monkeypatch):
+def test_the_demo_shows_senses_mistakes_scores_and_credit_without_a_network_or_a_write(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setattr(socket, "socket", None)
     (tmp_path / "outputs").mkdir()
@@ -15,13 +17,20 @@ def test_the_demo_shows_pairs_scores_and_credit_without_a_network_or_a_write(tmp
     shown = CliRunner().invoke(app, ["demo"], catch_exceptions=False).stdout
     assert (sorted(tmp_path.rglob("*")), own.read_text()) == ([own.parent, own], "mine")
 
-    rows = [re.split(r"  +", line) for line in shown.splitlines()]
-    through_catalan = [row for row in rows if len(row) == 5 and " (cat)" in row[4]]
-    english, french = ({(row[0], row[3]) for row in part} for part in sample_rows("cat-eng", "cat-fra").values())
-    assert len(through_catalan) >= 5
-    for source, target, _, _, pivots in through_catalan:
-        pivot = pivots.partition(" (cat)")[0]
-        assert (pivot, source) in english and (pivot, target) in french
-    f1 = {row[0]: float(row[3]) for row in rows if row[0] in ("lexweave", "plain pivoting", "OTIC")}
-    assert len(f1) == 3 and f1["lexweave"] > f1["OTIC"] > 0.5
-    assert "Apertium" in shown and "CC BY-SA" in shown
+    entries, linked = lexweave.read(sample_folder("demo") / "dictionaries"), defaultdict(set)
+    assert not any({*pair} == {"eng", "fra"} for pair in zip(entries.source_lang, entries.target_lang, strict=True))
+    for source, target in zip(entries.source, entries.target, strict=True):
+        linked[source].add(target)
+        linked[target].add(source)
+    words = re.findall(r"^(\w+)\n((?:  \d\. .*\n)+)  Plain pivoting adds (.*)", shown, re.MULTILINE)
+    assert len(words) == 5 and sum("2. " in senses for _, senses, _ in words) >= 3
+    for word, senses, added in words:
+        assert any(
+            definition in senses for definition in entries.definition[entries.source == word].dropna() if definition
+        )
+        mistakes = re.findall(r"(?:such as|,) ([^,]+?) \(via (.+?)\)", added.replace(", such", " such"))
+        assert mistakes and all({word, target} <= linked[pivot] for target, pivot in mistakes)
+    table = [re.split(r"  +", line) for line in shown.partition("Held-out score")[2].splitlines()]
+    rows_right = {row[0]: float(row[2]) for row in table if row[0] in ("lexweave", "plain pivoting", "OTIC")}
+    assert rows_right["lexweave"] > rows_right["OTIC"] > rows_right["plain pivoting"]
+    assert "Wiktionary" in shown and "CC BY-SA" in shown

@@ -150,6 +150,10 @@ def test_the_signature_names_what_changed_and_ignores_threads_and_file_names(row
     assert evaluate("all.tsv --pair eng-spa --threads 3") | {"sources": first["sources"]} == first
     write_rows(tmp_path / "extra" / "cat-eng.tsv", [("nou", "brand new")])
     assert changed("in hidden extra --pair eng-spa --threshold 0.6") == {"graph", "threshold"}
+    assert (
+        evaluate(f"in hidden --pair eng-spa --threshold {first['scores']['threshold']}")["signature"]
+        != first["signature"]
+    )
     assert changed("in hidden --pair eng-spa --match-pos") == {"match_pos", "gold"}
     assert changed("in hidden --pair eng-spa --share 0.5") == {"split", "graph", "gold"}
 

@@ -6,11 +6,7 @@ from itertools import combinations
 import pytest
 
 import lexweave
-from browser import (  # noqa: F401
-    browser,
-    firefox,
-    page,
-)
+from browser import browser, firefox, page  # noqa: F401
 from lexweave.evaluation.model import SourceFacts
 from lexweave.evaluation.sample import sample_folder
 from lexweave.report.evaluation import write_evaluation_report
@@ -72,11 +68,8 @@ def test_it_names_the_golds_and_marks_the_hidden_source(show, result):
 
 def test_the_threshold_for_a_precision_can_be_looked_up(show, result):
     page = show(result)
-    table = [
-        {name: float(cell.replace(",", "")) for name, cell in row.items()} for row in rows(page, ".thresholds tbody tr")
-    ]
-    first = next(row for row in table if row["precision"] >= 0.95)
-    assert page.locator(".tile", has_text="95% precision").locator("b").inner_text() == str(first["threshold"])
+    first = next(row for row in rows(page, ".thresholds tbody tr")[1:] if float(row["precision"]) >= 0.95)
+    assert float(page.locator(".tile", has_text="95% precision").locator("b").inner_text()) == float(first["threshold"])
     (own,) = rows(page, ".thresholds .marked")
     assert (own["pairs"], own["recall"]) == (f"{result.scores.kept:,}", f"{result.scores.recall:.3f}")
 

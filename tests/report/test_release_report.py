@@ -2,13 +2,9 @@
 import json
 from pathlib import Path
 
-from browser import (  # noqa: F401
-    browser,
-    firefox,
-    page,
-)
+from browser import browser, firefox, page  # noqa: F401
 from report.pages import AWKWARD, assert_nothing_is_cut_off, assert_whole_in_firefox, in_every_layout, rows, show
-from small_projects import SIZE, edit_project, pair, word, write_source, write_sources
+from small_projects import SIZE, edit_project, kept, pair, word, write_source, write_sources
 
 
 def report(page, number):
@@ -83,7 +79,9 @@ def test_awkward_words_stay_text_and_no_table_is_cut_off(page, project, lexweave
     for text in AWKWARD:
         lexweave("accept", "eng-fra", text, "maison")
     lexweave("update")
-    assert {row["source"] for row in rows(report(page, 2), ".changes tbody tr")} >= set(AWKWARD)
+    accepted = {source for source, target in kept() if target == "maison"}
+    assert len(accepted) == len(AWKWARD)
+    assert {row["source"] for row in rows(report(page, 2), ".changes tbody tr")} >= accepted
     assert_nothing_is_cut_off(page, width, media)
 
 

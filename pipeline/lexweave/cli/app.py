@@ -8,7 +8,6 @@ from typing import Any
 import typer
 from typer.core import TyperGroup
 
-from lexweave.cli.process import launch as launch
 from lexweave.cli.terminal import complain
 from lexweave.errors import LexweaveError
 

@@ -2,44 +2,51 @@
 
 import shlex
 
+from lexweave.cli.bars import shown_progress
 from lexweave.cli.terminal import say, say_table
+from lexweave.evaluation import demo as showing
 from lexweave.evaluation.model import METHOD_NAMES
+from lexweave.evaluation.sample import sample_folder
 
-CREDIT = """\
-The sample is cut from the dictionaries of Apertium's contributors (GPL 2 and 3), and from FreeDict's French-Italian,
-by Wiktionary's contributors through DBnary and WikDict (CC BY-SA 3.0). data/README.md, which is installed with
-lexweave's licences, gives the full credit."""
+INTRODUCTION = """
+lexweave has just inferred English-French from {dictionaries} dictionaries that join the two languages to Bulgarian,
+Finnish, Greek, Japanese and Polish. None of them is English-French.
+
+The obvious way, plain pivoting, pairs any two words that share a translation. It goes wrong when the shared word has
+several meanings. Here are some common nouns as lexweave writes them: sense by sense, the usual translation first."""
+
+SCORE = """
+Held-out score on {words} common nouns, against FreeDict's English-French dictionary, which no method saw. It lists only
+the main translations, so many right rows count as wrong. Pivoting's first answer is just the first in the alphabet.
+OTIC is the classic improvement on pivoting.
+"""
+
+CREDIT = """
+The dictionaries are by Wiktionary's contributors, through DBnary and WikDict (CC BY-SA 3.0), and FreeDict's (GPL 2+).
+data/README.md, which is installed with lexweave's licences, has the full credit and the rules that chose these words.
+"""
+
+MEASURES = {"first_right": "first answer right", "rows_right": "rows right", "recall": "translations found"}
 
 
 def demo() -> None:
-    """Infer English-French from a small sample, and score a held-out pair. Needs no network and writes no output."""
-    from lexweave.cli.bars import shown_progress
-    from lexweave.evaluation.demo import HELD_OUT, INFERRED
-    from lexweave.evaluation.demo import demo as run_demo
-    from lexweave.evaluation.sample import sample_folder
-
+    """Infer English-French from a small sample, beside plain pivoting. Needs no network and writes no output."""
     with shown_progress() as progress:
-        shown = run_demo(progress)
-    say(f"\n{shown.dictionaries} small dictionaries, none of them {INFERRED}, give {shown.pairs:,} new pairs.")
-    say("Here are the surest of those that look unalike, and of those that no single pivot joins:\n")
-    rows = [
-        (
-            example.source,
-            example.target,
-            example.pos,
-            f"{example.confidence:.3f}",
-            ", ".join(f"{word} ({language})" for language, word in example.pivots[:3]) or example.basis,
-        )
-        for example in shown.examples
-    ]
-    say_table(("English", "French", "part of speech", "confidence", "through"), rows)
+        shown = showing.demo(progress)
+    say(INTRODUCTION.format(dictionaries=shown.dictionaries))
+    for word in shown.words:
+        say(f"\n{word.word}")
+        for number, (definition, translations) in enumerate(word.senses, 1):
+            say(f"  {number}. {', '.join(translations):<22} {definition}".rstrip())
+        mistakes = ", ".join(f"{target} (via {pivot})" for target, pivot in word.mistakes)
+        say(f"  Plain pivoting adds {word.dropped} more" + (f", such as {mistakes}." if mistakes else "."))
     result = shown.evaluation
-    say(f"\nHeld-out score: {HELD_OUT} ({result.gold_pairs:,} pairs) is hidden, and inferred from the others.\n")
-    scores = [
-        (METHOD_NAMES[system.method], *(f"{value:.3f}" for value in (system.precision, system.recall, system.f1)))
-        for system in (result.scores, *result.baselines.values())
+    say(SCORE.format(words=result.judged_words))
+    rows = [
+        (METHOD_NAMES[method.method], *(f"{getattr(method, name):.3f}" for name in MEASURES), f"{method.rows:,}")
+        for method in (result.scores, *result.baselines.values())
     ]
-    say_table(("", "precision", "recall", "F1"), scores)
-    say("\nEvery word of the sample has a Catalan translation, so recall is higher here than on whole dictionaries.")
-    say(f"\n{CREDIT}\n")
-    say(f"To write the whole dictionary: lexweave run {shlex.quote(str(sample_folder()))} --pair {INFERRED}")
+    say_table(("", *MEASURES.values(), "rows"), rows)
+    say(CREDIT)
+    say("Next, write a whole dictionary from another sample, or from a folder of your own:\n")
+    say(f"  lexweave run {shlex.quote(str(sample_folder()))} --pair {showing.PAIR}")

@@ -23,7 +23,7 @@ from lexweave.evaluation.model import (
     Evaluation,
 )
 from lexweave.project.pairs import named_pair
-from lexweave.project.plan import Plan, sources_under
+from lexweave.project.plan import Plan, plan_for
 from lexweave.project.settings import Settings
 from lexweave.report.evaluation import report_path, write_evaluation_report
 from lexweave.store.workspace import DEFAULT_WORKSPACE
@@ -57,7 +57,7 @@ def evaluate(
 ) -> None:
     """Hide a dictionary, infer it again, and score the result beside plain pivoting and OTIC."""
     name, golds = evaluating.only_pair(pairs), list(map(gold_file, gold or ()))
-    plan = Plan(sources_under(paths, options), settings=Settings(**settings))
+    plan = plan_for(paths, options, Plan(settings=Settings(**settings)))
     report = report_path(report or workspace / f"{named_pair(name).name}.evaluation.html")
     destination = output_file(report, [*(source.path for source in plan.sources), *(gold or ())])
     with workers as pool, shown_progress() as progress:

@@ -84,7 +84,7 @@ def _best_linked(words: set[str], entries: pa.Table, language: str) -> set[str]:
         rows = entries.select([side, other, f"{other}_lang"]).filter(is_language(entries, side, language))
         links.update(_tuples(rows.columns))
     translations = Counter(link[0] for link in links)
-    return set(sorted(words, key=lambda word: (-translations[spelling_of(word)], word))[:EVERYDAY])
+    return set(sorted(words, key=lambda word: (-translations[word.partition("\t")[0]], word))[:EVERYDAY])
 
 
 def vocabulary(entries: pa.Table, language: str, match_pos: bool = False) -> set[str]:
@@ -98,14 +98,14 @@ def vocabulary(entries: pa.Table, language: str, match_pos: bool = False) -> set
     return words
 
 
-def answers_of(entries: pa.Table, gold: Gold) -> Answers:
-    """A pair that has several rows counts once, at its highest confidence."""
+def answers_of(entries: pa.Table, gold: Gold, column: str = "confidence") -> Answers:
+    """A pair that has several rows counts once, at its highest value in the column."""
     answers: Answers = {}
-    for row, confidence in zip(_rows(entries), entries["confidence"].to_pylist(), strict=True):
+    for row, value in zip(_rows(entries), entries[column].to_pylist(), strict=True):
         left, left_pos, right, right_pos = row
         pair = _word(left, left_pos, gold.match_pos), _word(right, right_pos, gold.match_pos)
         if pair in gold.pairs or (left, right) not in gold.untagged:
-            answers[pair] = max(confidence, answers.get(pair, 0.0))
+            answers[pair] = max(value, answers.get(pair, 0))
     return answers
 
 
@@ -123,7 +123,3 @@ def _tuples(columns: Iterable[pa.ChunkedArray]) -> Iterator[tuple[str, ...]]:
 
 def _word(spelling: str, pos: str, match_pos: bool) -> str:
     return f"{spelling}\t{pos}" if match_pos else spelling
-
-
-def spelling_of(word: str) -> str:
-    return word.partition("\t")[0]

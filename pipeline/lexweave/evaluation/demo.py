@@ -1,68 +1,102 @@
-"""A first look at lexweave on the sample, all in memory."""
+"""A first look at lexweave, all in memory. Rules choose what is shown, and data/README.md gives them."""
 
-from collections.abc import Iterator
-from difflib import SequenceMatcher
-from itertools import islice
+from collections import Counter, defaultdict
+from dataclasses import replace
 from typing import Any, NamedTuple
 
+import pyarrow as pa
+from wordfreq import word_frequency
+
 from lexweave.evaluation.evaluate import evaluate
+from lexweave.evaluation.hold_out import gold_file
 from lexweave.evaluation.model import Evaluation
 from lexweave.evaluation.sample import sample_folder
-from lexweave.export.entries import count_pairs
+from lexweave.formats.registry import read_source
 from lexweave.graph.model import Graph
 from lexweave.progress import SILENT, Progress
 from lexweave.project.plan import Plan, sources_under
+from lexweave.project.settings import Settings
 from lexweave.workflow.run import pipeline_for
 
-INFERRED = "eng-fra"
-HELD_OUT = "eng-spa"
-SHOWN = {"pivot": 8, "longer paths": 2, "spelling or distant paths": 2}  # pairs of each basis
-UNLIKE = 0.4  # the most that the spellings of a shown pair with a pivot may have in common
+PAIR = "eng-fra"
+WORDS = 5
+MISTAKES = 3  # shown for each word
+HOPELESS = 0.05  # a pair of plain pivoting's is shown as a mistake only below this confidence
+
+Row = dict[str, Any]
 
 
-class Example(NamedTuple):
-    source: str
-    target: str
-    pos: str
-    confidence: float
-    basis: str
-    pivots: list[tuple[str, str]]  # language and spelling
+class ShownSense(NamedTuple):
+    definition: str
+    translations: list[str]
+
+
+class ShownWord(NamedTuple):
+    word: str
+    senses: list[ShownSense]
+    dropped: int  # of plain pivoting's translations
+    mistakes: list[tuple[str, str]]  # some of those, each with a pivot that led to it
 
 
 class Demo(NamedTuple):
     dictionaries: int
-    pairs: int
-    examples: list[Example]
+    words: list[ShownWord]
     evaluation: Evaluation
 
 
 def demo(progress: Progress = SILENT) -> Demo:
-    pipeline = pipeline_for(Plan(sources_under([sample_folder()])), progress=progress)
+    folder = sample_folder("demo")
+    answers = folder / f"{PAIR}.tsv.gz"
+    pipeline = pipeline_for(Plan(sources_under([folder / "dictionaries"])), progress=progress)
     pipeline.ingest()
-    (pair,) = pipeline.pairs([INFERRED])
+    (pair,) = pipeline.pairs([PAIR])
     pipeline.prepare(pair)
-    entries = pipeline.dictionary(pair).entries
-    rows = entries.to_pylist()
-    rows.sort(key=lambda row: (-row["confidence"], row["source"], row["target"]))
-    graph = pipeline.graph.value()
-    examples = [_example(row, graph) for basis, most in SHOWN.items() for row in islice(_telling(rows, basis), most)]
-    return Demo(len(pipeline.inputs), count_pairs(entries), examples, evaluate(pipeline, HELD_OUT))
+    kept = _nouns(pipeline.dictionary(pair).entries)
+    pivoted, doubtful = (
+        _nouns(pipeline.with_settings(settings).dictionary(pair).entries)
+        for settings in (Settings(method="pivot"), replace(pipeline.settings, threshold=HOPELESS))
+    )
+    shown = []
+    for word in _ambiguous(pipeline.entries(), set(read_source(answers).entries["source"].to_pylist())):
+        dropped = pivoted[word].keys() - kept[word].keys()
+        hopeless = sorted(dropped - doubtful[word].keys(), key=lambda target: (-word_frequency(target, "fr"), target))
+        mistakes = [(target, _pivot(pipeline.graph.value(), word, target)) for target in hopeless[:MISTAKES]]
+        shown.append(ShownWord(word, _senses(kept[word]), len(dropped), mistakes))
+    with progress.task("Scoring against a dictionary that was held out"):
+        silent = pipeline.with_settings(pipeline.settings)
+        return Demo(len(pipeline.inputs), shown, evaluate(silent, PAIR, golds=[gold_file(answers)]))
 
 
-def _telling(rows: list[dict[str, Any]], basis: str) -> Iterator[dict[str, Any]]:
-    """Each word's surest pair, unless anyone could guess it: through a pivot, it must not be a look-alike."""
-    seen = set()
-    for row in rows:
-        source, target = row["source"], row["target"]
-        if source not in seen and row["basis"] == basis:
-            likeness = SequenceMatcher(None, source.lower(), target.lower()).ratio()
-            if likeness < (UNLIKE if basis == "pivot" else 1):
-                yield row
-        seen.add(source)
+def _nouns(entries: pa.Table) -> dict[str, dict[str, Row]]:
+    """The rows of nouns, by source word and target word."""
+    rows: dict[str, dict[str, Row]] = defaultdict(dict)
+    for row in entries.to_pylist():
+        if row["source_pos"] == "noun":
+            rows[row["source"]][row["target"]] = row
+    return rows
 
 
-def _example(row: dict[str, Any], graph: Graph) -> Example:
-    words = (graph.find(row[f"{side}_lang"], row[side]) for side in ("source", "target"))
-    shared = set.intersection(*(set(graph.neighbours(word)) for word in words if word is not None))
-    pivots = [(graph.languages[graph.words.language[word]], graph.spelling_of(word)) for word in sorted(shared)]
-    return Example(row["source"], row["target"], row["source_pos"], row["confidence"], row["basis"], pivots)
+def _ambiguous(entries: pa.Table, headwords: set[str]) -> list[str]:
+    """The commonest nouns that have two or three senses which all the dictionaries from English translate."""
+    languages = defaultdict(set)
+    for row in entries.select(["source", "source_lang", "source_pos", "definition", "target_lang"]).to_pylist():
+        if (row["source_lang"], row["source_pos"]) == ("eng", "noun") and row["definition"]:
+            languages[row["source"], row["definition"]].add(row["target_lang"])
+    everywhere = set().union(*languages.values())
+    senses = Counter(word for (word, _), translated in languages.items() if translated == everywhere)
+    words = (word for word in headwords if senses[word] in (2, 3))
+    return sorted(words, key=lambda word: (-word_frequency(word, "en"), word))[:WORDS]
+
+
+def _senses(rows: dict[str, Row]) -> list[ShownSense]:
+    senses: dict[str, ShownSense] = {}
+    for target, row in rows.items():
+        senses.setdefault(row["sense"], ShownSense(row["definition"] or "", [])).translations.append(target)
+    return list(senses.values())
+
+
+def _pivot(graph: Graph, source: str, target: str) -> str:
+    words = graph.find("eng", source), graph.find("fra", target)
+    return graph.spelling_of(
+        min(set.intersection(*(set(graph.neighbours(w).tolist()) for w in words if w is not None)))
+    )

@@ -5,23 +5,24 @@ from collections.abc import Mapping, Sequence
 from dataclasses import asdict, replace
 
 import numpy as np
+import pyarrow as pa
 
 from lexweave.compiled import Array
-from lexweave.dictionary.filters import Filters
 from lexweave.errors import LexweaveError
-from lexweave.evaluation.answers import Gold, WordPair, answers_of, gold_standard, spelling_of
+from lexweave.evaluation.answers import Gold, WordPair, answers_of, gold_standard
 from lexweave.evaluation.bootstrap import RESAMPLES
 from lexweave.evaluation.confidence import THRESHOLDS
 from lexweave.evaluation.hold_out import GoldSource, HeldOut, hold_out
 from lexweave.evaluation.model import Evaluation, NothingToJudgeError
 from lexweave.evaluation.scoring import Output, compare, gold_facts
-from lexweave.export.entries import new_entries
+from lexweave.export.entries import pos_rows
 from lexweave.graph.languages import LanguageGraph
 from lexweave.graph.model import Graph
 from lexweave.graph.words import spellings_of
 from lexweave.project.pairs import ALL_PAIRS, Pair, named_pair, require_route
 from lexweave.project.settings import Settings
 from lexweave.store.checkpoints import json_digest
+from lexweave.text.columns import from_numpy
 from lexweave.version import __version__
 from lexweave.workflow.pipeline import NoCandidatesError, Pipeline
 
@@ -66,6 +67,8 @@ def evaluate(
     stages |= {"words": graph["words"], "links": graph["links"]}
     stages |= {"candidates": pipeline.propagate(pair).summary()["candidates"], "kept": scores.kept}
     shown_settings = asdict(settings) | {"threshold": settings.cut}
+    if pipeline.learns and settings.first_choice_cut != settings.cut:
+        shown_settings["first_choice_threshold"] = settings.first_choice_cut
     return Evaluation(
         pair=pair.name,
         languages=(pair.source, pair.target),
@@ -132,14 +135,16 @@ def _at_thresholds(pipeline: Pipeline, pair: Pair, gold: Gold) -> tuple[list[Wor
     """
     variants = (pipeline.with_settings(replace(pipeline.settings, threshold=cut)) for cut in THRESHOLDS)
     kept = np.array([variant.decide(pair).value().kept for variant in variants])
-    view, decided = pipeline.view(pair), pipeline.decide(pair).value()._replace(kept=np.asarray(kept.any(0)))
-    entries = new_entries(view, pipeline.score(pair).value(), decided, pair.flipped, (), Filters())
-    sides = (decided.target, decided.source) if pair.flipped else (decided.source, decided.target)
-    spelt = zip(*(spellings_of(view.graph, words[decided.kept]).to_pylist() for words in sides), strict=True)
-    place = dict(zip(spelt, np.flatnonzero(decided.kept).tolist(), strict=True))
-    pairs = list(answers_of(entries, gold))
-    kept = kept[:, [place[spelling_of(source), spelling_of(target)] for source, target in pairs]]
-    return pairs, dict(zip(THRESHOLDS, kept, strict=True))
+    view, scored = pipeline.view(pair), pipeline.score(pair).value()
+    places = np.flatnonzero(kept.any(0) & ~view.lists(scored.source, scored.target))
+    source, target = scored.source[places], scored.target[places]
+    if pair.flipped:
+        view, source, target = view.flipped(), target, source
+    row, source_pos, target_pos = pos_rows(view, source, target, scored.shared_pos[places])
+    columns = {"source": spellings_of(view.graph, source[row]), "target": spellings_of(view.graph, target[row])}
+    columns |= {"source_pos": source_pos, "target_pos": target_pos, "place": from_numpy(places[row])}
+    place_of = answers_of(pa.table(columns), gold, "place")
+    return list(place_of), dict(zip(THRESHOLDS, kept[:, np.fromiter(place_of.values(), np.int64)], strict=True))
 
 
 def _signature(graph: Graph, pair: Pair, split: str, settings: Mapping[str, object], gold: Gold) -> str:

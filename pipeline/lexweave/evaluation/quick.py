@@ -68,7 +68,8 @@ def quick_score(pipeline: Pipeline, source_lang: str, target_lang: str) -> Quick
         return None
     consistency = settings.consistency if pipeline.learns else "none"
     rulings, _ = rulings_in(graph, (source_lang, target_lang), ())
-    decided = decide(view, scored, model.tie_weights, rulings, settings.cut, consistency, settings.one_to_one, workers)
+    needed = np.where(scored.first_choice, settings.first_choice_cut, settings.cut)
+    decided = decide(view, scored, model.tie_weights, rulings, needed, consistency, settings.one_to_one, workers)
     own, baseline = counts((decided.source[decided.kept], decided.target[decided.kept])), counts(pivoted[:2])
     precision, recall, f1 = map(float, _measures(own.sum(0)))
     spread = interval(_measures(resampled_totals([own])[0])[2])

@@ -1,10 +1,9 @@
-"""Where the demo's dictionaries are."""
+"""Where the dictionaries that come with lexweave are."""
 
 from pathlib import Path
 
 
-def sample_folder() -> Path:
-    """A wheel carries the sample inside the package. A checkout keeps it in data/sample."""
+def sample_folder(name: str = "sample") -> Path:
+    """A wheel carries the folder inside the package. A checkout keeps it in data/."""
     package = Path(__file__).resolve().parents[1]
-    installed = package / "sample"
-    return installed if installed.is_dir() else package.parents[1] / "data" / "sample"
+    return package / name if (package / name).is_dir() else package.parents[1] / "data" / name

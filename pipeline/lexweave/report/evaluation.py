@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from lexweave.errors import InputError
-from lexweave.evaluation.model import MORE_GOLDS, WANTED_PRECISIONS, Evaluation, Point, SourceFacts
+from lexweave.evaluation.model import MORE_GOLDS, WANTED_PRECISIONS, Evaluation, Performance, Point, SourceFacts
 from lexweave.report.page import Row, write_page
 from lexweave.text.lists import some
 
@@ -34,7 +34,8 @@ def write_evaluation_report(path: Path, evaluation: Evaluation) -> None:
         evaluation=evaluation,
         hidden=some([source.name for source in evaluation.sources if source.hidden], _NAMED),
         golds=golds,
-        thresholds=[_threshold_row(point) for point in evaluation.scores.curve],
+        thresholds=[_threshold_row(point, point.threshold) for point in evaluation.scores.curve],
+        own_row=_threshold_row(evaluation.scores, "this run"),
         sources=sources,
         settings=[{"setting": name.replace("_", " "), "value": value} for name, value in evaluation.settings.items()],
         MORE_GOLDS=MORE_GOLDS,
@@ -46,7 +47,7 @@ def _hidden(source: SourceFacts) -> str:
     return "" if not source.hidden else "all" if source.hidden == source.entries else f"{source.hidden:,} entries"
 
 
-def _threshold_row(point: Point) -> Row:
+def _threshold_row(point: Point | Performance, threshold: float | str) -> Row:
     shares = {"precision": point.precision, "recall": point.recall}
     shares |= {"words answered": point.answered, "rows right": point.rows_right}
-    return {"threshold": point.threshold, "pairs": point.kept} | {name: round(x, 3) for name, x in shares.items()}
+    return {"threshold": threshold, "pairs": point.kept} | {name: round(x, 3) for name, x in shares.items()}
