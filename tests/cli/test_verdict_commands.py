@@ -18,7 +18,7 @@ def test_verdicts_outlast_sources_settings_and_the_workspace(project, lexweave):
     for change in (
         lambda: None,
         lambda: write_sources("eng-ita", "ita-fra"),
-        lambda: edit_project("# threshold = 0.4", "threshold = 0.99"),
+        lambda: edit_project("#   threshold = 0.6", "threshold = 0.99"),
         lambda: edit_project("threshold = 0.99", "threshold = 0.01"),
         lambda: edit_project("# one_to_one = false", "one_to_one = true"),
         lambda: edit_project('# method = "mad"', 'method = "pivot"'),

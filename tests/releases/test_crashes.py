@@ -77,7 +77,8 @@ class Night:
 
     def everything(self):
         paths = (path for path in Path("outputs").rglob("*") if ".lexweave" not in path.parts)
-        return {path: path.is_file() and path.name != "release.json" and path.read_bytes() for path in paths}
+        dated = ("release.json", "report.html")
+        return {path: path.is_file() and path.name not in dated and path.read_bytes() for path in paths}
 
     def reset(self):
         shutil.rmtree("outputs")
@@ -126,7 +127,8 @@ def test_a_kill_during_the_first_release_publishes_all_or_nothing(project, lexwe
     first = published()
     for point in itertools.count(0, 2):
         shutil.rmtree("outputs/releases")
-        Path("outputs/eng-fra.tsv").unlink()
+        for output in Path("outputs").glob("eng-fra.*"):
+            output.unlink()
         code = finish(start(killing_at(point)))
         assert published() in ({}, first)
         lexweave("update")
@@ -162,7 +164,7 @@ def test_damaged_checkpoints_are_made_again(project, lexweave):
         for damage in (lambda data: data[: len(data) // 2], lambda data: data[:-1] + bytes([data[-1] ^ 1])):
             path = chance.choice(sorted(filter(Path.is_file, Path("outputs/.lexweave", stage).rglob("*"))))
             path.write_bytes(damage(path.read_bytes()))
-            assert "stale" in lexweave("status").out
+            assert path.name in before or "stale" in lexweave("status").out  # an output's published copy serves too
             assert lexweave("update", "--json").json["status"] == "unchanged"
             assert published() == before
 

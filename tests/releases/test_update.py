@@ -34,7 +34,7 @@ def test_only_what_changed_is_redone(project, lexweave):
     os.utime("lists/eng-spa.tsv")
     again = lexweave("update")
     assert (again.out, again.err) == ("Nothing has changed: release 1 stays current.\n", "")
-    edit_project("# threshold = 0.4", "threshold = 0.3")
+    edit_project("#   threshold = 0.6", "threshold = 0.3")
     log = lexweave("update").err
     assert "Deciding" in log and "Propagating" not in log and "\x1b" not in log
     assert "stale" not in lexweave("status").out

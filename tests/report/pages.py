@@ -13,7 +13,8 @@ CUT_OFF = """() => [...document.querySelectorAll("td, th, li, .tile, .card")].fi
     const own = element.getBoundingClientRect();
     const frame = (element.parentElement.closest(".card") ?? document.body).getBoundingClientRect();
     const spills = element.scrollWidth > element.clientWidth + 1;
-    return element.checkVisibility() && own.width && (spills || own.left < frame.left || own.right > frame.right || own.bottom > frame.bottom + 1);
+    const outside = own.left < frame.left || own.right > frame.right || own.bottom > frame.bottom + 1;
+    return element.checkVisibility() && own.width && (spills || outside);
 }).map(element => element.textContent.slice(0, 60))"""
 
 

@@ -10,6 +10,18 @@ INTERRUPTED = 130
 OUT_OF_MEMORY = 6
 
 
+def tune_process() -> None:
+    """Call it before NumPy or Arrow is imported."""
+    # The stages bring their own threads, and BLAS's would only spin beside them.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # Memory that reading has freed then serves the arrays of the later stages.
+    os.environ.setdefault("ARROW_DEFAULT_MEMORY_POOL", "system")
+    os.environ.setdefault("JE_ARROW_MALLOC_CONF", "background_thread:false")
+    # The libraries make many objects that live to the end, so searching for garbage often, or at exit, is wasted.
+    gc.set_threshold(200_000)
+    atexit.register(gc.freeze)
+
+
 def launch() -> None:
     interrupts: list[int] = []
 
@@ -19,14 +31,7 @@ def launch() -> None:
 
     if signal.getsignal(signal.SIGINT) != signal.SIG_IGN:
         signal.signal(signal.SIGINT, interrupt)
-    # The stages bring their own threads, and BLAS's would only spin beside them.
-    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    # Memory that reading has freed then serves the arrays of the later stages.
-    os.environ.setdefault("ARROW_DEFAULT_MEMORY_POOL", "system")
-    os.environ.setdefault("JE_ARROW_MALLOC_CONF", "background_thread:false")
-    # The libraries make many objects that live to the end, so searching for garbage often, or at exit, is wasted.
-    gc.set_threshold(200_000)
-    atexit.register(gc.freeze)
+    tune_process()
     # What a library leaves open after a failure to write fails again when it is collected.
     sys.unraisablehook = lambda _: None
     try:

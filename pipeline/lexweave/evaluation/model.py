@@ -98,8 +98,8 @@ class Performance:
     by_pos: list[PosPerformance]
 
     def reaching(self, precision: float) -> Point | None:
-        """The lowest threshold of the curve that has this precision."""
-        return next((point for point in self.curve if point.precision >= precision), None)
+        """The lowest threshold of the curve that has this precision, to the three places that tables show."""
+        return next((point for point in self.curve if round(point.precision, 3) >= precision), None)
 
 
 @dataclass(frozen=True)

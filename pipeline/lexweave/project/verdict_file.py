@@ -15,7 +15,7 @@ from typing import NamedTuple
 
 from lexweave.dictionary.verdicts import Subject, Verdict, describe, subject_of
 from lexweave.errors import InputError, LexweaveError
-from lexweave.store.files import remove_drafts, replacing
+from lexweave.store.files import replacing
 from lexweave.store.versions import require_format
 from lexweave.text.languages import language_code
 from lexweave.text.spelling import normalise
@@ -134,7 +134,6 @@ def write_file(file: VerdictFile, path: Path) -> None:
     if not any(map(_FORMAT_LINE.match, texts)):
         texts.insert(0, f"# lexweave verdicts format {file.format}")
     texts = [_FORMAT_LINE.sub(rf"\g<1>{file.format}", text) if _FORMAT_LINE.match(text) else text for text in texts]
-    remove_drafts(path.parent, path.name)
     with replacing(path) as draft:
         draft.write_text("\n".join(texts) + "\n", file.encoding, newline=file.newline)
         if path.exists():

@@ -19,7 +19,7 @@ from lexweave.project.verdict_file import (
     write_file,
 )
 from lexweave.store.checkpoints import json_digest
-from lexweave.store.files import taking_turns
+from lexweave.store.files import remove_drafts, taking_turns
 from lexweave.text.spelling import normalise
 
 
@@ -107,6 +107,7 @@ def undo(path: Path, edit: Edit) -> None:
 def _editing(path: Path) -> Iterator[VerdictFile]:
     path = path.resolve()  # a link to a shared file stays a link
     with taking_turns(path.parent):
+        remove_drafts(path.parent, path.name)
         file = read_file(path)
         before = list(file.lines)
         yield file

@@ -70,8 +70,8 @@ def sheet_rows(context: Context, pair_name: str, limit: int | None = None) -> li
     for row in proposals:
         others = [word for word in candidates[row["source"]] if word != row["target"]]
         row["other_candidates"] = "; ".join(others[:OTHERS_SHOWN])
-        row["gloss"] = row.get("definition") or glosses.get((row["source"], row.get("source_pos", "")))
-        row["gloss"] = row["gloss"] or glosses.get((row["source"], ""), "")
+        gloss = glosses.get((row["source"], row.get("source_pos", ""))) or glosses.get((row["source"], ""), "")
+        row["gloss"] = row.get("definition") or gloss
     answered = {source for (source, _), verdict in ruled.items() if verdict.accepted}
     guesses = _guesses(output.with_name(output.stem + SUFFIX), languages)
     guesses = [row for row in guesses if row["source"] not in answered and (row["source"], row["target"]) not in ruled]

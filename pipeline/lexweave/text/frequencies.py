@@ -22,7 +22,7 @@ def zipf_frequencies(spellings: list[str], language: str) -> NDArray[np.float32]
     code = _LISTED_AS.get(code, code)
     if code not in available_languages() or not spellings:
         return None
-    text = preprocess_text("\n".join(spellings), "sr" if code == "sh" else code)
+    text = preprocess_text("\n".join(spellings), Language.get("sr" if code == "sh" else code))
     words = pc.split_pattern_regex(strings(text.split("\n")), r"[ \-]+")
     listed, zipf = _word_list(code)
     each = zipf[to_numpy(pc.index_in(words.values, listed).fill_null(from_numpy(np.array([len(listed)], np.int32))[0]))]

@@ -77,8 +77,10 @@ def _unpack(archive: Path, name: str, folder: Path) -> Path:
                 if (room := room - member.size - _MEMBER_COST) < 0:
                     raise InputError(archive, "it unpacks to far more than a dictionary of its size does")
                 if member.isfile() and (match := wanted.fullmatch(PurePosixPath(member.name).name)):
+                    content = members.extractfile(member)
+                    assert content is not None
                     with (folder / (match[1] or match[2])).open("wb") as file:
-                        shutil.copyfileobj(members.extractfile(member), file)  # type: ignore[misc]
+                        shutil.copyfileobj(content, file)
     except (tarfile.TarError, *UNPACKING_ERRORS) as error:
         if isinstance(error, OSError) and error.errno:  # the disk's fault
             raise
