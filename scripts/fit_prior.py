@@ -34,6 +34,7 @@ from lexweave.formats.registry import read_source
 from lexweave.graph.build import build_graph
 from lexweave.graph.languages import LanguageGraph
 from lexweave.graph.model import Graph, pair_hashes
+from lexweave.graph.numbering import number_entries
 from lexweave.graph.view import Pairs, view_of
 from lexweave.graph.words import spellings_of
 from lexweave.scorer.comparison import Frequencies, comparison_features, frequencies_of
@@ -75,7 +76,8 @@ def languages_of(entries: pa.Table) -> set[str]:
 
 
 def graph_of(tables: list[pa.Table]) -> Graph:
-    return build_graph(pa.concat_tables(tables), origin=np.repeat(np.arange(len(tables)), list(map(len, tables))))
+    origin = np.repeat(np.arange(len(tables)), list(map(len, tables)))
+    return build_graph(number_entries(pa.concat_tables(tables), origin=origin))
 
 
 def without_senses(entries: pa.Table) -> pa.Table:

@@ -5,6 +5,7 @@ from hypothesis import strategies as st
 
 from lexweave.dictionary.model import CORE_COLUMNS, entry_table
 from lexweave.graph.build import build_graph
+from lexweave.graph.numbering import number_entries
 from lexweave.graph.view import view_of
 
 LANGUAGES = ("aaa", "bbb", "ccc", "ddd")
@@ -26,7 +27,7 @@ random_rows = st.lists(_row(), max_size=60).map(
 
 def graph_of(rows, trust=None):
     columns = {name: pa.array(cells) for name, cells in zip(CORE_COLUMNS, zip(*rows, strict=True), strict=True)}
-    return build_graph(entry_table(columns, len(rows)), trust)
+    return build_graph(number_entries(entry_table(columns, len(rows)), trust))
 
 
 def first_view(rows):

@@ -40,12 +40,29 @@ class _Kernel:
                 self._compiled = numba.njit(fastmath=self._fastmath, **options)(self._function)
                 with suppress(RuntimeError):  # no folder can be written, so it is compiled in every process
                     self._compiled.enable_caching()
+                    _load_without_compiler(self._compiled._cache)
                 # numba must find real numba functions under the names that this one calls.
                 module = self._function.__globals__
                 for name in self._function.__code__.co_names:
                     if isinstance(module.get(name), _Kernel):
                         module[name] = module[name].compiled()
             return self._compiled
+
+
+def _load_without_compiler(cache: Any) -> None:
+    """numba sets up its whole compiler before it loads cached code, which takes 0.4 s. Only its runtime is needed."""
+    from numba.core.runtime import rtsys
+
+    usual = cache.load_overload
+
+    def load(signature: Any, context: Any) -> Any:
+        context.refresh = lambda: rtsys.initialize(context)  # numba holds its compiler's lock meanwhile
+        try:
+            return usual(signature, context)
+        finally:
+            del context.refresh
+
+    cache.load_overload = load
 
 
 def kernel(function: Function) -> Function:

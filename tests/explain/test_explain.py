@@ -16,6 +16,7 @@ from lexweave.explain.explanation import PROOFS, explain
 from lexweave.explain.paths import FARTHEST, connection_of
 from lexweave.explain.terms import TIES
 from lexweave.graph.build import build_graph
+from lexweave.graph.numbering import number_entries
 from lexweave.text.columns import strings
 
 
@@ -130,7 +131,9 @@ def test_paths_agree_with_networkx(links):
     cells = zip(*(one + other for one, other in links), strict=True)
     columns = dict(zip(("source_lang", "source", "target_lang", "target"), map(strings, cells), strict=True))
     untagged = strings([""] * len(links))
-    graph = build_graph(entry_table(columns | {"source_pos": untagged, "target_pos": untagged}, len(links)))
+    graph = build_graph(
+        number_entries(entry_table(columns | {"source_pos": untagged, "target_pos": untagged}, len(links)))
+    )
     oracle = networkx.Graph((graph.find(*one), graph.find(*other)) for one, other in links)
     for source, target in pairwise(oracle):
         others = networkx.restricted_view(oracle, [], [(source, target)])

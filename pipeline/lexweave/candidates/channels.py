@@ -15,7 +15,7 @@ TWIN_WEIGHT = 0.5  # where a link has 1
 class Channels(NamedTuple):
     edges: Edges
     twinned: Array  # bool: for each entry, whether part of its weight is a tie between twins
-    degree: Array  # int64: how many channels each word has
+    degree: Array  # int32: how many channels each word has
 
     def without(self, hidden: Pairs) -> "Channels":
         """Much faster than making them again for a view that hides these links."""
@@ -28,15 +28,14 @@ def channels_of(view: View) -> Channels:
     links, twins = view.graph.links, view.graph.twins
     size = len(links.indices) + len(twins.indices)
     edges, twinned = (
-        Edges(np.empty_like(links.indptr), np.empty(size, np.int32), np.empty(size)),
+        Edges(np.empty_like(links.indptr), np.empty(size, np.int32), np.empty(size, np.float32)),
         np.empty(size, np.bool_),
     )
     # Any part of speech will do for an untagged word, and none for a word that no visible dictionary lists.
     pos = np.where(view.pos, view.pos, -(view.degree > 0).astype(np.int64))
     size = _merge(links, twins, pos, edges, twinned)
-    return Channels(
-        Edges(edges.indptr, edges.indices[:size], edges.weights[:size]), twinned[:size], np.diff(edges.indptr)
-    )
+    degree = np.diff(edges.indptr).astype(np.int32)
+    return Channels(Edges(edges.indptr, edges.indices[:size], edges.weights[:size]), twinned[:size], degree)
 
 
 @kernel

@@ -21,7 +21,7 @@ WEAKEST = 0.08  # of a label's best score in the other language
 class Reached(NamedTuple):
     word: Array  # int32: where the label started
     other: Array  # int32: a word of the other language
-    score: Array  # relative to the label's first score at its own word
+    score: Array  # float32: relative to the label's first score at its own word
 
 
 def system_of(view: View, channels: Channels, method: str) -> System:
@@ -32,7 +32,7 @@ def system_of(view: View, channels: Channels, method: str) -> System:
     table = walk_from_entropy(np.tile(np.log1p(np.arange(degrees)), 2), np.arange(2 * degrees) >= degrees)
     for _, start, stop in (view.source, view.target):
         kind[start:stop] += degrees
-    walk = Walk(*(column.take(kind) for column in table))
+    walk = Walk(*(column.astype(np.float32)[kind] for column in table))
     return adsorption_system(channels.edges, walk) if method == "adsorption" else mad_system(channels.edges, walk, *MU)
 
 
@@ -44,4 +44,4 @@ def spread(view: View, system: System, words: Array, workers: Workers) -> Reache
     pushed = push(system, seeds, TOLERANCE, wanted, TOP, workers)
     best = run_starts(pushed.label)
     strong = pushed.score >= WEAKEST * pushed.score[best][np.cumsum(best) - 1]
-    return Reached(words[pushed.label[strong]], pushed.node[strong], pushed.score[strong])
+    return Reached(words[pushed.label[strong]], pushed.node[strong], pushed.score[strong].astype(np.float32))

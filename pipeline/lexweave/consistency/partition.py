@@ -4,10 +4,11 @@ from typing import Any
 
 import numpy as np
 from scipy import sparse
-from scipy.sparse.csgraph import connected_components
 
 from lexweave.compiled import Array, kernel
+from lexweave.consistency.problem import read_problem
 from lexweave.consistency.recover import recover
+from lexweave.consistency.reduction import component_numbers
 from lexweave.workers import SERIAL, Workers
 
 GAIN = 1e-9  # a smaller one is rounding
@@ -40,7 +41,8 @@ def partition(edges: Any, workers: Workers = SERIAL) -> Array:
 
 
 def _connected(edges: Any) -> Array:
-    return np.asarray(connected_components(edges, directed=False)[1], np.int64)
+    """Importing SciPy's connected_components would take longer than all of this."""
+    return component_numbers(read_problem(edges.astype(float)), np.ones(edges.shape[0], np.bool_)).astype(np.int64)
 
 
 def _within(edges: Any, group: Array) -> Any:

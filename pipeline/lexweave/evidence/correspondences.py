@@ -99,19 +99,19 @@ def measure_correspondence(view: View, source: Array, target: Array, edits: Corr
     return _aligned(view, source, target, edits, counting=False)[0]
 
 
-def _both_ways(job: tuple[View, Correspondences, Correspondences], pairs: Pairs) -> Array:
+def _both_ways(job: tuple[View, Correspondences, Correspondences], pairs: Pairs) -> tuple[Array]:
     (view, forward, backward), (a, b) = job, pairs
-    result: Array = (measure_correspondence(view, a, b, forward) + measure_correspondence(view, b, a, backward)) / 2
-    return result
+    return ((measure_correspondence(view, a, b, forward) + measure_correspondence(view, b, a, backward)) / 2,)
 
 
 @once
 def correspondence(pool: Pool) -> Array:
     view, examples = pool.view, sample_of_sure_pairs(pool, EXAMPLES)
     job = view, learn_correspondences(view, *examples), learn_correspondences(view, *examples[::-1])
-    return np.concatenate(pool.in_blocks(_both_ways, job))
+    return pool.in_blocks(_both_ways, job)[0]
 
 
+@once
 def letter_odds(pool: Pool) -> Array:
     """The correspondence for each letter, as a feature."""
     longer = np.maximum(np.maximum(*(pool.lengths(side) for side in pool.sides)), 1)

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lexweave.compiled import Array
+from lexweave.compiled import Array, kernel
 from lexweave.evidence.cognates import cognates
 from lexweave.evidence.part_of_speech import part_of_speech
 from lexweave.evidence.paths import longer_paths, opposing_languages, shared_pivots
@@ -43,8 +43,20 @@ class Features(NamedTuple):
 
 
 def packed_features(kind: str, named: Named) -> Features:
-    rows = {name: (np.clip(values.astype(np.float32), 0, 1) * 255 + 0.5).astype(np.uint8) for name, values in named}
+    rows = {name: _packed(values) for name, values in named}
     return Features(tuple(rows), (kind,) * len(rows), np.stack(list(rows.values())))
+
+
+def _packed(values: Array) -> Array:
+    packed = np.empty(len(values), np.uint8)
+    _pack(np.ascontiguousarray(values, np.float32), packed)
+    return packed
+
+
+@kernel
+def _pack(values: Array, packed: Array) -> None:
+    for c in range(len(values)):
+        packed[c] = np.int32(min(max(values[c], np.float32(0)), np.float32(1)) * np.float32(255) + np.float32(0.5))
 
 
 def joined(parts: Sequence[Features]) -> Features:
@@ -53,9 +65,10 @@ def joined(parts: Sequence[Features]) -> Features:
 
 
 def features_of(pool: Pool) -> Features:
-    return joined(
-        pool.workers.local().map(lambda _, kind: packed_features(kind, EVIDENCE[kind](pool)), None, list(EVIDENCE))
-    )
+    """It uses up the pool's measurements."""
+    parts = pool.workers.local().map(lambda _, kind: packed_features(kind, EVIDENCE[kind](pool)), None, list(EVIDENCE))
+    pool.results.clear()
+    return joined(parts)
 
 
 def mirrored(names: tuple[str, ...]) -> Array:

@@ -44,6 +44,7 @@ class Measure(IntEnum):
     WEIGHED_AGAINST = 21
     SOURCE_FOCUS = 22  # each pivot counts 1 / the number of its source words
     TARGET_FOCUS = 23
+    LINK_WEIGHT = 24  # of the weaker link, at the pivot where that is greatest; or else of either word's best link
 
 
 MEASURES = tuple(measure.name.lower() for measure in Measure)
@@ -163,14 +164,12 @@ def shared_inventories(pool: Pool) -> Array:
 
 @kernel
 def _walk(
-    links: Links, word_pos: Array, backing: Support, tongues: _Languages, pairs: Pairs, out: Array, shared_pos: Array
+    links: Links, word_pos: Array, backing: Support, tongues: _Languages, pairs: Pairs, nearby: _Nearby, output: Pairs
 ) -> None:
     """The pairs are sorted. reach[l] counts the current source word's translations into language l."""
     indptr, indices, weights, pos, (source, target) = links.indptr, links.indices, links.weights, links.pos, pairs
     (support, share, claims, _), (language, source_language, target_language, worth, comparable) = backing, tongues
-    size, reach = len(language) + 1, np.zeros(worth.shape[1], np.int32)
-    nearby = _Nearby(np.zeros(size, np.int32), np.empty(size, np.int32), np.zeros((size, 5), np.float32))
-    slot, touched, near = nearby
+    (slot, touched, near), (out, shared_pos), reach = nearby, output, np.zeros(worth.shape[1], np.int32)
     count = languages = 0
     for c in range(len(source)):
         a, b = source[c], target[c]
@@ -183,7 +182,7 @@ def _walk(
             for e in range(indptr[a], indptr[a + 1]):
                 languages += reach[language[indices[e]]] == 0
                 reach[language[indices[e]]] += 1
-        row, translations = out[c], 0
+        row, translations, source_weight, target_weight = out[c], 0, 0.0, 0.0
         f, stop = indptr[b], min(indptr[b + 1], indptr[b] + HUB)
         while f < stop:
             tongue, first, most_trust = language[indices[f]], f, 0.0
@@ -200,6 +199,7 @@ def _walk(
                     focus = trust / (near[i, 1] * near[i, 4])
                     most_trust = max(most_trust, trust)
                     row[Measure.PIVOTS] += trust
+                    row[Measure.LINK_WEIGHT] = max(row[Measure.LINK_WEIGHT], min(weights[e], weights[f]))
                     row[Measure.CLASHING_PIVOTS] += clashes
                     row[Measure.SOURCE_FOCUS] += trust / near[i, 1]
                     row[Measure.TARGET_FOCUS] += trust / near[i, 4]
@@ -214,6 +214,7 @@ def _walk(
                     row[Measure.TARGET_SUPPORT] += support[f]
                 row[Measure.TARGET_POS_FIT] += pos[f] & word_pos[a] != 0 or pos[f] == 0 or word_pos[a] == 0
                 row[Measure.DETOURS] += near[i, 2]
+                target_weight = max(target_weight, weights[f])
                 row[Measure.DETOUR_WEIGHT] += near[i, 3] / degree
                 f += 1
             row[Measure.TARGET_LANGUAGES] += 1
@@ -230,6 +231,8 @@ def _walk(
         first, last = indptr[a], min(indptr[a + 1], indptr[a] + HUB)
         for e in range(first, last):
             row[Measure.SOURCE_POS_FIT] += pos[e] & word_pos[b] != 0 or pos[e] == 0 or word_pos[b] == 0
+            source_weight = max(source_weight, weights[e])
+        row[Measure.LINK_WEIGHT] = row[Measure.LINK_WEIGHT] or min(source_weight, target_weight)
         row[Measure.SOURCE_POS_FIT] /= max(last - first, 1)
         row[Measure.TARGET_POS_FIT] /= max(stop - indptr[b], 1)
         row[Measure.SOURCE_LANGUAGES], row[Measure.SOURCE_LISTED] = languages, reach[target_language]
@@ -237,11 +240,12 @@ def _walk(
 
 def measure_paths(job: tuple[View, Support, Array, Array], pairs: Pairs) -> tuple[Array, Array]:
     """One row for each of MEASURES, and the parts of speech in which both words meet at some pivot."""
-    view, support, worth, comparable = job
+    (view, support, worth, comparable), size = job, len(job[0].degree) + 1
     out, shared_pos = np.zeros((len(pairs[0]), len(MEASURES)), np.float32), np.zeros(len(pairs[0]), np.int64)
     languages = _Languages(view.graph.words.language, view.source.language, view.target.language, worth, comparable)
-    _walk(view.graph.links, view.pos, support, languages, pairs, out, shared_pos)
-    return np.ascontiguousarray(out.T), shared_pos
+    nearby = _Nearby(np.zeros(size, np.int32), np.empty(size, np.int32), np.zeros((size, 5), np.float32))
+    _walk(view.graph.links, view.pos, support, languages, pairs, nearby, (out, shared_pos))
+    return out.T, shared_pos
 
 
 @once
@@ -249,8 +253,8 @@ def path_measures(pool: Pool) -> Measures:
     view = pool.view
     support = support_of(view, *map(distinct, pool.pairs))
     job = view, support, language_worth(view, *sample_of_sure_pairs(pool, WORTH_EXAMPLES)), shared_inventories(pool)
-    rows, shared_pos = zip(*pool.in_blocks(measure_paths, job), strict=True)
-    measured = dict(zip(MEASURES, np.hstack(rows), strict=True), shared_pos=np.concatenate(shared_pos))
+    rows, shared_pos = pool.in_blocks(measure_paths, job)
+    measured = dict(zip(MEASURES, rows, strict=True), shared_pos=shared_pos)
     return measured | {f"{side.name}_usual_support": support.usual[side.words] for side in pool.sides}
 
 
@@ -261,6 +265,7 @@ def shared_pivots(pool: Pool) -> Named:
     for name in ("pivot_focus", "mutual_focus", "mutual_claim"):
         yield name, log_scaled(measured[name] * 4, 40)
     yield from ((name, measured[name]) for name in ("overlap", "best_pivot_focus"))
+    yield "link_weight", measured["link_weight"]
     for side in pool.sides:
         yield f"{side.name}_focus", log_scaled(measured[f"{side.name}_focus"] * 4, 40)
         yield f"{side.name}_support", log_scaled(measured[f"{side.name}_support"], 100)

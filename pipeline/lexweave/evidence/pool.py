@@ -53,11 +53,18 @@ class Pool:
         self.results: dict[object, Any] = {}
         self.locks: dict[object, Lock] = {}
 
-    def in_blocks(self, measure: Callable[[Shared, Pairs], Result], shared: Shared) -> list[Result]:
-        """`measure(shared, pairs)` for consecutive blocks of the candidates, on all the workers."""
-        source, target = self.pairs
-        blocks = [(source[start:stop], target[start:stop]) for start, stop in self.workers.spans(len(source))]
-        return self.workers.map(measure, shared, blocks)
+    def in_blocks(self, measure: Callable[[Shared, Pairs], tuple[Array, ...]], shared: Shared) -> list[Array]:
+        """Call `measure(shared, pairs)` for blocks of the candidates on all the workers, and join its arrays."""
+        (source, target), wholes = self.pairs, list[Array]()
+        spans = self.workers.spans(len(source))
+        found = self.workers.stream(
+            measure, shared, [(source[start:stop], target[start:stop]) for start, stop in spans]
+        )
+        for (start, stop), parts in zip(spans, found, strict=True):
+            wholes = wholes or [np.empty((*part.shape[:-1], len(source)), part.dtype) for part in parts]
+            for whole, part in zip(wholes, parts, strict=True):
+                whole[..., start:stop] = part
+        return wholes
 
     def lengths(self, side: ByWord) -> Array:
         start = self.view.graph.shapes.start

@@ -87,9 +87,8 @@ def _agreement(links: Links, word: int, hits: Array, sizes: Array, out: Array) -
 
 
 @kernel
-def _measure(links: Links, language: Array, comparable: Array, pairs: Pairs, out: Array) -> None:
-    (indptr, indices, weights, _, senses), (source, target) = links, pairs
-    owner, inferred = np.full(len(language), -1, np.int32), np.zeros(len(indices), np.int32)
+def _measure(links: Links, language: Array, comparable: Array, pairs: Pairs, scratch: Pairs, out: Array) -> None:
+    (indptr, indices, weights, _, senses), (source, target), (owner, inferred) = links, pairs, scratch
     hits, sizes = np.zeros((2, MOST_SENSES), np.float32), np.zeros(MOST_SENSES, np.float32)
     for c in range(len(source)):
         a, b, row = source[c], target[c], out[c]
@@ -125,15 +124,16 @@ def _measure(links: Links, language: Array, comparable: Array, pairs: Pairs, out
         _agreement(links, b, hits[1], sizes, row[Measure.TARGET_SENSES.value :])
 
 
-def measure_senses(job: tuple[View, Array], pairs: Pairs) -> Array:
+def measure_senses(job: tuple[View, Array], pairs: Pairs) -> tuple[Array]:
     """One row for each Measure."""
     (view, comparable), out = job, np.zeros((len(pairs[0]), len(Measure)), np.float32)
-    _measure(view.graph.links, view.graph.words.language, comparable, pairs, out)
-    return out.T
+    scratch = np.full(len(view.degree), -1, np.int32), np.zeros(len(view.graph.links.indices), np.int32)
+    _measure(view.graph.links, view.graph.words.language, comparable, pairs, scratch, out)
+    return (out.T,)
 
 
 def senses(pool: Pool) -> Named:
-    rows = np.hstack(pool.in_blocks(measure_senses, (pool.view, shared_inventories(pool))))
+    (rows,) = pool.in_blocks(measure_senses, (pool.view, shared_inventories(pool)))
     for measure, values in zip(Measure, rows, strict=True):
         yield measure.name.lower(), values if measure.name.endswith(("OVERLAP", "SIZE")) else log_scaled(values, 12)
     for side in pool.sides:

@@ -1,6 +1,7 @@
 """Evidence from spelling: how alike the two words look, and their translations."""
 
 import numpy as np
+import pyarrow.compute as pc
 
 from lexweave.compiled import Array, kernel
 from lexweave.evidence.correspondences import correspondence, letter_odds
@@ -8,6 +9,8 @@ from lexweave.evidence.pool import Measures, Named, Pool, log_scaled, once
 from lexweave.graph.likeness import likeness, set_masks, shared_bigrams
 from lexweave.graph.model import Links, Shapes
 from lexweave.graph.view import Pairs, View
+from lexweave.graph.words import spellings_of
+from lexweave.text.columns import to_numpy
 from lexweave.text.romanised import SYMBOLS
 
 GLOSSES = 12  # translations of a word whose spellings also stand for it
@@ -82,25 +85,30 @@ def _measure(links: Links, shapes: Shapes, pairs: Pairs, scratch: Array, usual: 
         out[9, c], out[10, c] = like_pivot, pivot_like
 
 
-def measure_likeness(view: View, pairs: Pairs) -> Array:
+def measure_likeness(view: View, pairs: Pairs) -> tuple[Array]:
     """One row for each of MEASURES."""
     out, masks = np.empty((len(MEASURES), len(pairs[0])), np.float32), np.zeros((2, SYMBOLS), np.int64)
     _measure(view.graph.links, view.graph.shapes, pairs, masks, np.zeros(len(view.degree), np.float32), out)
-    return out
+    return (out,)
 
 
 @once
 def spelling_measures(pool: Pool) -> Measures:
-    return dict(zip(MEASURES, np.hstack(pool.in_blocks(measure_likeness, pool.view)), strict=True))
+    return dict(zip(MEASURES, pool.in_blocks(measure_likeness, pool.view)[0], strict=True))
+
+
+def _identical(pool: Pool, same_letters: Array) -> Array:
+    identical = same_letters.copy()
+    identical[same_letters] = to_numpy(pc.equal(*(spellings_of(pool.view.graph, w[same_letters]) for w in pool.pairs)))
+    return identical
 
 
 def spelling(pool: Pool) -> Named:
     measured = spelling_measures(pool)
     names = "likeness", "common_prefix", "common_suffix", "glosses_alike", "glosses_matching"
     yield from ((name, measured[name]) for name in (*names, "source_like_gloss", "target_like_gloss"))
-    texts = pool.view.graph.words.spelling
     yield from ((f"{side.name}_like_pivot", measured[f"{side.name}_like_pivot"]) for side in pool.sides)
-    yield "identical", texts[pool.source.words] == texts[pool.target.words]
+    yield "identical", _identical(pool, measured["likeness"] == 1)
     yield "same_letters", measured["likeness"] == 1
     yield "correspondence", (correspondence(pool) + 20) / 50
     yield "letter_odds", letter_odds(pool)

@@ -3,18 +3,14 @@
 from typing import NamedTuple
 
 import numpy as np
-import pyarrow as pa
-import pyarrow.compute as pc
 
-from lexweave.arrays import numbered, offsets, ordering, pair_keys, run_starts, split_keys
+from lexweave.arrays import offsets, ordering, run_starts
 from lexweave.compiled import Array, kernel
-from lexweave.graph.model import Graph, Links, Senses, Shapes, Spellings, Twins, Words, pos_bit
+from lexweave.graph.model import Graph, Links, Senses, Shapes, Twins, Words, pos_bit
+from lexweave.graph.numbering import TAGS, Numbered
 from lexweave.graph.senses import find_senses
-from lexweave.graph.shapes import select_shapes, shapes_of
-from lexweave.graph.texts import Encoded, encode, packed
-from lexweave.text.columns import to_numpy
+from lexweave.graph.shapes import digests_of, romanised_spellings, shapes_of
 from lexweave.text.pos import word_class
-from lexweave.text.romanised import romanise
 from lexweave.workers import SERIAL, Workers
 
 # How many twins on each side a word is tied to, so that a name shared by 500 languages adds few links.
@@ -32,56 +28,35 @@ class _Cells(NamedTuple):
     sense: Array  # likewise: the bit of its source word's sense
 
 
-def build_graph(
-    entries: pa.Table, trust: Array | None = None, workers: Workers = SERIAL, origin: Array | None = None
-) -> Graph:
-    """`trust` weighs each entry, and `origin` numbers its input. A link that is listed many times counts once."""
-    labels, texts = workers.together(
-        lambda: [_encode(entries, "_lang"), _encode(entries, "_pos")], lambda: _encode(entries, "")
-    )
-    codes, tags = labels
-    (keys, word), (spellings, shapes) = workers.together(
-        lambda: numbered(codes.cells.astype(np.int64) * len(texts.values) + texts.cells),
-        lambda: _describe(texts.values),
-    )
-    words = _arranged(*np.divmod(keys, len(texts.values)), word, shapes)
-    trust = np.ones(len(entries), np.float32) if trust is None else trust.astype(np.float32)
-
-    origin = np.zeros(len(entries), np.int32) if origin is None else origin
+def build_graph(entries: Numbered, workers: Workers = SERIAL) -> Graph:
+    """A link that is listed many times counts once."""
+    romanised = romanised_spellings(entries.spellings, workers.local())
+    language = np.repeat(np.arange(len(entries.languages), dtype=np.int16), entries.sizes)
+    words = _arranged(language, entries.word, digests_of(romanised))
 
     def connect() -> tuple[Links, Senses, Array]:
-        cells = words.alphabetical[word]
-        senses, bits = find_senses(entries, cells, origin, len(words.pos))
-        links = _links(words, _Cells(cells, tags.cells, trust, bits), tags.values.to_pylist())
-        return links, senses, _dictionaries(words, links, len(codes.values))
+        cells = words.alphabetical[entries.word]
+        senses, bits = find_senses(entries.senses, cells, entries.origin, len(language))
+        links = _links(words, _Cells(cells, entries.tag, entries.trust, bits))
+        return links, senses, _dictionaries(words, links, len(entries.languages))
 
     def compare() -> tuple[Shapes, Twins]:
-        own = select_shapes(shapes, words.spelling)
-        return own, _twins(words, own)
+        shapes = shapes_of(romanised, words.spelling)
+        return shapes, _twins(words, shapes)
 
-    (links, senses, dictionaries), (own_shapes, twins) = workers.together(connect, compare)
-    return Graph(tuple(codes.values.to_pylist()), dictionaries, words, links, twins, spellings, own_shapes, senses)
-
-
-def _encode(entries: pa.Table, suffix: str) -> Encoded:
-    return encode(entries[f"source{suffix}"], entries[f"target{suffix}"])
+    (links, senses, dictionaries), (shapes, twins) = workers.together(connect, compare)
+    return Graph(entries.languages, dictionaries, words, links, twins, entries.spellings, shapes, senses)
 
 
-def _describe(texts: pa.Array) -> tuple[Spellings, Shapes]:
-    spellings = packed(texts)
-    return spellings, shapes_of(romanise(bytes(spellings.text).decode(), to_numpy(pc.utf8_length(texts))))
-
-
-def _arranged(language: Array, spelling: Array, word: Array, shapes: Shapes) -> Words:
-    """Number the words, which come in alphabetical order. A region depends only on the words nearby."""
-    region = shapes.digest[spelling]
+def _arranged(language: Array, word: Array, region: Array) -> Words:
+    """Number the words, which come in alphabetical order. `region` starts as their digests."""
     for _ in range(REGION_RADIUS):
         _lower(word, region.copy(), region)
-    order = ordering(language << REGION_BITS | region & ((1 << REGION_BITS) - 1))
-    alphabetical = np.empty(len(order), np.int32)
-    alphabetical[order] = np.arange(len(order))
-    language, spelling = language.astype(np.int16), spelling[order].astype(np.int32)
-    return Words(language, spelling, np.zeros(len(order), np.int64), region[order], alphabetical)
+    region = (region & ((1 << REGION_BITS) - 1)).astype(np.int32)
+    order = ordering(language.astype(np.int64) << REGION_BITS | region).astype(np.int32)
+    alphabetical = np.empty_like(order)
+    alphabetical[order] = np.arange(len(order), dtype=np.int32)
+    return Words(language, order, np.zeros(len(order), np.int64), region[order], alphabetical)
 
 
 @kernel
@@ -92,15 +67,23 @@ def _lower(word: Array, before: Array, after: Array) -> None:
         after[v], after[u] = min(after[v], before[u]), min(after[u], before[v])
 
 
-def _links(words: Words, cells: _Cells, tags: list[str]) -> Links:
+def _links(words: Words, cells: _Cells) -> Links:
     """Also fills in the words' parts of speech."""
-    bits = np.array([(pos_bit(name), pos_bit(word_class(name))) for name in tags], np.int64)
+    bits = np.array([(pos_bit(name), pos_bit(word_class(name))) for name in TAGS], np.int64)
     # Cells are sorted by their partner, then counted into their own word's row, which leaves each row sorted.
-    order = ordering(np.roll(cells.word, len(cells.trust)))
-    columns = (np.zeros(len(order), kind) for kind in (np.int32, np.float32, np.int64, np.uint32))
-    links = Links(offsets(cells.word, len(words.pos)), *columns)
+    indptr, order = offsets(cells.word, len(words.pos)), np.empty_like(cells.word)
+    _sort_by_partner(cells.word, indptr[:-1].copy(), order)
+    links = Links(indptr, *(np.zeros(len(order), kind) for kind in (np.int32, np.float32, np.int64, np.uint32)))
     size = _fill(order, cells, bits, words, links)
     return Links(links.indptr, *(column[:size] for column in links[1:]))
+
+
+@kernel
+def _sort_by_partner(word: Array, place: Array, order: Array) -> None:
+    rows = len(word) // 2
+    for cell in range(len(word)):
+        order[place[word[cell]]] = cell + rows if cell < rows else cell - rows
+        place[word[cell]] += 1
 
 
 @kernel
@@ -131,15 +114,32 @@ def _fill(order: Array, cells: _Cells, bits: Array, words: Words, links: Links) 
 
 
 def _twins(words: Words, shapes: Shapes) -> Twins:
-    lettered = np.flatnonzero(np.diff(shapes.start))
-    order = lettered[ordering(shapes.digest[lettered])].astype(np.int32)
-    group, language = np.cumsum(run_starts(shapes.digest[order])), words.language[order]
-    keys = []
-    for step in range(1, TWIN_REACH + 1):
-        tied = np.flatnonzero((group[step:] == group[:-step]) & (language[step:] != language[:-step]))
-        keys += [pair_keys(order[tied], order[tied + step]), pair_keys(order[tied + step], order[tied])]
-    rows, indices = split_keys(np.sort(np.concatenate(keys)))
-    return Twins(offsets(rows, len(words.language)), indices)
+    order = ordering(shapes.digest).astype(np.int32)
+    indptr = np.zeros(len(order) + 1, np.int64)
+    _tie(order, shapes, words.language, indptr, order[:0])
+    indices = np.empty(np.cumsum(indptr, out=indptr)[-1], np.int32)
+    _tie(order, shapes, words.language, indptr, indices)
+    return Twins(indptr, indices)
+
+
+@kernel
+def _tie(order: Array, shapes: Shapes, language: Array, indptr: Array, indices: Array) -> None:
+    """Without room in `indices`, it only counts each word's twins. `order` sorts the words by their digests."""
+    start, digest, first = shapes.start, shapes.digest, 0
+    for stop in range(1, len(order) + 1):
+        if stop < len(order) and digest[order[stop]] == digest[order[first]]:
+            continue
+        if stop - first > 1 and start[order[first] + 1] > start[order[first]]:
+            for i in range(first, stop):
+                v, count = order[i], 0
+                for j in range(max(first, i - TWIN_REACH), min(stop, i + TWIN_REACH + 1)):
+                    if language[order[j]] != language[v]:
+                        if len(indices):
+                            indices[indptr[v] + count] = order[j]
+                        count += 1
+                if not len(indices):
+                    indptr[v + 1] = count
+        first = stop
 
 
 def _dictionaries(words: Words, links: Links, languages: int) -> Array:

@@ -20,9 +20,9 @@ class Words(NamedTuple):
     """
 
     language: Array  # int16: index into Graph.languages
-    spelling: Array  # int32: index into the spellings, which all languages share
+    spelling: Array  # int32: index into the spellings, which are sorted by language and then by code point
     pos: Array  # int64: every part of speech with which a dictionary tags the word
-    region: Array  # int64: the lowest digest of the words nearby
+    region: Array  # int32: part of the lowest digest of the words nearby
     alphabetical: Array  # int32: the words by language and spelling
 
 
@@ -44,7 +44,7 @@ class Twins(NamedTuple):
 
 
 class Spellings(NamedTuple):
-    """Distinct texts in code point order, as UTF-8."""
+    """Texts, as UTF-8."""
 
     start: Array  # int64: spelling k is text[start[k]:start[k + 1]]
     text: Array  # uint8

@@ -13,22 +13,23 @@ from lexweave.text.columns import from_numpy, string, to_numpy
 MOST_SENSES = 32  # of a word, one a bit; any smaller ones count as unknown
 
 
-def find_senses(entries: pa.Table, word: Array, origin: Array, words: int) -> tuple[Senses, Array]:
+def find_senses(stated: pa.Table, word: Array, origin: Array, words: int) -> tuple[Senses, Array]:
     """The senses, and each entry's bit or 0. `word` is each entry's source word, and `origin` numbers its input."""
-    bits, stated = np.zeros(len(entries), np.uint32), entries.select(["sense", "definition"])
-    rows = np.flatnonzero(to_numpy(pc.or_(*map(pc.is_valid, stated.columns))))
+    bits = np.zeros(len(stated), np.uint32)
+    is_stated = pc.or_(*map(pc.is_valid, stated.columns))
+    rows = np.flatnonzero(to_numpy(is_stated))
     if not len(rows):
         nothing = Spellings(np.zeros(1, np.int64), np.empty(0, np.uint8))
         return Senses(np.zeros(words + 1, np.int32), np.empty(0, np.int32), nothing), bits
-    stated = stated.take(from_numpy(rows))
-    texts = encode(pc.fill_null(stated["definition"], string("")))
-    bare = encode(pa.chunked_array([pc.replace_substring_regex(pc.utf8_lower(texts.values), r"[\pP\pZ]+", "")]))
+    stated = stated.filter(is_stated)
+    texts = encode(pc.fill_null(stated["definition"], string("")).chunks)
+    bare = encode([pc.replace_substring_regex(pc.utf8_lower(texts.values), r"[\pP\pZ]+", "")])
     is_defined = to_numpy(pc.binary_length(bare.values))[bare.cells[texts.cells]] > 0
     # A sense's number means nothing outside its own input, nor in one that defines most of its senses.
     is_known = is_defined | (np.bincount(origin[rows], is_defined * 2 - 1) <= 0)[origin[rows]]
     rows, is_defined, texts = rows[is_known], is_defined[is_known], texts._replace(cells=texts.cells[is_known])
     stated = stated.filter(from_numpy(is_known))
-    numbers = encode(pc.if_else(from_numpy(is_defined), string(""), pc.fill_null(stated["sense"], string(""))))
+    numbers = encode(pc.if_else(from_numpy(is_defined), string(""), pc.fill_null(stated["sense"], string(""))).chunks)
     local = len(bare.values) + numbered(pair_keys(numbers.cells, origin[rows]))[1]
     keys, sense = numbered(pair_keys(word[rows], np.where(is_defined, bare.cells[texts.cells], local)))
     owner, definition = split_keys(keys)[0], np.full(len(keys), len(texts.values), np.int32)

@@ -1,52 +1,80 @@
 """Computes each spelling's Shapes."""
 
 import numpy as np
+import pyarrow.compute as pc
 
 from lexweave.compiled import Array, kernel
-from lexweave.graph.model import Shapes
-from lexweave.text.romanised import LETTERS, SYMBOLS, Romanised
+from lexweave.graph.model import Shapes, Spellings
+from lexweave.graph.texts import unpacked
+from lexweave.text.columns import to_numpy
+from lexweave.text.romanised import LETTERS, SYMBOLS, Romanised, romanise
+from lexweave.workers import Workers
 
 # Consonants that related languages and spelling systems often exchange. Vowels and h are left out.
 SOUND_CLASSES = ("bvw", "pf", "ckqszx", "gj", "dt", "l", "r", "mn", "0123456789")
 KEY_LETTERS = 10
 LETTER_BITS = 6
 MASK = (1 << 62) - 1
+BLOCK = 100_000  # spellings that are romanised at a time
 
 
-def shapes_of(romanised: Romanised) -> Shapes:
+def romanised_spellings(spellings: Spellings, workers: Workers) -> Romanised:
+    def block(_: None, first: int) -> Romanised:
+        texts = unpacked(spellings)[first : first + BLOCK]
+        data = spellings.text[spellings.start[first] : spellings.start[first + len(texts)]]
+        return romanise(bytes(data).decode(), to_numpy(pc.utf8_length(texts)))
+
+    starts, *columns = zip(*workers.map(block, None, range(0, len(spellings.start) - 1, BLOCK)), strict=True)
+    return Romanised(np.cumsum(np.concatenate([[0], *map(np.diff, starts)])), *map(np.concatenate, columns))
+
+
+def digests_of(romanised: Romanised) -> Array:
+    digest = np.empty(len(romanised.capital), np.int64)
+    _digest(romanised.start, romanised.letters, digest)
+    return digest
+
+
+def shapes_of(romanised: Romanised, order: Array) -> Shapes:
+    """Of the spellings in this order."""
+    start, letters = np.zeros_like(romanised.start), np.empty_like(romanised.letters)
+    _reorder(romanised, order, start, letters)
+    ordered = Romanised(start, letters, romanised.capital[order], romanised.parts[order])
     classes = np.zeros(SYMBOLS, np.int64)
     for number, members in enumerate(SOUND_CLASSES, 1):
         classes[[LETTERS.index(letter) + 1 for letter in members]] = number
-    keys = np.empty((5, len(romanised.capital)), np.int64)
-    _summarise(romanised.start, romanised.letters, classes, keys)
-    return Shapes(*romanised, *keys)
-
-
-def select_shapes(shapes: Shapes, chosen: Array) -> Shapes:
-    first = shapes.start[chosen]
-    start = np.concatenate([[0], np.cumsum(shapes.start[chosen + 1] - first)])
-    letters = np.empty(start[-1], np.uint8)
-    _copy_letters(shapes.letters, first, start, letters)
-    return Shapes(start, letters, *(column[chosen] for column in shapes[2:]))
+    keys = np.empty((4, len(order)), np.int64)
+    _summarise(start, letters, classes, keys)
+    return Shapes(*ordered, keys[0], keys[1], keys[2], keys[3], digests_of(ordered))
 
 
 @kernel
-def _copy_letters(letters: Array, first: Array, start: Array, out: Array) -> None:
-    for k in range(len(first)):
-        for i in range(start[k + 1] - start[k]):
-            out[start[k] + i] = letters[first[k] + i]
+def _reorder(given: Romanised, order: Array, start: Array, letters: Array) -> None:
+    size = 0
+    for k in range(len(order)):
+        for i in range(given.start[order[k]], given.start[order[k] + 1]):
+            letters[size] = given.letters[i]
+            size += 1
+        start[k + 1] = size
+
+
+@kernel
+def _digest(start: Array, letters: Array, digest: Array) -> None:
+    for k in range(len(digest)):
+        mixed = 0
+        for i in range(start[k], start[k + 1]):
+            mixed = (mixed + letters[i]) * 6364136223846793005 & MASK
+            mixed ^= mixed >> 29
+        digest[k] = mixed >> 20
 
 
 @kernel
 def _summarise(start: Array, letters: Array, classes: Array, keys: Array) -> None:
-    bigrams, prefix, suffix, skeleton, digest = keys[0], keys[1], keys[2], keys[3], keys[4]
+    bigrams, prefix, suffix, skeleton = keys[0], keys[1], keys[2], keys[3]
     for k in range(len(bigrams)):
-        bits = first = last = sounds = count = previous = last_sound = mixed = 0
+        bits = first = last = sounds = count = previous = last_sound = 0
         for i in range(start[k], start[k + 1]):
             letter = letters[i] + 0
             bits |= 1 << ((((previous * 64 + letter) * 2654435761) >> 20) & 63)
-            mixed = (mixed + letter) * 6364136223846793005 & MASK
-            mixed ^= mixed >> 29
             if i - start[k] < KEY_LETTERS:
                 first |= letter << (LETTER_BITS * (KEY_LETTERS - 1 - (i - start[k])))
             last = last >> LETTER_BITS | letter << (LETTER_BITS * (KEY_LETTERS - 1))
@@ -55,4 +83,4 @@ def _summarise(start: Array, letters: Array, classes: Array, keys: Array) -> Non
                 count += 1
                 sounds |= sound << (60 - 4 * count)
             previous, last_sound = letter, sound
-        bigrams[k], prefix[k], suffix[k], skeleton[k], digest[k] = bits, first, last, sounds, mixed >> 20
+        bigrams[k], prefix[k], suffix[k], skeleton[k] = bits, first, last, sounds

@@ -1,5 +1,6 @@
 """Numbers the texts of a column."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -12,24 +13,23 @@ from lexweave.text.columns import to_numpy
 
 
 class Encoded(NamedTuple):
-    values: pa.Array  # distinct and sorted
+    values: pa.Array  # distinct and sorted, as large strings, which may exceed 2 GB
     cells: Array  # each cell's place among them
 
 
-def encode(*columns: pa.ChunkedArray) -> Encoded:
-    """The columns, which have no nulls, one after the other."""
-    cells = pa.chunked_array([chunk for column in columns for chunk in column.chunks], pa.string())
-    encoded = cells.dictionary_encode().chunks
+def encode(chunks: Sequence[pa.Array]) -> Encoded:
+    """The chunks, which have no nulls, one after the other."""
+    encoded = pa.chunked_array([chunk.cast(pa.large_string()) for chunk in chunks]).dictionary_encode().chunks
     values = encoded[-1].dictionary
     order = pc.array_sort_indices(values)
     place = np.empty(len(values), np.int32)
-    place[to_numpy(order)] = np.arange(len(values))
-    return Encoded(values.take(order), place[np.concatenate([to_numpy(chunk.indices) for chunk in encoded])])
+    place[to_numpy(order)] = np.arange(len(values), dtype=np.int32)
+    return Encoded(values.take(order), np.concatenate([place[to_numpy(chunk.indices)] for chunk in encoded]))
 
 
 def packed(texts: pa.Array) -> Spellings:
     _, pointer, data = texts.buffers()
-    start = np.frombuffer(pointer, np.int32, len(texts) + 1).astype(np.int64)
+    start = np.frombuffer(pointer, np.int64, len(texts) + 1)
     return Spellings(start, np.frombuffer(data, np.uint8, start[-1]))
 
 

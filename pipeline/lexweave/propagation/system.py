@@ -15,7 +15,7 @@ class Edges(NamedTuple):
 
     indptr: Array  # int64 (nodes + 1,)
     indices: Array  # int32 (entries,)
-    weights: Array  # float64 (entries,)
+    weights: Array  # float64 or float32 (entries,)
 
 
 class Walk(NamedTuple):
@@ -54,7 +54,7 @@ def _couple(edges: Edges, share: Array, coupling: Array, total: Array) -> None:
 
 def _coupled(edges: Edges, share: Array) -> tuple[Edges, Array]:
     """The matrix (share_u + share_v) W_uv, and its row sums."""
-    coupling, total = np.empty(len(edges.weights)), np.empty(len(share))
+    coupling, total = np.empty_like(edges.weights), np.empty_like(share)
     _couple(edges, share, coupling, total)
     return edges._replace(weights=coupling), total
 
@@ -71,7 +71,7 @@ def adsorption_system(edges: Edges, walk: Walk) -> System:
 
     A walk that proceeds from an isolated node has nowhere to go, so it ends in the dummy label.
     """
-    coupling, strength = _coupled(edges, np.full(len(walk.proceed), 0.5))
+    coupling, strength = _coupled(edges, np.full_like(walk.proceed, 0.5))
     isolated = strength == 0
     scale = np.where(isolated, 1.0, strength / walk.proceed)
     return System(coupling, scale, scale * walk.inject, scale * (walk.abandon + isolated * walk.proceed))

@@ -19,7 +19,7 @@ from lexweave.evidence.features import Features
 from lexweave.workers import SERIAL, Workers
 
 HIDDEN = (64, 24)
-CHUNK = 2048
+CHUNK = 1024
 BATCH = 512
 DECAY = 0.2
 _NUMBERS = ("centre", "scale", "parameters")
@@ -67,7 +67,7 @@ def matched(network: Network, names: tuple[str, ...], mirror: Array) -> Network:
     weights = network.layers()[0][0]
     parameters = np.concatenate([(weights[place] * known[:, None]).ravel(), network.parameters[weights.size :]])
     centre, scale = np.where(known, network.centre[place], 128), np.where(known, network.scale[place], 1 / 64)
-    return Network(names, centre, scale, mirror, parameters)
+    return Network(names, centre.astype(np.float32), scale.astype(np.float32), mirror, parameters)
 
 
 def _forward(layers: list[tuple[Array, Array]], inputs: Array) -> list[Array]:
@@ -81,14 +81,20 @@ def _forward(layers: list[tuple[Array, Array]], inputs: Array) -> list[Array]:
 
 
 def _predict_chunks(job: tuple[Network, Array], span: tuple[int, int]) -> Array:
+    """It works on columns, and its first layer also standardises them, which saves two passes over the features."""
     network, values = job
-    layers, parts = network.layers(), [np.empty((2, 0), np.float32)]
-    flipped = [(layers[0][0][network.mirror], layers[0][1]), *layers[1:]]
+    (weights, biases), *later = network.layers()
     has_sides = (network.mirror != np.arange(len(network.mirror))).any()
+    first = np.hstack([weights, weights[network.mirror]] if has_sides else [weights]).T * network.scale
+    shift, parts = np.tile(biases, 1 + has_sides) - first @ network.centre, [np.empty((2, 0), np.float32)]
     for chunk in range(*span):
-        inputs = network.standardised(values[:, chunk * CHUNK : (chunk + 1) * CHUNK].T)
-        ahead = _forward(layers, inputs)[-1]
-        parts.append(np.stack([ahead, _forward(flipped, inputs)[-1] if has_sides else ahead]))
+        output = first @ values[:, chunk * CHUNK : (chunk + 1) * CHUNK].astype(np.float32)
+        output += shift[:, None]
+        output = output.reshape(1 + has_sides, len(biases), -1)
+        for inner, offset in later:
+            output = inner.T @ np.maximum(output, 0, out=output)
+            output += offset[:, None]
+        parts.append(output[[0, -1], 0])
     return np.hstack(parts)
 
 

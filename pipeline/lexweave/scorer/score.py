@@ -6,6 +6,7 @@ import numpy as np
 
 from lexweave.candidates.propose import Candidates
 from lexweave.compiled import Array
+from lexweave.evidence.cognates import LIKENESS
 from lexweave.evidence.features import Features, features_of, joined, mirrored
 from lexweave.evidence.paths import path_measures
 from lexweave.evidence.pool import Pool
@@ -17,6 +18,9 @@ from lexweave.scorer.prior import Model
 from lexweave.workers import SERIAL, Workers
 
 BASES = ("spelling or distant paths", "longer paths", "pivot")
+HOPELESS = -5.0  # log-odds below which it is not worth asking whether a translation is the usual one
+FAINT = 0.01
+TRUST_FACTOR = 6  # pivots confirm only some of the true cognates, so a share of 1 in 6 is full trust
 
 
 class Weighed(NamedTuple):
@@ -44,25 +48,32 @@ class Scored(NamedTuple):
 
 def weigh(view: View, candidates: Candidates, workers: Workers = SERIAL) -> Weighed:
     pool = Pool(view, candidates, workers)
-    features, paths = features_of(pool), path_measures(pool)
+    paths = path_measures(pool)
     basis = np.where(paths["pivots"] > 0, 2, paths["detours"] > 0).astype(np.int8)
-    return Weighed(*pool.pairs, basis, paths["shared_pos"], features)
+    shared_pos = paths["shared_pos"]
+    del paths
+    return Weighed(*pool.pairs, basis, shared_pos, features_of(pool))
 
 
 def score(view: View, candidates: Candidates, model: Model, workers: Workers = SERIAL, flipped: bool = False) -> Scored:
     """`flipped` scores the pairs for a reader who looks up the view's target language."""
     pairs = candidates.source, candidates.target
-    weighed, frequencies = workers.together(
+    (_, _, basis, shared_pos, features), frequencies = workers.together(
         lambda: weigh(view, candidates, workers), lambda: frequencies_of(view, pairs)
     )
-    listing = predict(_reading(model.listing, weighed.features), weighed.features.values, workers)
-    features = joined([weighed.features, comparison_features(pairs, listing, frequencies, weighed.features)])
-    usual = predict_both_ways(_reading(model.usual, features), features.values, workers)
+    listing = predict(_reading(model.listing, features), features.values, workers)
+    features = joined([features, comparison_features(pairs, listing, frequencies, features)])
+    usual, plausible = np.stack([listing, listing]), listing > HOPELESS
+    usual[:, plausible] = predict_both_ways(
+        _reading(model.usual, features), features.values.compress(plausible, 1), workers
+    )
     if flipped:
         features = features._replace(names=tuple(features.names[place] for place in mirrored(features.names)))
     log_odds = listing + _correction_weight(listing) * predict_one_way(model.correction, features, workers)
+    log_odds += sum(_limits(features, log_odds).values())
+    usual += np.minimum(np.log(np.maximum(_feature(features, "link_weight"), FAINT)), 0)
     first_choice = first_choices(view.flipped() if flipped else view, pairs[::-1] if flipped else pairs, log_odds)
-    return Scored(*pairs, log_odds, weighed.basis, weighed.shared_pos, features, usual, first_choice)
+    return Scored(*pairs, log_odds, basis, shared_pos, features, usual, first_choice)
 
 
 def _correction_weight(listing: Array) -> Array:
@@ -73,13 +84,35 @@ def _correction_weight(listing: Array) -> Array:
     return np.clip(0.3 + listing / 4, 0.3, 1)
 
 
+def _feature(features: Features, name: str) -> Array:
+    return features.values[features.names.index(name)] / np.float32(255)
+
+
+def _limits(features: Features, log_odds: Array) -> dict[str, Array]:
+    """What two features take off the log-odds by rule, since the prior's dictionaries have too few such cases.
+
+    A pair is no surer than its links. And a pair of lookalikes that no short path joins is held down where spelling
+    has earned little trust between the two languages.
+    """
+    weight = np.log(np.maximum(_feature(features, "link_weight"), FAINT))
+    ceiling = np.clip(TRUST_FACTOR * _feature(features, "earned_trust"), FAINT, 1 - 1e-6)
+    alone = (_feature(features, "pivots") + _feature(features, "detours") == 0) & (
+        _feature(features, "likeness") >= LIKENESS[0]
+    )
+    excess = np.maximum(log_odds + weight - np.log(ceiling / (1 - ceiling)), 0)
+    return {"link_weight": weight, "earned_trust": -excess * alone}
+
+
 def shares_of(model: Model, features: Features, place: int) -> tuple[float, Array]:
     """A typical candidate's log-odds, and what each feature adds to them for this one."""
     column, same = features.values[:, place], np.arange(len(features.names))
     typical, shares = attribute(_reading(model.listing, features), column)
     base, corrections = attribute(matched(model.correction, features.names, same), column)
     weight = float(_correction_weight(typical + shares.sum()))
-    return typical + weight * base, shares + weight * corrections
+    typical, shares = typical + weight * base, shares + weight * corrections
+    for name, (change,) in _limits(features._replace(values=column[:, None]), typical + shares.sum()).items():
+        shares[features.names.index(name)] += change
+    return typical, shares
 
 
 def _reading(network: Network, features: Features) -> Network:

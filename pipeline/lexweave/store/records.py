@@ -30,7 +30,7 @@ def save_record(record: Any, folder: Path) -> None:
 
 
 def load_record(kind: type[Record], folder: Path) -> Record:
-    """JSON lists come back as tuples."""
+    """JSON lists come back as tuples. Arrays are mapped, so only the parts that are used take memory."""
     values = json.loads((folder / VALUES).read_text("utf-8"))
 
     def load(name: str, hint: Any) -> Any:
@@ -38,7 +38,7 @@ def load_record(kind: type[Record], folder: Path) -> Record:
             return hint(*(load(f"{name}.{field}".lstrip("."), part) for field, part in get_type_hints(hint).items()))
         if name in values:
             return tuple(values[name]) if isinstance(values[name], list) else values[name]
-        return np.load(folder / f"{name}.npy", allow_pickle=False)
+        return np.asarray(np.load(folder / f"{name}.npy", mmap_mode="c", allow_pickle=False))
 
     record: Record = load("", kind)
     return record

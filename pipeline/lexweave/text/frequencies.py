@@ -1,5 +1,7 @@
 """How common words are, from the lists that the wordfreq package carries."""
 
+from itertools import chain
+
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -8,7 +10,7 @@ from numpy.typing import NDArray
 from wordfreq import available_languages, read_cBpack
 from wordfreq.preprocess import preprocess_text
 
-from lexweave.text.columns import from_numpy, strings, to_numpy
+from lexweave.text.columns import strings, to_numpy
 
 # The languages whose list wordfreq keeps under another code. Its own matching would give Occitan the French list.
 _LISTED_AS = {"no": "nb", "bs": "sh", "hr": "sh", "sr": "sh", "tl": "fil", "cmn": "zh"}
@@ -23,9 +25,9 @@ def zipf_frequencies(spellings: list[str], language: str) -> NDArray[np.float32]
     if code not in available_languages() or not spellings:
         return None
     text = preprocess_text("\n".join(spellings), Language.get("sr" if code == "sh" else code))
-    words = pc.split_pattern_regex(strings(text.split("\n")), r"[ \-]+")
-    listed, zipf = _word_list(code)
-    each = zipf[to_numpy(pc.index_in(words.values, listed).fill_null(from_numpy(np.array([len(listed)], np.int32))[0]))]
+    words = pc.split_pattern(pc.replace_substring(strings(text.split("\n")), "-", " "), " ")
+    distinct = words.values.dictionary_encode()
+    each = _zipf(distinct.dictionary, code)[to_numpy(distinct.indices)]
     start = to_numpy(words.offsets)
     result: NDArray[np.float32] = np.maximum(
         np.minimum.reduceat(each, start[:-1]) - PHRASE_COST * (np.diff(start) > 1), 0
@@ -33,10 +35,11 @@ def zipf_frequencies(spellings: list[str], language: str) -> NDArray[np.float32]
     return result
 
 
-def _word_list(code: str) -> tuple[pa.Array, NDArray[np.float32]]:
-    """The words and their frequencies, followed by that of any other word."""
+def _zipf(words: pa.Array, code: str) -> NDArray[np.float32]:
+    """The list is looked up among the words, since it is usually the longer."""
     centibels = read_cBpack(available_languages()[code])
-    zipf = np.repeat(9 - np.arange(len(centibels)) / 100, list(map(len, centibels)))
-    return strings([word for words in centibels for word in words]), np.append(zipf, zipf[-1] - UNLISTED_COST).astype(
-        np.float32
-    )
+    listed = np.repeat(9 - np.arange(len(centibels)) / 100, list(map(len, centibels)))
+    place = pc.index_in(strings(list(chain.from_iterable(centibels))), words)
+    zipf = np.full(len(words), listed[-1] - UNLISTED_COST, np.float32)
+    zipf[to_numpy(place.drop_null())] = listed[to_numpy(place.is_valid())]
+    return zipf

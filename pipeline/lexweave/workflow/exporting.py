@@ -81,7 +81,8 @@ def export_step(pipeline: Pipeline, plan: Plan, pair: Pair) -> Step[Any]:
 
 
 def _write_untranslated(pipeline: Pipeline, pair: Pair, written: _Written, folder: Path) -> None:
-    inputs, name = [source.step.value().entries for source in pipeline.inputs], pair.name + SUFFIX
+    sources = [source for source in pipeline.inputs if pair.source in source.step.summary()["languages"]]
+    inputs, name = [source.step.value().entries for source in sources], pair.name + SUFFIX
     decided = pipeline.decide(pair).value()
     missing = untranslated(pipeline.view(pair), decided, written.dictionary.entries, inputs, pair.flipped)
     write_untranslated(missing.rows, folder / name)

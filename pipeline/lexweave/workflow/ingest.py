@@ -11,10 +11,9 @@ from tempfile import TemporaryDirectory
 from typing import Any, NamedTuple
 
 import pyarrow as pa
-import pyarrow.parquet as pq
 from pydantic import TypeAdapter
 
-from lexweave.dictionary.model import DETAIL_COLUMNS, ENTRY_SCHEMA, Credit, Reading, Skipped, entry_table
+from lexweave.dictionary.model import DETAIL_COLUMNS, ENTRY_SCHEMA, SIDES, Credit, Reading, Skipped, entry_table
 from lexweave.dictionary.respelling import with_one_spelling
 from lexweave.errors import InputError
 from lexweave.formats.registry import read_source, source_files
@@ -25,7 +24,7 @@ from lexweave.store.files import file_digest
 from lexweave.workers import Workers
 from lexweave.workflow.step import Codec, Step
 
-ENTRIES = "entries.parquet"
+ENTRIES = "entries.arrow"
 ABOUT = "reading.json"
 _ABOUT = TypeAdapter(tuple[str, Credit, int, list[Skipped], tuple[str, ...]])  # a Reading, less its entries
 LARGEST_SENT = 256 << 20  # bytes of a source, which pass through the memory of a cluster's scheduler
@@ -102,6 +101,7 @@ def reading_notes(name: str, summary: dict[str, Any]) -> Iterator[str]:
 def _facts(reading: Reading) -> dict[str, Any]:
     return {
         "entries": len(reading.entries),
+        "languages": sorted({code for side in SIDES for code in reading.entries[f"{side}_lang"].unique().to_pylist()}),
         "merged": reading.merged,
         "skipped": len(reading.skipped),
         "first_skipped": reading.skipped[0] if reading.skipped else None,
@@ -117,15 +117,16 @@ _CARRIED = [name for name in DETAIL_COLUMNS if name not in ("sense", "definition
 def _save(reading: Reading, folder: Path) -> None:
     entries = reading.entries
     filled = [name for name in entries.column_names if entries[name].null_count < len(entries)]
-    repetitive = [name for name in filled if name.endswith(("_pos", "_lang", "_tags"))]
-    pq.write_table(entries.select(filled), folder / ENTRIES, use_dictionary=repetitive, write_statistics=False)
+    stored, options = entries.select(filled), pa.ipc.IpcWriteOptions(compression="lz4", use_threads=False)
+    with (folder / ENTRIES).open("wb") as file, pa.ipc.new_stream(file, stored.schema, options=options) as writer:
+        writer.write_table(stored)
     about = [reading.format, reading.credit, reading.merged, reading.skipped, reading.notes]
     (folder / ABOUT).write_text(json.dumps(about), "utf-8")
 
 
 def _load(folder: Path) -> Reading:
-    with pq.ParquetFile(folder / ENTRIES) as file:
-        stored = file.read()
+    with (folder / ENTRIES).open("rb") as file:
+        stored = pa.ipc.open_stream(file, options=pa.ipc.IpcReadOptions(use_threads=False)).read_all()
     entries = entry_table(
         {name: stored[name] for name in ENTRY_SCHEMA.names if name in stored.schema.names}, len(stored)
     )

@@ -29,6 +29,7 @@ from lexweave.export.carry import carry_details
 from lexweave.export.entries import new_entries
 from lexweave.graph.build import build_graph
 from lexweave.graph.model import Graph
+from lexweave.graph.numbering import Numbered, number_entries
 from lexweave.graph.view import View, view_of
 from lexweave.progress import SILENT, Progress
 from lexweave.project.pairs import Pair, resolve_pairs
@@ -109,18 +110,21 @@ class Pipeline:
         """All the tables in one, without their weights."""
         return pa.concat_tables(self.tables()).remove_column(len(ENTRY_SCHEMA))
 
+    def _numbered(self) -> Numbered:
+        """The readings are not held after this, if their checkpoints can bring them back."""
+        tables = self.tables()
+        for source in self.inputs if self.cache else ():
+            source.step.forget()
+        trust = [to_numpy(table.column(-1)) * source.weight for table, source in zip(tables, self.inputs, strict=True)]
+        origin = np.repeat(np.arange(len(tables), dtype=np.int32), list(map(len, tables)))
+        return number_entries(pa.concat_tables(tables), np.concatenate(trust), origin, self.workers)
+
     @cached_property
     def graph(self) -> Step[Graph]:
         def make() -> Graph:
-            tables = self.tables()
-            weights = [to_numpy(table.column(-1)).astype(float) for table in tables]
-            trust = np.concatenate([own * source.weight for own, source in zip(weights, self.inputs, strict=True)])
-            entries = pa.concat_tables(tables).remove_column(len(ENTRY_SCHEMA))
-            origin = np.repeat(np.arange(len(tables), dtype=np.int32), list(map(len, tables)))
-            graph, _ = self.workers.together(lambda: build_graph(entries, trust, self.workers, origin), start_compiler)
-            for source in self.inputs if self.cache else ():
-                source.step.forget()
-            return graph
+            entries = self.workers.together(self._numbered, start_compiler)[0]
+            pa.default_memory_pool().release_unused()
+            return build_graph(entries, self.workers)
 
         def facts(graph: Graph) -> dict[str, Any]:
             pairs = [

@@ -18,10 +18,11 @@ RECIPE_ONLY = "recipe-only"  # the one file of a checkpoint whose value is made 
 class Codec(NamedTuple, Generic[Value]):
     save: Callable[[Value, Path], None]
     load: Callable[[Path], Value]
+    maps: bool = False  # loading is free, and takes less memory than the value that was saved
 
 
 def record_codec(kind: type[Value]) -> Codec[Value]:
-    return Codec(save_record, lambda folder: load_record(kind, folder))
+    return Codec(save_record, lambda folder: load_record(kind, folder), maps=True)
 
 
 @cache
@@ -69,6 +70,8 @@ class Step(Generic[Value]):
             if isinstance(found, str):
                 self._value = self.make()
                 found = self._commit(recipe, self.save)
+                if self.codec.maps and self.keeps_value:
+                    self.forget()
             self._checkpoint = found
         return self._checkpoint
 

@@ -17,7 +17,7 @@ from lexweave.formats.tables.layout import find_layout
 from lexweave.formats.tables.preamble import read_preamble
 from lexweave.formats.tables.table import Table, read_head
 from lexweave.formats.tiad import translation_sets
-from lexweave.text.columns import string
+from lexweave.text.columns import rows_holding, string
 
 LEADING_COLUMNS = (*OWN_HEADER.split("\t"), "source_lang", "target_lang")
 
@@ -77,10 +77,14 @@ def write(dictionary: Dictionary, path: Path) -> None:
 
 
 def write_rows(table: pa.Table, path: Path, header: bool) -> None:
-    with path.open("w", encoding="utf-8", newline="\n") as stream:
+    with path.open("wb") as stream:
         if header:
-            stream.write("\t".join(table.column_names) + "\n")
+            stream.write(("\t".join(table.column_names) + "\n").encode())
         for batch in table.to_batches(max_chunksize=100_000):
-            cells = [pc.replace_substring_regex(column.cast(pa.string()), r"[\t\r\n]", " ") for column in batch.columns]
+            cells = [_on_one_line(column.cast(pa.string())) for column in batch.columns]
             rows = pc.binary_join_element_wise(*cells, string("\t"), null_handling="replace")
-            stream.writelines(f"{row}\n" for row in rows.to_pylist())
+            stream.write("".join(f"{row}\n" for row in rows.to_pylist()).encode())
+
+
+def _on_one_line(cells: pa.Array) -> pa.Array:
+    return pc.replace_substring_regex(cells, r"[\t\r\n]", " ") if rows_holding(cells, "\t\r\n").any() else cells
