@@ -69,12 +69,12 @@ def test_likeness_is_the_normalised_indel_similarity(rows):
     source, target = every_pair(view)
     plain = [view.graph.spelling_of(word).replace("é", "e") for word in range(len(view.degree))]
     expected = [Indel.normalized_similarity(plain[a], plain[b]) for a, b in zip(source, target, strict=True)]
-    assert spelling.measure_likeness(view, (source, target))[0] == pytest.approx(expected)
+    assert spelling.measure_likeness(view, (source, target))[0][0] == pytest.approx(expected)
 
 
 def test_words_longer_than_the_bit_vector_are_compared_by_their_start():
     view = first_view([("ab" * 200, "", "aaa", "p", "", "ccc"), ("ab" * 100, "", "bbb", "p", "", "ccc")])
-    assert spelling.measure_likeness(view, every_pair(view))[0].tolist() == [1]
+    assert spelling.measure_likeness(view, every_pair(view))[0][0].tolist() == [1]
 
 
 @given(random_rows)

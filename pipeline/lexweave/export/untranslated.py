@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -9,7 +10,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from lexweave.arrays import probability
+from lexweave.arrays import probability, run_starts
 from lexweave.compiled import Array
 from lexweave.decision.decide import Decided
 from lexweave.formats.tables.tsv import write_rows
@@ -18,7 +19,7 @@ from lexweave.graph.view import View
 from lexweave.graph.words import spellings_of
 from lexweave.text.columns import from_numpy, string, strings, to_numpy
 from lexweave.text.pos import word_class
-from lexweave.text.spreadsheets import protected
+from lexweave.text.spreadsheets import protected_column
 
 SUFFIX = ".untranslated.tsv"
 COLUMNS = ("headword", "pos", "gloss", "reason", "guess", "confidence", "other_guesses")
@@ -34,6 +35,7 @@ UNBRIDGED = "no dictionary translates the gloss into the target language"
 UNKNOWN = "the gloss is in no other dictionary"
 LABEL = "the gloss is a grammatical label"
 NO_WORDS = "the gloss has no words"
+_REASONS = (UNKNOWN, UNBRIDGED, DOUBTFUL, REJECTED, FILTERED)  # of a word in the graph; a later one outranks an earlier
 
 
 class Untranslated(NamedTuple):
@@ -56,18 +58,19 @@ def untranslated(
     kept[~kept] = [not gloss_items(gloss, ()) for gloss in rows["gloss"].filter(from_numpy(~kept)).to_pylist()]
     rows = rows.filter(from_numpy(kept))
     left = rows.filter(pc.invert(pc.is_in(rows["headword"], answered.unique())))
-    glosses = _glosses(left)
-    number = {spelling: word for word, spelling in enumerate(spellings.to_pylist(), view.source.start)}
-    reasons, guesses = _reasons(view, decided), _guesses(view, decided)
-    found = []
-    for (headword, pos), gloss in sorted(glosses.items()):
-        word = number.get(headword)
-        reason = reasons[word] if word is not None else LABEL if any(map(str.isalnum, gloss)) else NO_WORDS
-        (guess, confidence), *others = guesses.get(word) or [("", "")]
-        found.append((headword, pos, gloss, reason, guess, confidence, "; ".join(other for other, _ in others)))
+    glosses = sorted(_glosses(left).items())
+    place = pc.index_in(strings([headword for (headword, _), _ in glosses]), spellings)
+    reasons, guesses, found = _reasons(view, decided), _guesses(view, decided), []
+    for ((headword, pos), gloss), number in zip(glosses, place.to_pylist(), strict=True):
+        if number is None:
+            reason, guessed = LABEL if any(map(str.isalnum, gloss)) else NO_WORDS, None
+        else:
+            reason, guessed = _REASONS[reasons[number]], guesses.get(view.source.start + number)
+        found.append((headword, pos, gloss, reason, *(guessed or ("", "", ""))))
     table = pa.table({name: strings([row[place] for row in found]) for place, name in enumerate(COLUMNS)})
-    unreached = {row[0] for row in found if row[3] in (UNBRIDGED, UNKNOWN)}
-    return Untranslated(table, _coverage(rows, left), _advice(view, left, unreached))
+    unreached = table["headword"].filter(pc.is_in(table["reason"], strings([UNBRIDGED, UNKNOWN])))
+    advice = _advice(view, left.filter(pc.is_in(left["headword"], unreached)))
+    return Untranslated(table, _coverage(rows, left), advice)
 
 
 def glosses_of(inputs: Sequence[pa.Table], language: str, words: pa.Array) -> dict[tuple[str, str], str]:
@@ -78,8 +81,7 @@ def glosses_of(inputs: Sequence[pa.Table], language: str, words: pa.Array) -> di
 
 def write_untranslated(rows: pa.Table, path: Path) -> None:
     """For a spreadsheet, where a cell must not be run as a formula."""
-    cells = {name: strings(list(map(protected, rows[name].to_pylist()))) for name in COLUMNS}
-    write_rows(pa.table(cells), path, header=True)
+    write_rows(pa.table({name: protected_column(rows[name]) for name in COLUMNS}), path, header=True)
 
 
 def coverage_lines(result: Untranslated, file_name: str) -> Iterator[str]:
@@ -123,52 +125,52 @@ def _coverage(rows: pa.Table, left: pa.Table) -> dict[str, list[int]]:
     """By word class, the largest first. `left` are the rows of the untranslated headwords."""
 
     def headwords(table: pa.Table) -> Counter[str]:
-        labels = table["pos"].unique()
-        classes = strings(list(map(word_class, labels.to_pylist()))).take(pc.index_in(table["pos"], labels))
-        tagged = pc.binary_join_element_wise(classes, table["headword"], string("\t")).unique()
-        return Counter(text.partition("\t")[0] for text in tagged.to_pylist())
+        labels: dict[str, list[str]] = defaultdict(list)
+        for label in table["pos"].unique().to_pylist():
+            labels[word_class(label)].append(label)
+        members = {name: table["headword"].filter(pc.is_in(table["pos"], strings(own))) for name, own in labels.items()}
+        return Counter({name: len(words.unique()) for name, words in members.items()})
 
     totals, missing = headwords(rows), headwords(left)
     return {pos: [totals[pos] - missing[pos], totals[pos]] for pos in sorted(totals, key=lambda p: (-totals[p], p))}
 
 
 def _reasons(view: View, decided: Decided) -> Array:
-    """For each word of the graph, why it would have no translation."""
+    """For each source word, why it would have no translation: an index into _REASONS."""
     links, language = view.graph.links, view.graph.words.language
 
     def is_linked_to(words: Array) -> Array:
-        result: Array = np.diff(np.append(0, np.cumsum(words[links.indices]))[links.indptr]) > 0
-        return result
+        return np.logical_or.reduceat(np.append(words[links.indices], False), links.indptr[:-1]) & (view.degree > 0)
 
-    reasons = np.full(len(language), UNKNOWN, object)
-    reasons[is_linked_to(is_linked_to(language != view.source.language))] = UNBRIDGED
-    reasons[is_linked_to(is_linked_to(language == view.target.language))] = DOUBTFUL
-    reasons[decided.source[decided.clamp < 0]] = REJECTED
-    reasons[decided.source[decided.kept]] = FILTERED
-    return reasons
+    reasons = is_linked_to(is_linked_to(language != view.source.language)).astype(np.int8)
+    reasons[is_linked_to(is_linked_to(language == view.target.language))] = _REASONS.index(DOUBTFUL)
+    reasons[decided.source[decided.clamp < 0]] = _REASONS.index(REJECTED)
+    reasons[decided.source[decided.kept]] = _REASONS.index(FILTERED)
+    return reasons[view.source.start : view.source.stop]
 
 
-def _guesses(view: View, decided: Decided) -> dict[int | None, list[tuple[str, str]]]:
-    """The best candidates of the words for which none was kept, each with its confidence."""
+def _guesses(view: View, decided: Decided) -> dict[int, tuple[str, str, str]]:
+    """For the words for which no candidate was kept: the best one, its confidence, and the next best."""
     confidence = probability(decided.log_odds.astype(float))
     rows = np.flatnonzero(
         (decided.clamp == 0) & (confidence >= FAINT) & ~np.isin(decided.source, decided.source[decided.kept])
     )
-    spellings = spellings_of(view.graph, decided.target[rows]).to_pylist()
-    guesses: dict[int | None, list[tuple[str, str]]] = defaultdict(list)
-    for doubt, spelling, word in sorted(zip(-confidence[rows], spellings, decided.source[rows].tolist(), strict=True)):
-        if len(guesses[word]) < GUESSES:
-            guesses[word].append((spelling, f"{-doubt:.3f}"))
-    return guesses
-
-
-def _advice(view: View, rows: pa.Table, unreached: set[str]) -> str:
-    """Counts, for each gloss language, the headwords whose gloss a dictionary from it might list."""
-    short = {
-        (language, headword)
-        for headword, _, gloss, language in _cells(rows)
-        if headword in unreached and _is_short(gloss)
+    rows = rows[np.lexsort((view.graph.words.spelling[decided.target[rows]], -confidence[rows], decided.source[rows]))]
+    texts, words = spellings_of(view.graph, decided.target[rows]).to_pylist(), decided.source[rows].tolist()
+    bounds = [*np.flatnonzero(run_starts(decided.source[rows])).tolist(), len(rows)]
+    return {
+        words[first]: (
+            texts[first],
+            f"{confidence[rows[first]]:.3f}",
+            "; ".join(texts[first + 1 : min(stop, first + GUESSES)]),
+        )
+        for first, stop in pairwise(bounds)
     }
+
+
+def _advice(view: View, unreached: pa.Table) -> str:
+    """Counts, for each gloss language, the headwords whose gloss a dictionary from it might list."""
+    short = {(language, headword) for headword, _, gloss, language in _cells(unreached) if _is_short(gloss)}
     counts = Counter(language for language, _ in short)
     if not counts:
         return ""

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy import sparse
 
-from lexweave.arrays import probability, run_starts
+from lexweave.arrays import numbered, probability, run_starts
 from lexweave.compiled import Array
 from lexweave.consistency.partition import partition
 from lexweave.evidence.ties import sharing
@@ -53,7 +53,11 @@ def belonging_of(matrices: Matrices, options: Options, size: int, network: Netwo
 def signed_graph(matrices: Matrices, pairs: Pairs, chance: Array, belonging: Matrix, network: Network) -> Matrix:
     """Pairs by pairs: the evidence, in log-odds, that two translations of one word share a meaning."""
     first, second = sharing(pairs[0], chance, np.arange(len(chance)), COMPARED)
-    log_odds = predict_one_way(network, synonymy_features(matrices, pairs, belonging, first, second)) - CAUTION
+    compared, ends = numbered(np.concatenate([first, second]))  # most words have one translation
+    features = synonymy_features(
+        matrices, (pairs[0][compared], pairs[1][compared]), belonging[compared], *np.split(ends, 2)
+    )
+    log_odds = predict_one_way(network, features) - CAUTION
     edges = sparse.csr_array((log_odds, (first, second)), (len(chance), len(chance)))
     return edges + edges.T
 

@@ -28,23 +28,24 @@ class Matrices(NamedTuple):
 
 def matrices_of(view: View) -> Matrices:
     links, start, size = view.graph.links, view.graph.senses.start, len(view.degree)
-    shape, row = (int(start[-1]), size), np.repeat(np.arange(size, dtype=np.int32), view.degree)
-    usable = view.degree[row] <= HUB
-    pointer = np.append(0, np.cumsum(view.degree * (view.degree <= HUB)))
+    shape, degree = (int(start[-1]), size), view.degree * (view.degree <= HUB)
+    usable = np.repeat(view.degree <= HUB, view.degree)
+    structure = links.indices[usable], np.cumsum(np.append(np.int32(0), degree), dtype=np.int32)
     translations, onward = (
-        sparse.csr_array((values[usable], links.indices[usable], pointer), (size, size))
-        for values in (np.minimum(links.weights, 1), np.float32(1) / view.degree.astype(np.float32)[row])
+        sparse.csr_array((values, *structure), (size, size))
+        for values in (np.minimum(links.weights[usable], 1), np.repeat(1 / degree.clip(1).astype(np.float32), degree))
     )
     given = np.flatnonzero(usable & (links.senses != 0))
     entry, bit = np.nonzero(
         np.unpackbits(links.senses[given].astype("<u4").view(np.uint8).reshape(-1, 4), 1, bitorder="little")
     )
     entry = given[entry]
-    sense, sense_pos = start[row[entry]] + bit, np.zeros(shape[0], np.int64)
+    sense = start[np.searchsorted(links.indptr, entry, "right") - 1] + bit
+    sense_pos = np.zeros(shape[0], np.int64)
     np.bitwise_or.at(sense_pos, sense, links.pos[entry])
     share = np.float32(1) / np.bitwise_count(links.senses[entry])
     sense_words = sparse.csr_array((share, (sense, links.indices[entry])), shape)
-    owner = np.repeat(np.arange(size), np.diff(start))
+    owner = np.repeat(np.arange(size, dtype=np.int32), np.diff(start))
     owners = sparse.csr_array((np.ones(shape[0], np.float32), owner, np.arange(shape[0] + 1)), shape)
     return Matrices(view, translations, onward, sense_words, sense_pos, sense_words.T.tocsr().sign(), owners)
 
