@@ -5,8 +5,8 @@
 
 TRAINING holds the sets apertium, wikdict and freedict of scripts/debian_dictionaries.py. WORDNETS is the folder `wns`
 of github.com/omwn/omw-data. Language pairs are inferred without their own dictionaries, from a whole set, from random
-parts of it and through single pivots. The hidden dictionaries teach the listing network. The other two learn from
-witnesses: the wordnets, Wiktionary and those dictionaries.
+parts of it and through single pivots. The hidden dictionaries teach the listing and rescoring networks. The other two
+learn from witnesses: the wordnets, Wiktionary and those dictionaries.
 """
 
 import argparse
@@ -24,7 +24,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from witnesses import listed_in, synsets, through_synsets, votes
 
-from lexweave.arrays import fraction, scrambled
+from lexweave.arrays import find, fraction, pair_keys, scrambled
 from lexweave.candidates.propose import propose_around
 from lexweave.compiled import Array
 from lexweave.evidence.features import Features, joined, mirrored
@@ -59,15 +59,15 @@ BENCHMARKED = (
 
 
 class Witnessed(NamedTuple):
-    """The candidates of some judged words, and their rivals."""
+    """The candidates of some words, and their rivals."""
 
-    name: str
     pairs: Pairs
     features: Features
     frequencies: Frequencies
-    judged: Array  # the candidates whose source word is judged
+    judged: Array  # the candidates that witnesses or the hidden dictionary can judge
     votes: Array  # for each of those, how many witnesses list it
-    most_votes: Array  # and how many list its word's best translation
+    most_votes: Array  # how many list its word's best translation; 0 if the word has too few witnesses
+    listed: Array  # whether the hidden dictionary lists it; NaN unless that has both words
     hashes: Array
 
 
@@ -123,16 +123,23 @@ def witnessed(inputs: FoldInputs, source: str, target: str, voted: dict[str, Cou
     sides = graph.languages.index(source), graph.languages.index(target)
     hidden = graph.links_between(*sides)
     view = view_of(graph, *sides, hidden)
-    words = view.present(view.source)
-    words = words[[spelling in voted for spelling in spellings_of(graph, words).to_pylist()]]
-    words = words[fraction(scrambled(graph.shapes.digest[words] + salt)) * len(words) < JUDGED]
+    known = view.present(view.source)
+    groups = known[[word in voted for word in spellings_of(graph, known).to_pylist()]], np.intersect1d(known, hidden[0])
+    words = np.union1d(
+        *(group[fraction(scrambled(graph.shapes.digest[group] + salt)) * len(group) < JUDGED] for group in groups)
+    )
     candidates = propose_around(view, inputs.channels.without(hidden), "mad", words, view.degree > 0)
-    pairs, judged = candidates[:2], np.flatnonzero(np.isin(candidates.source, words))
-    spelt = list(zip(*(spellings_of(graph, side[judged]).to_pylist() for side in pairs), strict=True))
-    counts = np.array([(voted[a][b], max(voted[a].values())) for a, b in spelt]).reshape(-1, 2)
+    pairs, own = candidates[:2], np.isin(candidates.source, words)
+    covered = np.isin(pairs[0], hidden[0]) & np.isin(pairs[1], hidden[1])
+    judged = np.flatnonzero(own & (covered | np.isin(pairs[0], groups[0])))
+    spelt = zip(*(spellings_of(graph, side[judged]).to_pylist() for side in pairs), strict=True)
+    counts = np.array([(voted[a][b], max(voted[a].values())) if a in voted else (0, 0) for a, b in spelt]).reshape(
+        -1, 2
+    )
+    listed = np.where(covered, find(pair_keys(*hidden), pair_keys(*pairs)) >= 0, np.nan)[judged]
     hashes = pair_hashes(graph, *pairs)[judged] + np.uint64(salt)
     features = weigh(view, candidates).features
-    return Witnessed(f"{source}-{target}", pairs, features, frequencies_of(view, pairs), judged, *counts.T, hashes)
+    return Witnessed(pairs, features, frequencies_of(view, pairs), judged, *counts.T, listed, hashes)
 
 
 def gather(training: Path, wordnets: Path) -> tuple[list[Examples], list[Witnessed]]:
@@ -165,6 +172,8 @@ def gather(training: Path, wordnets: Path) -> tuple[list[Examples], list[Witness
             )
             pairs = list(islice((pair for pair in pairs if can_be_judged(graph, *pair)), 2 * most))
             judged += [witnessed(inputs, *pair, voted(*pair), salt) for pair in pairs]
+            others = {(graph.languages[fold.source], graph.languages[fold.target]) for fold in folds} - set(pairs)
+            judged += [witnessed(inputs, *pair, {}, salt) for pair in sorted(others)]
             print(f"{name}, {' '.join(graph.languages)}: {len(folds)} hidden, {len(pairs)} judged", flush=True)
     return examples, [part for part in judged if len(part.judged)]
 
@@ -175,7 +184,7 @@ def fit_listing(examples: list[Examples]) -> tuple[Network, Array]:
     return learn(start, np.zeros(len(KINDS)), examples, epochs=16, rate=0.005, stride=1)
 
 
-def fit_witnessed(listing: Network, parts: list[Witnessed]) -> tuple[Network, Network]:
+def fit_witnessed(listing: Network, parts: list[Witnessed]) -> tuple[Network, Network, Network]:
     """A quarter of the examples lack one language's frequencies or both, as many users' languages do."""
     columns = []
     for number, part in enumerate(parts):
@@ -186,11 +195,18 @@ def fit_witnessed(listing: Network, parts: list[Witnessed]) -> tuple[Network, Ne
         )
         lacks = fraction(scrambled(part.hashes)) < 0.25
         rows = np.where(lacks[:, None], lacking.values.T[part.judged], full.values.T[part.judged])
-        columns.append((rows, part.hashes, log_odds[part.judged], part.votes, part.most_votes))
-    rows, hashes, offset, counts, most = map(np.concatenate, zip(*columns, strict=True))
-    start = untrained(full.names, rows[::10], np.arange(len(full.names)))
-    right = fit(start, Labelled(rows, counts > 0, hashes, offset), epochs=5, rate=0.004)
-    return right, fit(start, Labelled(rows, (counts > 1) * counts / most, hashes, offset * 0), epochs=5, rate=0.004)
+        columns.append((rows, part.hashes, log_odds[part.judged], part.votes, part.most_votes, part.listed))
+    rows, hashes, offset, counts, most, listed = map(np.concatenate, zip(*columns, strict=True))
+
+    def fitted(chosen: Array, truth: Array, offset: Array) -> Network:
+        start = untrained(full.names, rows[chosen][::10], np.arange(len(full.names)))
+        return fit(start, Labelled(rows[chosen], truth[chosen], hashes[chosen], offset[chosen]), epochs=5, rate=0.004)
+
+    return (
+        fitted(~np.isnan(listed), listed, offset),
+        fitted(most > 0, counts > 0, offset),
+        fitted(most > 0, (counts > 1) * counts / np.maximum(most, 1), offset * 0),
+    )
 
 
 def main() -> None:

@@ -17,7 +17,7 @@ NAMES, MIRROR = ("source_a", "target_a", "both"), np.array([1, 0, 2])
 def test_the_prior_was_fitted_to_todays_features():
     view = first_view([("a", "", "aaa", "p", "", "ccc"), ("b", "", "bbb", "p", "", "ccc")])
     names = score(view, propose(view, "mad"), prior()).features.names
-    assert (prior().correction.names, prior().usual.names) == (names, names)
+    assert prior().rescoring.names == prior().correction.names == prior().usual.names == names
     assert prior().listing.names == weigh(view, propose(view, "mad")).features.names
 
 

@@ -2,12 +2,10 @@
 
 import numpy as np
 
-from lexweave.arrays import find, pair_keys
 from lexweave.compiled import Array
 from lexweave.evidence.paths import path_measures
 from lexweave.evidence.pool import Named, Pool, once
 from lexweave.evidence.spelling import spelling_measures
-from lexweave.evidence.sure_pairs import sure_pairs
 
 LIKENESS = (0.7, 0.8, 0.9, 1.0)  # where each class of lookalikes begins
 SHORT = 5  # letters; shorter words often look alike by chance
@@ -32,7 +30,3 @@ def cognates(pool: Pool) -> Named:
     trust = earned_trust(pool)
     yield "earned_trust", trust
     yield "earned_trust_alone", trust * (path_measures(pool)["pivots"] == 0)
-    is_sure = (find(sure_pairs(pool), pair_keys(*pool.pairs)) >= 0) & ~pool.view.graph.shapes.capital[pool.source.words]
-    is_sure &= ~pool.view.graph.shapes.capital[pool.target.words]
-    cognate = is_sure & (spelling_measures(pool)["likeness"] >= LIKENESS[0])
-    yield "cognate_share", np.full(len(trust), cognate.sum() / (is_sure.sum() + DOUBT))

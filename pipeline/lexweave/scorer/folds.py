@@ -74,9 +74,8 @@ def examples_of(inputs: FoldInputs, fold: Fold) -> Examples:
     headwords = distinct(left)
     headwords = headwords[view.degree[headwords] > 0]
     # Whole regions are drawn, so that most rivals of a drawn word are drawn too.
-    headwords = headwords[
-        fraction(scrambled(graph.words.region[headwords] + fold.salt)) * len(headwords) < fold.headwords
-    ]
+    draws = fraction(scrambled(graph.words.region[headwords].astype(np.int64) + fold.salt))
+    headwords = headwords[draws * len(headwords) < fold.headwords]
     covered = np.zeros(len(view.degree), np.bool_)
     covered[headwords] = covered[right] = True
     candidates = propose_around(view, inputs.channels.without(hidden), inputs.method, headwords, covered)

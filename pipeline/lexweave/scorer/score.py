@@ -43,7 +43,7 @@ class Scored(NamedTuple):
     shared_pos: Array  # int64: the parts of speech in which they meet at a pivot
     features: Features
     usual: Array  # float32 (2, candidates): log-odds that the target is the source's usual translation, and the reverse
-    first_choice: Array  # bool: see first_choices.py
+    first_choice: Array  # bool: whether the lower of the default thresholds holds; see first_choices.py
 
 
 def weigh(view: View, candidates: Candidates, workers: Workers = SERIAL) -> Weighed:
@@ -69,19 +69,24 @@ def score(view: View, candidates: Candidates, model: Model, workers: Workers = S
     )
     if flipped:
         features = features._replace(names=tuple(features.names[place] for place in mirrored(features.names)))
-    log_odds = listing + _correction_weight(listing) * predict_one_way(model.correction, features, workers)
+    log_odds = listing + sum(w * predict_one_way(net, features, workers) for net, w in _second_scores(model, listing))
     log_odds += sum(_limits(features, log_odds).values())
-    usual += np.minimum(np.log(np.maximum(_feature(features, "link_weight"), FAINT)), 0)
+    usual += np.log(np.maximum(_feature(features, "link_weight"), FAINT))
     first_choice = first_choices(view.flipped() if flipped else view, pairs[::-1] if flipped else pairs, log_odds)
+    # With one dictionary on each side, nothing can confirm a pivot or oppose it, so its pairs get the benefit of doubt.
+    if _feature(features, "source_isolated").any() and _feature(features, "target_isolated").any():
+        first_choice |= basis == BASES.index("pivot")
     return Scored(*pairs, log_odds, basis, shared_pos, features, usual, first_choice)
 
 
-def _correction_weight(listing: Array) -> Array:
-    """The correction counts in full for a pair that a dictionary would surely list, and less for the others.
+def _second_scores(model: Model, listing: Array) -> list[tuple[Network, Array]]:
+    """The two networks that add to the listing network's log-odds, each with its weight.
 
-    Wordnets attest many a loose synonym that no lexicographer would give, and lack many a rare word that one would.
+    The correction counts in full for a pair that a dictionary would surely list, and less for the others: wordnets
+    attest many a loose synonym that no lexicographer would give, and lack many a rare word that one would.
     """
-    return np.clip(0.3 + listing / 4, 0.3, 1)
+    weight = np.clip(0.3 + listing / 4, 0.3, 1)
+    return [(model.rescoring, (1 - weight) / 2), (model.correction, weight)]
 
 
 def _feature(features: Features, name: str) -> Array:
@@ -107,9 +112,9 @@ def shares_of(model: Model, features: Features, place: int) -> tuple[float, Arra
     """A typical candidate's log-odds, and what each feature adds to them for this one."""
     column, same = features.values[:, place], np.arange(len(features.names))
     typical, shares = attribute(_reading(model.listing, features), column)
-    base, corrections = attribute(matched(model.correction, features.names, same), column)
-    weight = float(_correction_weight(typical + shares.sum()))
-    typical, shares = typical + weight * base, shares + weight * corrections
+    for network, weight in _second_scores(model, typical + shares.sum()):
+        base, added = attribute(matched(network, features.names, same), column)
+        typical, shares = typical + float(weight) * base, shares + weight * added
     for name, (change,) in _limits(features._replace(values=column[:, None]), typical + shares.sum()).items():
         shares[features.names.index(name)] += change
     return typical, shares
