@@ -26,6 +26,7 @@ from witnesses import listed_in, synsets, through_synsets, votes
 
 from lexweave.arrays import find, fraction, pair_keys, scrambled
 from lexweave.candidates.propose import propose_around
+from lexweave.candidates.spread import system_of
 from lexweave.compiled import Array
 from lexweave.evidence.features import Features, joined, mirrored
 from lexweave.evidence.ties import KINDS
@@ -128,7 +129,8 @@ def witnessed(inputs: FoldInputs, source: str, target: str, voted: dict[str, Cou
     words = np.union1d(
         *(group[fraction(scrambled(graph.shapes.digest[group] + salt)) * len(group) < JUDGED] for group in groups)
     )
-    candidates = propose_around(view, inputs.channels.without(hidden), "mad", words, view.degree > 0)
+    system = system_of(inputs.channels.without(hidden), map(graph.span, sides), "mad")
+    candidates = propose_around(view, system, words, view.degree > 0)
     pairs, own = candidates[:2], np.isin(candidates.source, words)
     covered = np.isin(pairs[0], hidden[0]) & np.isin(pairs[1], hidden[1])
     judged = np.flatnonzero(own & (covered | np.isin(pairs[0], groups[0])))

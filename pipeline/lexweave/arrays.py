@@ -22,11 +22,17 @@ def distinct(values: Array) -> Array:
 def ordering(values: Array) -> Array:
     """A stable argsort of non-negative integers. Sorting them with their positions packed in is much faster."""
     shift = max(len(values).bit_length(), 1)
-    spare, order = 63 - shift, np.arange(len(values))
-    for low in range(0, int(values.max(initial=0)).bit_length(), spare):
-        digits = (values[order] if low else values).astype(np.int64) >> low & ((1 << spare) - 1)
-        places = np.sort(digits << shift | np.arange(len(values))) & ((1 << shift) - 1)
-        order = order[places] if low else places
+    spare, order = 63 - shift, None
+    for low in range(0, max(int(values.max(initial=0)).bit_length(), 1), spare):
+        keys = (values if order is None else values[order]).astype(np.int64, copy=order is None)
+        keys >>= low
+        keys &= (1 << spare) - 1
+        keys <<= shift
+        keys |= np.arange(len(values), dtype=np.min_scalar_type(-len(values) - 1))
+        keys.sort()
+        keys &= (1 << shift) - 1
+        order = keys if order is None else order[keys]
+    assert order is not None
     return order
 
 

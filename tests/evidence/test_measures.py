@@ -80,7 +80,7 @@ def test_words_longer_than_the_bit_vector_are_compared_by_their_start():
 @given(random_rows)
 def test_spreading_is_a_lower_bound_on_a_direct_solve_and_near_it(rows):
     view = first_view(rows)
-    system = system_of(view, channels_of(view), "mad")
+    system = system_of(channels_of(view), (view.source[1:], view.target[1:]), "mad")
     whole = (sparse.diags_array(system.diagonal) - matrix(system.coupling)).tocsc()
     reached = spread(view, system, view.present(view.source), SERIAL)
     for word in set(reached.word.tolist()):

@@ -5,11 +5,12 @@ from typing import NamedTuple
 import numpy as np
 
 from lexweave.arrays import distinct, numbered
-from lexweave.candidates.channels import Channels, channels_of
+from lexweave.candidates.channels import channels_of
 from lexweave.candidates.lookalikes import lookalikes
 from lexweave.candidates.spread import Reached, spread, system_of
 from lexweave.compiled import Array
 from lexweave.graph.view import Pairs, View
+from lexweave.propagation.system import System
 from lexweave.workers import SERIAL, Workers
 
 
@@ -27,7 +28,7 @@ def propose(view: View, method: str, workers: Workers = SERIAL, also: Pairs | No
     back, sources, targets = view.flipped(), view.present(view.source), view.present(view.target)
 
     def by_links() -> tuple[Reached, Reached]:
-        system = system_of(view, channels_of(view), method)
+        system = system_of(channels_of(view), (view.source[1:], view.target[1:]), method)
         return spread(view, system, sources, workers), spread(back, system, targets, workers)
 
     # The lookalikes keep the other core busy while the system is set up.
@@ -37,9 +38,9 @@ def propose(view: View, method: str, workers: Workers = SERIAL, also: Pairs | No
     return _merged(forward, backward, [ahead, behind[::-1], view.listed(), *([also] if also else [])])
 
 
-def propose_around(view: View, channels: Channels, method: str, sources: Array, contested: Array) -> Candidates:
+def propose_around(view: View, system: System, sources: Array, contested: Array) -> Candidates:
     """The candidates of a few source words, with the rivals for those target words that `contested` marks."""
-    system, back = system_of(view, channels, method), view.flipped()
+    back = view.flipped()
     forward, ahead = spread(view, system, sources, SERIAL), lookalikes(view, sources)
     targets = distinct(np.concatenate([forward.other, ahead[1]]))
     targets = targets[contested[targets]]

@@ -1,5 +1,6 @@
 """Spreads each word of one language through the graph as a label of its own."""
 
+from collections.abc import Iterable
 from typing import NamedTuple
 
 import numpy as np
@@ -24,13 +25,13 @@ class Reached(NamedTuple):
     score: Array  # float32: relative to the label's first score at its own word
 
 
-def system_of(view: View, channels: Channels, method: str) -> System:
-    """Every word of both languages is a seed, so each absorbs the labels of the others, which keeps senses apart."""
+def system_of(channels: Channels, seeds: Iterable[tuple[int, int]], method: str) -> System:
+    """`seeds` are the two languages' spans. Each word absorbs the labels of the others, which keeps senses apart."""
     # With the paper's entropy, a word with one translation would inject nothing. ln(degree + 1) is never 0.
     kind = channels.degree.copy()
     degrees = int(kind.max()) + 1
     table = walk_from_entropy(np.tile(np.log1p(np.arange(degrees)), 2), np.arange(2 * degrees) >= degrees)
-    for _, start, stop in (view.source, view.target):
+    for start, stop in seeds:
         kind[start:stop] += degrees
     walk = Walk(*(column.astype(np.float32)[kind] for column in table))
     return adsorption_system(channels.edges, walk) if method == "adsorption" else mad_system(channels.edges, walk, *MU)

@@ -27,7 +27,8 @@ def with_one_spelling(tables: list[pa.Table]) -> list[pa.Table]:
         return tables
     plain = strings([word for _, word in typed])
     for table, side in product(tables, SIDES):
-        for key in typed.keys() & _words(table, side, pc.is_in(table[side], plain)):
+        marked = table.select([side, f"{side}_lang"]).filter(from_numpy(rows_holding(table[side], "'·")))
+        for key in typed.keys() & _words(marked, side, pc.is_in(marked[side], plain)):
             typed[key].add(key[1])
     chosen = {(language, word): min(words) for (language, _), words in typed.items() for word in sorted(words)[1:]}
     return [_respelt(table, chosen) for table in tables] if chosen else tables

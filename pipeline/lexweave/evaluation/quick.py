@@ -11,6 +11,7 @@ import numpy as np
 from lexweave.arrays import distinct, find, pair_keys, scrambled
 from lexweave.candidates.channels import channels_of
 from lexweave.candidates.propose import propose_around
+from lexweave.candidates.spread import system_of
 from lexweave.compiled import Array
 from lexweave.decision.decide import decide, rulings_in
 from lexweave.evaluation.bootstrap import interval, resampled_totals
@@ -60,7 +61,8 @@ def quick_score(pipeline: Pipeline, source_lang: str, target_lang: str) -> Quick
 
     pivoted, model = pivot_pairs(view), prior()
     if pipeline.learns:
-        candidates = propose_around(view, channels_of(view), settings.method, headwords, covered)
+        system = system_of(channels_of(view), map(graph.span, languages), settings.method)
+        candidates = propose_around(view, system, headwords, covered)
         scored = score(view, candidates, model, workers) if len(candidates.source) else None
     else:
         scored = score_baseline(view, pivoted, settings.method) if len(pivoted.source) else None

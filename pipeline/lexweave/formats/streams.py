@@ -97,13 +97,16 @@ def open_binary(path: Path) -> BinaryIO:
     for signatures, opener in _OPENERS.items():
         if start.startswith(signatures):
             packed = path.open("rb")
-            return io.BufferedReader(_Unpacked(path, packed, opener(packed)), 1 << 16)
+            return io.BufferedReader(_Unpacked(path, packed, opener(packed)), 1 << 14)
     return path.open("rb")
 
 
 def file_start(path: Path) -> bytes:
     with open_binary(path) as stream:
-        start = stream.read(START).replace(b"\0", b"")  # without its zero bytes, UTF-16 markup is ASCII
+        start = stream.read(START // 16)
+        if re.match(rb"[\s\0\xef\xbb\xbf\xfe\xff]*+(?:[<{#]|\Z)", start):  # markup or comments, which may be long
+            start += stream.read(START - len(start))
+    start = start.replace(b"\0", b"")  # without its zero bytes, UTF-16 markup is ASCII
     return start.lstrip(b"\xef\xbb\xbf\xfe\xff").replace(b"\r\n", b"\n").replace(b"\r", b"\n")
 
 

@@ -12,7 +12,7 @@ import pyarrow.compute as pc
 
 from lexweave.compiled import Array
 from lexweave.dictionary.filters import select_pair
-from lexweave.dictionary.model import entry_table
+from lexweave.dictionary.model import CORE_COLUMNS, entry_table
 from lexweave.glosses.items import gloss_items
 from lexweave.glosses.language import CAPITAL_SHARE, HEAD, KINDS, NEGATIONS, WHOLE, GlossLanguage, Match
 from lexweave.text.columns import from_numpy, single, string, strings, take, to_numpy
@@ -61,7 +61,7 @@ def _whole(entries: pa.Table) -> pa.Table:
 
 def _gloss_languages(entries: pa.Table) -> set[str]:
     """The languages in which a dictionary has glosses rather than words."""
-    sample = take(entries, np.arange(0, len(entries), 1 + len(entries) // SAMPLE))
+    sample = take(entries.select(CORE_COLUMNS), np.arange(0, len(entries), 1 + len(entries) // SAMPLE))
     cells: dict[str, list[tuple[str, str]]] = defaultdict(list)
     for side, _ in _SIDES:
         for language, text, pos in _columns(sample, f"{side}_lang", side, "source_pos"):

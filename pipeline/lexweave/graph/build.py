@@ -1,10 +1,11 @@
 """Builds the graph from dictionary entries. The order of the entries makes no difference."""
 
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
 
-from lexweave.arrays import offsets, ordering, run_starts
+from lexweave.arrays import offsets, ordering
 from lexweave.compiled import Array, kernel
 from lexweave.graph.model import Graph, Links, Senses, Shapes, Twins, Words, pos_bit
 from lexweave.graph.numbering import TAGS, Numbered
@@ -32,7 +33,9 @@ def build_graph(entries: Numbered, workers: Workers = SERIAL) -> Graph:
     """A link that is listed many times counts once."""
     romanised = romanised_spellings(entries.spellings, workers.local())
     language = np.repeat(np.arange(len(entries.languages), dtype=np.int16), entries.sizes)
-    words = _arranged(language, entries.word, digests_of(romanised))
+    digest = digests_of(romanised)
+    words = _arranged(language, entries.word, digest.copy())
+    digest = digest[words.spelling]
 
     def connect() -> tuple[Links, Senses, Array]:
         cells = words.alphabetical[entries.word]
@@ -41,8 +44,8 @@ def build_graph(entries: Numbered, workers: Workers = SERIAL) -> Graph:
         return links, senses, _dictionaries(words, links, len(entries.languages))
 
     def compare() -> tuple[Shapes, Twins]:
-        shapes = shapes_of(romanised, words.spelling)
-        return shapes, _twins(words, shapes)
+        twins = _twins(language, digest)
+        return shapes_of(romanised, words.spelling, digest), twins
 
     (links, senses, dictionaries), (shapes, twins) = workers.together(connect, compare)
     return Graph(entries.languages, dictionaries, words, links, twins, entries.spellings, shapes, senses)
@@ -101,35 +104,38 @@ def _fill(order: Array, cells: _Cells, bits: Array, words: Words, links: Links) 
             e, own = end[v] - 1, bits[tag[cell], 1]
             weights[e] = max(weights[e], trust[min(cell, partner)])
             pos[e] |= own if own else bits[tag[partner], 1]
-            senses[e] |= sense[cell] if cell < rows else 0
+            if cell < rows and sense[cell]:  # pages that are never written take no memory
+                senses[e] |= sense[cell]
             word_pos[v] |= bits[tag[cell], 0]
     size = 0
     for v in range(len(end)):
         first, indptr[v] = indptr[v], size
         for e in range(first, end[v]):
-            indices[size], weights[size], pos[size], senses[size] = indices[e], weights[e], pos[e], senses[e]
+            indices[size], weights[size], pos[size] = indices[e], weights[e], pos[e]
+            if senses[size] != senses[e]:
+                senses[size] = senses[e]
             size += 1
     indptr[len(end)] = size
     return size
 
 
-def _twins(words: Words, shapes: Shapes) -> Twins:
-    order = ordering(shapes.digest).astype(np.int32)
+def _twins(language: Array, digest: Array) -> Twins:
+    order = ordering(digest).astype(np.int32)
     indptr = np.zeros(len(order) + 1, np.int64)
-    _tie(order, shapes, words.language, indptr, order[:0])
+    _tie(order, digest, language, indptr, order[:0])
     indices = np.empty(np.cumsum(indptr, out=indptr)[-1], np.int32)
-    _tie(order, shapes, words.language, indptr, indices)
+    _tie(order, digest, language, indptr, indices)
     return Twins(indptr, indices)
 
 
 @kernel
-def _tie(order: Array, shapes: Shapes, language: Array, indptr: Array, indices: Array) -> None:
+def _tie(order: Array, digest: Array, language: Array, indptr: Array, indices: Array) -> None:
     """Without room in `indices`, it only counts each word's twins. `order` sorts the words by their digests."""
-    start, digest, first = shapes.start, shapes.digest, 0
+    first = 0
     for stop in range(1, len(order) + 1):
         if stop < len(order) and digest[order[stop]] == digest[order[first]]:
             continue
-        if stop - first > 1 and start[order[first] + 1] > start[order[first]]:
+        if stop - first > 1 and digest[order[first]]:  # a word without letters has the digest 0
             for i in range(first, stop):
                 v, count = order[i], 0
                 for j in range(max(first, i - TWIN_REACH), min(stop, i + TWIN_REACH + 1)):
@@ -143,7 +149,9 @@ def _tie(order: Array, shapes: Shapes, language: Array, indptr: Array, indices: 
 
 
 def _dictionaries(words: Words, links: Links, languages: int) -> Array:
-    own, other = np.repeat(words.language, np.diff(links.indptr)), words.language[links.indices]
-    keys = np.sort((own.astype(np.int32) * languages + other)[own < other])
-    first = np.flatnonzero(run_starts(keys))
-    return np.column_stack([*np.divmod(keys[first], languages), np.diff(first, append=len(keys))]).astype(np.int64)
+    bounds = links.indptr[np.searchsorted(words.language, np.arange(languages + 1, dtype=np.int16))]
+    rows = []
+    for own, (start, stop) in enumerate(pairwise(bounds)):
+        counts = np.bincount(words.language[links.indices[start:stop]])
+        rows += [(own, other, counts[other]) for other in np.flatnonzero(counts) if other > own]
+    return np.array(rows, np.int64).reshape(-1, 3)

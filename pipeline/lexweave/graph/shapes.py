@@ -34,8 +34,8 @@ def digests_of(romanised: Romanised) -> Array:
     return digest
 
 
-def shapes_of(romanised: Romanised, order: Array) -> Shapes:
-    """Of the spellings in this order."""
+def shapes_of(romanised: Romanised, order: Array, digest: Array) -> Shapes:
+    """Of the spellings in this order, which `digest` is in already."""
     start, letters = np.zeros_like(romanised.start), np.empty_like(romanised.letters)
     _reorder(romanised, order, start, letters)
     ordered = Romanised(start, letters, romanised.capital[order], romanised.parts[order])
@@ -44,7 +44,7 @@ def shapes_of(romanised: Romanised, order: Array) -> Shapes:
         classes[[LETTERS.index(letter) + 1 for letter in members]] = number
     keys = np.empty((4, len(order)), np.int64)
     _summarise(start, letters, classes, keys)
-    return Shapes(*ordered, keys[0], keys[1], keys[2], keys[3], digests_of(ordered))
+    return Shapes(*ordered, keys[0], keys[1], keys[2], keys[3], digest)
 
 
 @kernel

@@ -46,17 +46,18 @@ def view_of(graph: Graph, source: int, target: int, hidden: Pairs | None = None)
     """`hidden` gives links to leave out, each once."""
     if hidden is not None:
         size = len(graph.links.indices) - 2 * len(hidden[0])
-        links = Links(np.empty_like(graph.links.indptr), *(np.empty(size, kept.dtype) for kept in graph.links[1:]))
+        links = Links(np.empty_like(graph.links.indptr), *(np.zeros(size, kept.dtype) for kept in graph.links[1:]))
         _without(graph.links, np.sort(np.concatenate([pair_keys(*hidden), pair_keys(*hidden[::-1])])), links)
         graph = graph._replace(links=links)
-    degree, pos = np.diff(graph.links.indptr).astype(np.int32), np.zeros(len(graph.words.pos), np.int64)
-    _gather_pos(graph.links.indptr, graph.links.pos, pos)
+    degree, pos = (np.zeros(len(graph.words.pos), kind) for kind in (np.int32, np.int64))
+    _summarise(graph.links.indptr, graph.links.pos, degree, pos)
     return View(graph, Side(source, *graph.span(source)), Side(target, *graph.span(target)), degree, pos)
 
 
 @kernel
-def _gather_pos(indptr: Array, link_pos: Array, pos: Array) -> None:
+def _summarise(indptr: Array, link_pos: Array, degree: Array, pos: Array) -> None:
     for v in range(len(pos)):
+        degree[v] = indptr[v + 1] - indptr[v]
         for e in range(indptr[v], indptr[v + 1]):
             pos[v] |= link_pos[e]
 
@@ -71,6 +72,8 @@ def _without(links: Links, hidden: Array, rest: Links) -> None:
                 passed += 1
             else:
                 rest.indices[size], rest.weights[size] = indices[e], weights[e]
-                rest.pos[size], rest.senses[size] = pos[e], senses[e]
+                rest.pos[size] = pos[e]
+                if senses[e]:  # pages that are never written take no memory
+                    rest.senses[size] = senses[e]
                 size += 1
         rest.indptr[v + 1] = size

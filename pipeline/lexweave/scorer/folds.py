@@ -8,6 +8,7 @@ import numpy as np
 from lexweave.arrays import distinct, find, fraction, pair_keys, scrambled
 from lexweave.candidates.channels import Channels, channels_of
 from lexweave.candidates.propose import propose_around
+from lexweave.candidates.spread import system_of
 from lexweave.compiled import Array
 from lexweave.evidence.features import features_of
 from lexweave.evidence.pool import Pool
@@ -18,7 +19,7 @@ from lexweave.graph.view import view_of
 from lexweave.workers import SERIAL
 
 FOLDS = 12
-HEADWORDS = 36_000  # sampled from all the folds together
+HEADWORDS = 24_000  # sampled from all the folds together
 SMALLEST = 100  # links in a dictionary that is worth hiding
 PARTIAL_EVERY = 6  # one fold in so many leaves half its dictionary in view, as when a user extends one
 
@@ -70,6 +71,7 @@ def examples_of(inputs: FoldInputs, fold: Fold) -> Examples:
     left, right = graph.links_between(fold.source, fold.target)
     drawn = fraction(scrambled(pair_hashes(graph, left, right))) < (0.5 if fold.partial else 1)
     hidden = left[drawn], right[drawn]
+    system = system_of(inputs.channels.without(hidden), map(graph.span, fold[:2]), inputs.method)
     view = view_of(graph, fold.source, fold.target, hidden)
     headwords = distinct(left)
     headwords = headwords[view.degree[headwords] > 0]
@@ -78,7 +80,8 @@ def examples_of(inputs: FoldInputs, fold: Fold) -> Examples:
     headwords = headwords[draws * len(headwords) < fold.headwords]
     covered = np.zeros(len(view.degree), np.bool_)
     covered[headwords] = covered[right] = True
-    candidates = propose_around(view, inputs.channels.without(hidden), inputs.method, headwords, covered)
+    candidates = propose_around(view, system, headwords, covered)
+    del system
     source, target = candidates.source, candidates.target
     judged = np.flatnonzero(covered[source] & covered[target] & ~view.lists(source, target))
     features = features_of(Pool(view, candidates, SERIAL))

@@ -11,6 +11,7 @@ from lexweave.evidence.features import Features, features_of, joined, mirrored
 from lexweave.evidence.paths import path_measures
 from lexweave.evidence.pool import Pool
 from lexweave.graph.view import View
+from lexweave.memory import release_memory
 from lexweave.scorer.comparison import comparison_features, frequencies_of
 from lexweave.scorer.first_choices import first_choices
 from lexweave.scorer.network import Network, attribute, matched, predict, predict_both_ways, predict_one_way
@@ -18,7 +19,7 @@ from lexweave.scorer.prior import Model
 from lexweave.workers import SERIAL, Workers
 
 BASES = ("spelling or distant paths", "longer paths", "pivot")
-HOPELESS = -5.0  # log-odds below which it is not worth asking whether a translation is the usual one
+HOPELESS = -5.0  # log-odds of being listed, below which the other networks are not asked
 FAINT = 0.01
 TRUST_FACTOR = 6  # pivots confirm only some of the true cognates, so a share of 1 in 6 is full trust
 
@@ -61,15 +62,16 @@ def score(view: View, candidates: Candidates, model: Model, workers: Workers = S
     (_, _, basis, shared_pos, features), frequencies = workers.together(
         lambda: weigh(view, candidates, workers), lambda: frequencies_of(view, pairs)
     )
+    release_memory()
     listing = predict(_reading(model.listing, features), features.values, workers)
     features = joined([features, comparison_features(pairs, listing, frequencies, features)])
-    usual, plausible = np.stack([listing, listing]), listing > HOPELESS
-    usual[:, plausible] = predict_both_ways(
-        _reading(model.usual, features), features.values.compress(plausible, 1), workers
-    )
+    plausible = np.flatnonzero(listing > HOPELESS)
+    usual, log_odds, values = np.stack([listing, listing]), listing.copy(), features.values.take(plausible, 1)
+    usual[:, plausible] = predict_both_ways(_reading(model.usual, features), values, workers)
     if flipped:
         features = features._replace(names=tuple(features.names[place] for place in mirrored(features.names)))
-    log_odds = listing + sum(w * predict_one_way(net, features, workers) for net, w in _second_scores(model, listing))
+    for network, weight in _second_scores(model, listing[plausible]):
+        log_odds[plausible] += weight * predict_one_way(network, features._replace(values=values), workers)
     log_odds += sum(_limits(features, log_odds).values())
     usual += np.log(np.maximum(_feature(features, "link_weight"), FAINT))
     first_choice = first_choices(view.flipped() if flipped else view, pairs[::-1] if flipped else pairs, log_odds)
@@ -112,7 +114,8 @@ def shares_of(model: Model, features: Features, place: int) -> tuple[float, Arra
     """A typical candidate's log-odds, and what each feature adds to them for this one."""
     column, same = features.values[:, place], np.arange(len(features.names))
     typical, shares = attribute(_reading(model.listing, features), column)
-    for network, weight in _second_scores(model, typical + shares.sum()):
+    listing = typical + shares.sum()
+    for network, weight in _second_scores(model, listing) if listing > HOPELESS else ():
         base, added = attribute(matched(network, features.names, same), column)
         typical, shares = typical + float(weight) * base, shares + weight * added
     for name, (change,) in _limits(features._replace(values=column[:, None]), typical + shares.sum()).items():

@@ -9,15 +9,17 @@ from lexweave.compiled import Array
 from lexweave.evidence.features import mirrored
 from lexweave.evidence.ties import FAINT, Ties, fit_tie_weights, surprises
 from lexweave.graph.model import Graph
-from lexweave.progress import SILENT, Progress
-from lexweave.scorer.folds import Examples, choose_folds, examples_of, fold_inputs
+from lexweave.memory import release_memory
+from lexweave.progress import SILENT, Advance, Progress
+from lexweave.scorer.folds import Examples, Fold, choose_folds, examples_of, fold_inputs
 from lexweave.scorer.network import Labelled, Network, fit, matched, predict
 from lexweave.scorer.prior import Model, prior
 from lexweave.workers import SERIAL, Workers
 
 FEWEST_EXAMPLES = 1000  # with fewer, learning would only add noise to the prior
-EPOCHS = 3
-RATE = 0.002  # higher gains little, and lets a small edit of a source change more pairs
+LARGE = 8_000_000  # ends of links. A fold copies them all, so in a larger graph the folds take turns
+EPOCHS = 2
+RATE = 0.003  # higher gains little, and lets a small edit of a source change more pairs
 STRIDE = 0.6  # of the way from the prior to the trained network, which has also learnt the quirks of its few folds
 
 
@@ -32,13 +34,25 @@ def train(
     if not (folds := choose_folds(graph)):
         return prior()
     with progress.task("Learning from hidden dictionaries", len(folds) + 1) as advance:
-        examples = workers.map(examples_of, fold_inputs(graph, method), folds, advance)
+        examples = _examples(graph, method, folds, workers, advance)
         if (count := sum(len(part.truth) for part in examples)) < FEWEST_EXAMPLES:
             return prior()
         names = {"-".join(graph.languages[side] for side in sorted(fold[:2])) for fold in folds}
         start = matched(prior().listing, examples[0].names, mirrored(examples[0].names))
         listing, ties = workers.together(lambda: learn(start, prior().tie_weights, examples), meanwhile)[0]
         return prior()._replace(listing=listing, tie_weights=ties, folds=tuple(sorted(names)), examples=count)
+
+
+def _examples(graph: Graph, method: str, folds: list[Fold], workers: Workers, advance: Advance) -> list[Examples]:
+    inputs = fold_inputs(graph, method)
+    if workers.remote or len(graph.links.indices) < LARGE:
+        return workers.map(examples_of, inputs, folds, advance)
+    examples = []
+    for fold in folds:
+        release_memory()
+        examples.append(examples_of(inputs, fold))
+        advance()
+    return examples
 
 
 def learn(

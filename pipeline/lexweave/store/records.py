@@ -7,6 +7,8 @@ from typing import Any, TypeVar, get_type_hints
 
 import numpy as np
 
+from lexweave.memory import mapped
+
 Record = TypeVar("Record")
 VALUES = "values.json"
 
@@ -38,7 +40,7 @@ def load_record(kind: type[Record], folder: Path) -> Record:
             return hint(*(load(f"{name}.{field}".lstrip("."), part) for field, part in get_type_hints(hint).items()))
         if name in values:
             return tuple(values[name]) if isinstance(values[name], list) else values[name]
-        return np.asarray(np.load(folder / f"{name}.npy", mmap_mode="c", allow_pickle=False))
+        return mapped(folder / f"{name}.npy")
 
     record: Record = load("", kind)
     return record

@@ -17,6 +17,7 @@ from lexweave.export.untranslated import SUFFIX, coverage_lines, untranslated, w
 from lexweave.export.write_back import check_write_back, write_back
 from lexweave.formats.registry import output_suffix, write_dictionary
 from lexweave.formats.streams import plain_name
+from lexweave.memory import release_memory
 from lexweave.project.pairs import Pair
 from lexweave.project.plan import Plan, Source
 from lexweave.project.source_options import stated
@@ -81,6 +82,7 @@ def export_step(pipeline: Pipeline, plan: Plan, pair: Pair) -> Step[Any]:
 
 
 def _write_untranslated(pipeline: Pipeline, pair: Pair, written: _Written, folder: Path) -> None:
+    release_memory()
     sources = [source for source in pipeline.inputs if pair.source in source.step.summary()["languages"]]
     inputs, name = [source.step.value().entries for source in sources], pair.name + SUFFIX
     decided = pipeline.decide(pair).value()

@@ -31,6 +31,7 @@ from lexweave.graph.build import build_graph
 from lexweave.graph.model import Graph
 from lexweave.graph.numbering import Numbered, number_entries
 from lexweave.graph.view import View, view_of
+from lexweave.memory import release_memory
 from lexweave.progress import SILENT, Progress
 from lexweave.project.pairs import Pair, resolve_pairs
 from lexweave.project.settings import BASELINES, Settings
@@ -123,7 +124,7 @@ class Pipeline:
     def graph(self) -> Step[Graph]:
         def make() -> Graph:
             entries = self.workers.together(self._numbered, start_compiler)[0]
-            pa.default_memory_pool().release_unused()
+            release_memory()
             return build_graph(entries, self.workers)
 
         def facts(graph: Graph) -> dict[str, Any]:
@@ -307,6 +308,7 @@ class Pipeline:
         def shown() -> Value:
             for step in needs.values():
                 step.summary()
+            release_memory()
             with self.progress.task(title):
                 return make()
 
