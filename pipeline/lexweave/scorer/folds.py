@@ -19,7 +19,7 @@ from lexweave.graph.view import view_of
 from lexweave.workers import SERIAL
 
 FOLDS = 12
-HEADWORDS = 24_000  # sampled from all the folds together
+HEADWORDS = 36_000  # sampled from all the folds together
 SMALLEST = 100  # links in a dictionary that is worth hiding
 PARTIAL_EVERY = 6  # one fold in so many leaves half its dictionary in view, as when a user extends one
 

@@ -87,7 +87,7 @@ def _second_scores(model: Model, listing: Array) -> list[tuple[Network, Array]]:
     The correction counts in full for a pair that a dictionary would surely list, and less for the others: wordnets
     attest many a loose synonym that no lexicographer would give, and lack many a rare word that one would.
     """
-    weight = np.clip(0.3 + listing / 4, 0.3, 1)
+    weight = np.clip(0.35 + listing / 6, 0.35, 1)
     return [(model.rescoring, (1 - weight) / 2), (model.correction, weight)]
 
 

@@ -18,8 +18,8 @@ from lexweave.workers import SERIAL, Workers
 
 FEWEST_EXAMPLES = 1000  # with fewer, learning would only add noise to the prior
 LARGE = 8_000_000  # ends of links. A fold copies them all, so in a larger graph the folds take turns
-EPOCHS = 2
-RATE = 0.003  # higher gains little, and lets a small edit of a source change more pairs
+EPOCHS = 3
+RATE = 0.002  # higher gains little, and lets a small edit of a source change more pairs
 STRIDE = 0.6  # of the way from the prior to the trained network, which has also learnt the quirks of its few folds
 
 
