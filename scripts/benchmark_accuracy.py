@@ -2,7 +2,8 @@
 
     python scripts/benchmark_accuracy.py FOLDER [--pairs eng-spa ...] [--via spa] [--noise 0.1]
 
-The measures are those of `lexweave evaluate`. A system's best threshold is one for all the pairs.
+The measures are those of `lexweave evaluate`. MAD's scores are no probabilities, so they get the threshold that is best
+for all the pairs together. The other systems have their defaults.
 """
 
 import argparse
@@ -18,22 +19,22 @@ import pyarrow as pa
 from lexweave.arrays import probability
 from lexweave.cli.terminal import remark, say_table
 from lexweave.compiled import Array
-from lexweave.decision.decide import Decided, Rulings, decide
 from lexweave.dictionary.filters import select_pair
 from lexweave.evaluation.answers import Gold, gold_standard
-from lexweave.evaluation.evaluate import hold_out
+from lexweave.evaluation.hold_out import hold_out
 from lexweave.graph.languages import LanguageGraph
 from lexweave.graph.words import spellings_of
 from lexweave.project.pairs import Pair, named_pair
-from lexweave.project.plan import sources_under
-from lexweave.project.settings import DEFAULT_THRESHOLD, Settings
+from lexweave.project.plan import Plan, sources_under
+from lexweave.project.settings import Settings
 from lexweave.scorer.prior import prior
-from lexweave.scorer.score import Scored, score
-from lexweave.workflow.ingest import Input, file_input, given_input
+from lexweave.scorer.score import score
+from lexweave.workflow.ingest import Input, given_input
 from lexweave.workflow.pipeline import Pipeline
+from lexweave.workflow.run import pipeline_for
 
-THRESHOLDS = (0.25, 0.3, 0.35, 0.4, 0.45, 0.5, 0.6, 0.7, 0.8, 0.9)
-NO_RULINGS = Rulings(np.empty(0, np.int32), np.empty(0, np.int32), np.empty(0, np.bool_))
+THRESHOLDS = (0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9)
+MAD_ALONE = "MAD's scores alone"
 DEFAULT = "+ SDP (the default)"
 
 
@@ -83,38 +84,27 @@ def through(inputs: Sequence[Input], pair: Pair, pivot: str) -> list[Input]:
     return [source for source in inputs if joins(source.step.value().entries)]
 
 
-def systems(pipeline: Pipeline, pair: Pair, gold: Gold, more: bool) -> Iterator[tuple[str, float, Figures]]:
-    """Each system's name, a threshold, and its figures there."""
-
-    def variant(method: str) -> Pipeline:
-        other = Pipeline(pipeline.inputs, Settings(method=method))
-        other.graph = pipeline.graph
-        return other
-
-    def decided(scored: Scored, threshold: float, consistency: str) -> Decided:
-        weights = pipeline.model.value().tie_weights
-        return decide(pipeline.view(pair), scored, weights, NO_RULINGS, threshold, consistency)
+def systems(pipeline: Pipeline, pair: Pair, gold: Gold, more: bool) -> Iterator[tuple[str, Figures]]:
+    def figures(other: Pipeline) -> Figures:
+        return Judge(other, pair, gold)(other.decide(pair).value().kept)
 
     for method in ("pivot", "otic", "adsorption") if more else ("pivot", "otic"):
-        other = variant(method)
-        yield method, DEFAULT_THRESHOLD, Judge(other, pair, gold)(other.decide(pair).value().kept)
+        yield method, figures(pipeline.with_settings(Settings(method=method)))
     judge, scored = Judge(pipeline, pair, gold), pipeline.score(pair).value()
-    yield "every candidate", DEFAULT_THRESHOLD, judge(np.ones(len(scored.source), np.bool_))
-    cuts = {
-        "MAD's scores alone": scored.features.values[scored.features.names.index("agreement")] / 255,
-        "+ evidence, by the prior": probability(score(scored, prior()).log_odds),
-        "+ learning from the inputs": probability(scored.log_odds),
-    }
-    for name, confidence in cuts.items():
-        yield from ((name, threshold, judge(confidence >= threshold)) for threshold in THRESHOLDS)
-    for threshold in THRESHOLDS[:6]:
-        yield DEFAULT, threshold, judge(decided(scored, threshold, "sdp").kept)
+    yield "every candidate", judge(np.ones(len(scored.source), np.bool_))
+    agreement = scored.features.values[scored.features.names.index("agreement")] / 255
+    yield from ((f"{MAD_ALONE}, at {threshold}", judge(agreement >= threshold)) for threshold in THRESHOLDS)
+    unlearnt = score(pipeline.view(pair), pipeline.propagate(pair).value(), prior(), pipeline.workers, pair.flipped)
+    needed = np.where(unlearnt.first_choice, pipeline.settings.first_choice_cut, pipeline.settings.cut)
+    yield "+ evidence, by the prior", judge(probability(unlearnt.log_odds) >= needed)
+    yield "+ learning from the inputs", figures(pipeline.with_settings(Settings(consistency="none")))
+    yield DEFAULT, figures(pipeline)
     if more:
-        yield "two-stage", DEFAULT_THRESHOLD, judge(decided(scored, DEFAULT_THRESHOLD, "two-stage").kept)
+        yield "two-stage", figures(pipeline.with_settings(Settings(consistency="two-stage")))
 
 
 def hideable(inputs: Sequence[Input], pivot: str | None) -> list[str]:
-    pairs = Pipeline(inputs, Settings()).graph.value().language_pairs()
+    pairs = pipeline_for(Plan(), given=inputs).graph.value().language_pairs()
     languages = LanguageGraph(pairs)
     if pivot:
         return [f"{a}-{b}" for a, b in pairs if {a, b} <= languages.neighbours[pivot]]
@@ -129,26 +119,24 @@ def main() -> None:
     parser.add_argument("--noise", type=float, help="the share of the inputs' rows that get a wrong target")
     parser.add_argument("--more", action="store_true", help="also Adsorption and the two-stage SDP")
     options = parser.parse_args()
-    inputs = [file_input(source) for source in sources_under([options.folder])]
-    results: dict[str, dict[float, list[Figures]]] = defaultdict(lambda: defaultdict(list))
+    inputs = pipeline_for(Plan(sources_under([options.folder]))).inputs
+    results: dict[str, list[Figures]] = defaultdict(list)
     for pair in map(named_pair, options.pairs or hideable(inputs, options.via)):
         held, random = hold_out(inputs, pair), np.random.default_rng(0)
         visible = through(held.inputs, pair, options.via) if options.via else held.inputs
         visible = [with_noise(source, options.noise, random) for source in visible] if options.noise else visible
-        pipeline = Pipeline(visible, Settings())
+        pipeline = pipeline_for(Plan(), given=visible)
         pipeline.prepare(pair)
         gold = gold_standard(held.answers, pipeline.entries(), pair.source, pair.target, False, False)
-        for name, threshold, figures in systems(pipeline, pair, gold, options.more):
-            results[name][threshold].append(figures)
-        shown = (f"{name} {results[name][DEFAULT_THRESHOLD][-1].f1:.3f}" for name in ("pivot", "otic", DEFAULT))
-        remark(f"{pair.name}: {', '.join(shown)}")
-    table = []
-    for name, by_threshold in results.items():
-        means = {threshold: Figures(*np.mean(figures, 0)) for threshold, figures in by_threshold.items()}
-        best = max(means, key=lambda threshold: means[threshold].f1)
-        tuned = [f"{means[best].f1:.4f}", str(best)] if len(means) > 1 else ["", ""]
-        table.append([name, *(f"{value:.4f}" for value in means[DEFAULT_THRESHOLD]), *tuned])
-    say_table(["system", "precision", "recall", "F1", "source-word precision", "best F1", "at"], table)
+        for name, figures in systems(pipeline, pair, gold, options.more):
+            results[name].append(figures)
+        remark(
+            f"{pair.name}: " + ", ".join(f"{name} {results[name][-1].f1:.3f}" for name in ("pivot", "otic", DEFAULT))
+        )
+    means = {name: Figures(*np.mean(figures, 0)) for name, figures in results.items()}
+    worse = sorted((name for name in means if name.startswith(MAD_ALONE)), key=lambda name: means[name].f1)[:-1]
+    table = [[name, *(f"{value:.4f}" for value in mean)] for name, mean in means.items() if name not in worse]
+    say_table(["system", "precision", "recall", "F1", "source-word precision"], table)
 
 
 if __name__ == "__main__":

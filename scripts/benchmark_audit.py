@@ -17,9 +17,11 @@ from lexweave.audit.run import audit_dictionary, built_from
 from lexweave.dictionary.model import SourceOptions
 from lexweave.formats.registry import read_source
 from lexweave.project.pairs import named_pair
+from lexweave.project.plan import Plan
 from lexweave.text.columns import take
 from lexweave.workers import Workers
 from lexweave.workflow.ingest import given_input
+from lexweave.workflow.run import pipeline_for
 
 SHARE = 0.02
 TOP = 100
@@ -54,7 +56,7 @@ def measure(corpus, name, seed):
     planted = readings[f"{name}.tsv.gz"] = replace(clean, entries=damaged(clean.entries, seed))
     mistakes = pairs_in(planted.entries) - pairs_in(clean.entries)
     start = time.process_time()
-    built = built_from([given_input(*source) for source in readings.items()], pair, workers)
+    built = built_from(pipeline_for(Plan(), given=[given_input(*source) for source in readings.items()]), pair)
     suspects = audit_dictionary(built, pair, workers=workers).suspects
     seconds, graph = time.process_time() - start, built.inference.graph
 

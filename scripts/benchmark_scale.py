@@ -1,9 +1,9 @@
-"""Times `lexweave run` on the Apertium corpus, and on three harder corpora made from it.
+"""Times `lexweave run` on the Apertium corpus, and on larger and harder corpora made from it.
 
     LEXWEAVE_TEST_DATA=FOLDER python scripts/benchmark_scale.py [--generated FOLDER]
 
-Every run is a whole process in a new workspace, with the kernels compiled. Neither wall time nor memory may grow more
-than 12 times on ten times the corpus. A hub or 500 languages count as a blow-up if either grows more than 3 times.
+Every run is a whole process in a new workspace, with the kernels compiled. Each corpus has a limit on how many times
+longer it may take, and on its peak memory. Fifty times the corpus is run only on request, and takes 15 GB to generate.
 The exit status is 1 if a limit is passed.
 """
 
@@ -19,8 +19,13 @@ from measuring import COST_HEADER, corpus_folder, files_without, fresh_run, meas
 
 from lexweave.cli.terminal import remark, say_table
 
-# The options of generate_corpus.py, and the most that time and memory may grow.
-CORPORA = {"x10": (["--times", 10], 12), "hub": (["--hub", 50_000], 3), "languages": (["--languages", 500], 3)}
+# The options of generate_corpus.py, the most that wall time may grow, and the most megabytes.
+CORPORA = {
+    "x10": (["--times", 10], 11, 2500),
+    "hub": (["--hub", 50_000], 3, 1500),
+    "languages": (["--languages", 500], 3, 1500),
+    "x50": (["--times", 50], 60, 10_000),
+}
 
 
 def generated(real: Path, folder: Path, name: str) -> Path:
@@ -46,7 +51,7 @@ def count_rows(files: Sequence[Path]) -> str:
 def main(argv: Sequence[str] | None = None) -> int:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("--generated", type=Path, help="keep the generated corpora here, and use those already there")
-    parser.add_argument("--corpora", nargs="+", choices=CORPORA, default=list(CORPORA))
+    parser.add_argument("--corpora", nargs="+", choices=CORPORA, default=list(CORPORA)[:-1])
     parser.add_argument("--pair", default="eng-fra", help="left out of the inputs")
     parser.add_argument("--repeats", type=int, default=1, help="report the median of this many runs")
     options = parser.parse_args(argv)
@@ -60,10 +65,10 @@ def main(argv: Sequence[str] | None = None) -> int:
             files = files_without(generated(real, options.generated or Path(scratch), name), options.pair)
             remark(f"Measuring: {name}")
             cost = median_run(partial(fresh_run, files, options.pair), options.repeats)
-            growth, limit = [new / old for new, old in zip(cost, base, strict=True)], CORPORA[name][1]
-            met = max(cost.wall / base.wall, cost.megabytes / base.megabytes) <= limit
+            growth, (_, times, megabytes) = [new / old for new, old in zip(cost, base, strict=True)], CORPORA[name]
+            met, limit = growth[0] <= times and cost.megabytes <= megabytes, f"{times} x, {megabytes:,} MB"
             ratios = [f"{ratio:.1f}" for ratio in growth]
-            table.append([name, count_rows(files), *cost.cells(), *ratios, str(limit), verdict(met)])
+            table.append([name, count_rows(files), *cost.cells(), *ratios, limit, verdict(met)])
             missed |= not met
     say_table(["corpus", "rows", *COST_HEADER, "wall x", "CPU x", "memory x", "limit", ""], table)
     return int(missed)

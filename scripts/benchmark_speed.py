@@ -75,13 +75,11 @@ def run_peer(binary: Path, files: Sequence[Path], pair: str) -> tuple[Cost, int]
 
 def time_stages(files: Sequence[Path], name: str, repeats: int) -> list[Cost]:
     """Propagate and decide in memory, on one thread and on two in turn. Start-up and checkpoints are left out."""
-    from lexweave.project.plan import sources_under
-    from lexweave.project.settings import Settings
+    from lexweave.project.plan import Plan, sources_under
     from lexweave.workers import Workers
-    from lexweave.workflow.ingest import file_input
-    from lexweave.workflow.pipeline import Pipeline
+    from lexweave.workflow.run import pipeline_for
 
-    pipeline = Pipeline([file_input(source) for source in sources_under(files)], Settings())
+    pipeline = pipeline_for(Plan(sources_under(files)))
     (pair,) = pipeline.pairs([name])
     pipeline.decide(pair).value()
 
@@ -112,8 +110,8 @@ class Benchmark:
 
     def first(self) -> Iterator[Line]:
         cost = self.median(lambda: fresh_run(self.files, self.pair))
-        ours = Line(f"{self.pair}, new workspace", cost, "", "<= 1000 MB", cost.megabytes <= 1000)
-        yield from self._against_peer(ours, self.files, self.pair, 8)
+        ours = Line(f"{self.pair}, new workspace", cost, "", "<= 600 MB", cost.megabytes <= 600)
+        yield from self._against_peer(ours, self.files, self.pair, 14)
 
     def further(self) -> Iterator[Line]:
         pair = self.options.further_pair
@@ -123,7 +121,7 @@ class Benchmark:
                 lexweave("run", *self.files, "--pair", self.pair, "--workspace", workspace)
                 return lexweave("run", *self.files, "--pair", pair, "--workspace", workspace)
 
-        yield from self._against_peer(Line(f"{pair}, same workspace", self.median(run)), self.files, pair, 20)
+        yield from self._against_peer(Line(f"{pair}, same workspace", self.median(run)), self.files, pair, 30)
 
     def wikdict(self) -> Iterator[Line]:
         files = files_without(corpus_folder("wikdict"), "nld-por")

@@ -14,7 +14,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from measuring import COST_HEADER, corpus_folder, files_without, lexweave, median_run, verdict
+from measuring import COST_HEADER, corpus_folder, files_without, fresh_run, lexweave, median_run, verdict
 
 TARGET = 3  # the corpus has no header: word, part of speech and language, for each side
 EDITED_SHARE = 0.001
@@ -67,6 +67,8 @@ def main() -> None:
         sources = [Path(shutil.copyfile(file, Path("sources", file.name))) for file in files]
         lexweave("init", "sources", "--pair", options.pair)
         print("update", *COST_HEADER, sep="\t")
+        cold = median_run(lambda: fresh_run(sources, options.pair), 3)
+        print("a cold run, for comparison", *cold.cells(), sep="\t")
         print("first", *lexweave("update").cells(), sep="\t")
         cost = median_run(lambda: lexweave("update"), 5)
         print("nothing changed", *cost.cells(), verdict(cost.wall < UNCHANGED_SECONDS), sep="\t")

@@ -1,4 +1,4 @@
-"""Prints the WEIGHTS of evidence/audit.py: a logistic regression on dictionaries in which wrong targets are planted.
+"""Prints the WEIGHTS of audit/contradictions.py: a logistic regression on dictionaries in which wrong targets are planted.
 
     python scripts/fit_audit.py training
 
@@ -10,34 +10,38 @@ from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
-from benchmark_accuracy import NO_RULINGS
 from benchmark_audit import damaged, pairs_in
 from scipy.optimize import minimize
 
 from lexweave.arrays import probability
 from lexweave.audit.contradictions import WEIGHTS, audit
 from lexweave.compiled import Array
+from lexweave.decision.decide import rulings_in
 from lexweave.formats.folders import find_sources
 from lexweave.formats.registry import read_source
 from lexweave.graph.view import view_of
+from lexweave.project.plan import Plan
 from lexweave.project.settings import Settings
 from lexweave.scorer.training import train
 from lexweave.workers import Workers
 from lexweave.workflow.ingest import given_input
-from lexweave.workflow.pipeline import Pipeline
+from lexweave.workflow.run import pipeline_for
 
 DAMAGED = {"apertium": ("dan-swe", "nno-swe", "eng-mkd"), "wikdict": ("swe-bul", "ell-nor", "fin-lat")}
 
 
 def examples(folder: Path, name: str) -> tuple[Array, Array]:
     """The signs of each entry that can be reported, and whether it was planted."""
-    readings = {path.name.partition(".")[0]: read_source(path) for path in find_sources([folder])}
+    readings = {
+        path.name.partition(".")[0].removeprefix("freedict-"): read_source(path) for path in find_sources([folder])
+    }
     clean, settings, workers = readings[name], Settings(), Workers()
     readings[name] = replace(clean, entries=damaged(clean.entries, seed=0))
     mistakes = pairs_in(readings[name].entries) - pairs_in(clean.entries)
-    graph = Pipeline([given_input(*source) for source in readings.items()], settings).graph.value()
+    graph = pipeline_for(Plan(), given=[given_input(*source) for source in readings.items()]).graph.value()
     view = view_of(graph, *map(graph.languages.index, name.split("-")))
-    found = audit(view, train(graph, settings.method, workers), settings.method, settings.cut, NO_RULINGS, workers)
+    model, (rulings, _) = train(graph, settings.method, workers), rulings_in(graph, ("", ""), ())
+    found = audit(view, model, settings.method, settings.cut, rulings, workers)
     wrong = np.array([tuple(map(graph.spelling_of, words)) in mistakes for words in zip(*found[:2], strict=True)])
     doubted = ~found.supported & (found.signs[:, list(WEIGHTS).index("partner")] > 0)
     return found.signs[doubted], wrong[doubted]

@@ -1,4 +1,5 @@
 import random
+from itertools import pairwise
 
 import networkx as nx
 import numpy as np
@@ -72,3 +73,15 @@ def test_packed_sorting_agrees_with_numpy(values):
     assert [part.tolist() for part in numbered(values)] == [
         part.tolist() for part in np.unique(values, return_inverse=True)
     ]
+
+
+@given(random_rows)
+def test_twins_are_the_words_of_other_languages_with_the_same_letters(rows):
+    graph = graph_of(rows)
+    start, language = graph.shapes.start, graph.words.language
+    letters = [graph.shapes.letters[a:b].tobytes() for a, b in pairwise(start)]
+    for word, own in enumerate(letters):
+        alike = [other for other, text in enumerate(letters) if text == own and own]
+        near = [other for other in alike if abs(alike.index(other) - alike.index(word)) <= TWIN_REACH]
+        twins = graph.twins.indices[graph.twins.indptr[word] : graph.twins.indptr[word + 1]]
+        assert twins.tolist() == [other for other in near if language[other] != language[word]]

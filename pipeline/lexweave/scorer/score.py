@@ -21,14 +21,12 @@ from lexweave.workers import SERIAL, Workers
 BASES = ("spelling or distant paths", "longer paths", "pivot")
 HOPELESS = -5.0  # log-odds of being listed, below which the other networks are not asked
 FAINT = 0.01
-TRUST_FACTOR = 6  # pivots confirm only some of the true cognates, so a share of 1 in 6 is full trust
+TRUST_FACTOR = 3  # pivots confirm only some of the true cognates, so a share of a third is full trust
 
 
 class Weighed(NamedTuple):
     """All the evidence, before a model has scored it."""
 
-    source: Array
-    target: Array
     basis: Array
     shared_pos: Array
     features: Features
@@ -53,15 +51,17 @@ def weigh(view: View, candidates: Candidates, workers: Workers = SERIAL) -> Weig
     basis = np.where(paths["pivots"] > 0, 2, paths["detours"] > 0).astype(np.int8)
     shared_pos = paths["shared_pos"]
     del paths
-    return Weighed(*pool.pairs, basis, shared_pos, features_of(pool))
+    return Weighed(basis, shared_pos, features_of(pool))
 
 
 def score(view: View, candidates: Candidates, model: Model, workers: Workers = SERIAL, flipped: bool = False) -> Scored:
     """`flipped` scores the pairs for a reader who looks up the view's target language."""
     pairs = candidates.source, candidates.target
-    (_, _, basis, shared_pos, features), frequencies = workers.together(
+    weighed, frequencies = workers.together(
         lambda: weigh(view, candidates, workers), lambda: frequencies_of(view, pairs)
     )
+    basis, shared_pos, features = weighed
+    del weighed
     release_memory()
     listing = predict(_reading(model.listing, features), features.values, workers)
     features = joined([features, comparison_features(pairs, listing, frequencies, features)])
@@ -72,8 +72,8 @@ def score(view: View, candidates: Candidates, model: Model, workers: Workers = S
         features = features._replace(names=tuple(features.names[place] for place in mirrored(features.names)))
     for network, weight in _second_scores(model, listing[plausible]):
         log_odds[plausible] += weight * predict_one_way(network, features._replace(values=values), workers)
-    log_odds += sum(_limits(features, log_odds).values())
-    usual += np.log(np.maximum(_feature(features, "link_weight"), FAINT))
+    lowered = sum(_limits(features, log_odds).values())
+    log_odds, usual = log_odds + lowered, usual + lowered
     first_choice = first_choices(view.flipped() if flipped else view, pairs[::-1] if flipped else pairs, log_odds)
     # With one dictionary on each side, nothing can confirm a pivot or oppose it, so its pairs get the benefit of doubt.
     if _feature(features, "source_isolated").any() and _feature(features, "target_isolated").any():
@@ -92,7 +92,8 @@ def _second_scores(model: Model, listing: Array) -> list[tuple[Network, Array]]:
 
 
 def _feature(features: Features, name: str) -> Array:
-    return features.values[features.names.index(name)] / np.float32(255)
+    values: Array = features.values[features.names.index(name)] / np.float32(255)
+    return values
 
 
 def _limits(features: Features, log_odds: Array) -> dict[str, Array]:

@@ -12,6 +12,7 @@ from lexweave.compiled import Array
 from lexweave.consistency.partition import partition
 from lexweave.evidence.ties import sharing
 from lexweave.graph.view import Pairs, View
+from lexweave.graph.words import folded, spellings_of
 from lexweave.scorer.network import Network, load_networks, predict_one_way
 from lexweave.senses.definitions import Options, sense_options
 from lexweave.senses.matrices import Matrices, Matrix, matrices_of
@@ -21,6 +22,7 @@ from lexweave.workers import SERIAL, Workers
 NETWORKS = Path(__file__).with_name("networks.json")
 COMPARED = 24  # likeliest translations of a word that are compared with each other
 CAUTION = 1.5  # log-odds. Joining two senses hides a meaning, where parting two synonyms only adds a number
+VARIANTS = 8.0  # the log-odds between two spellings of one word
 
 
 class Grouped(NamedTuple):
@@ -58,8 +60,18 @@ def signed_graph(matrices: Matrices, pairs: Pairs, chance: Array, belonging: Mat
         matrices, (pairs[0][compared], pairs[1][compared]), belonging[compared], *np.split(ends, 2)
     )
     log_odds = predict_one_way(network, features) - CAUTION
+    log_odds[_are_variants(matrices.view, pairs[1][first], pairs[1][second])] = VARIANTS
     edges = sparse.csr_array((log_odds, (first, second)), (len(chance), len(chance)))
     return edges + edges.T
+
+
+def _are_variants(view: View, one: Array, other: Array) -> Array:
+    """Two spellings of one word, as `cœur` and `coeur` are. Homophones in a script without an alphabet are not."""
+    shapes = view.graph.shapes
+    variants: Array = (shapes.digest[one] == shapes.digest[other]) & (view.pos[one] == view.pos[other])
+    one, other = (spellings_of(view.graph, words[variants]).to_pylist() for words in (one, other))
+    variants[variants] = [folded(a) == folded(b) for a, b in zip(one, other, strict=True)]
+    return variants
 
 
 def with_senses(group: Array, belonging: Matrix) -> Grouped:

@@ -161,8 +161,8 @@ def _read(context: Context, pair: Pair, at_rest: bool) -> Built:
         )
         again.graph.assume(inference.graph)
         again.model.assume(built.model)
-        steps: list[Step[Any]] = [again.score(inferred), again.decide(inferred)]
-        for step, stored in zip(steps, (scored, decided), strict=True):
+        remade: list[Step[Any]] = [again.score(inferred), again.decide(inferred)]
+        for step, stored in zip(remade, (scored, decided), strict=True):
             if RECIPE_ONLY not in stored.files:
                 step.assume(step.codec.load(stored.folder()))
         outcome = Outcome(
