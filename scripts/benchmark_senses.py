@@ -1,4 +1,4 @@
-"""Groups a hidden dictionary's translations by sense, by the SDP and by linking those whose evidence passes a threshold.
+"""Groups a hidden dictionary's translations by sense: by the SDP, and by linking those that pass a threshold.
 
     LEXWEAVE_TEST_DATA=DIR python scripts/benchmark_senses.py [PAIR ...]
 

@@ -1,4 +1,4 @@
-"""Prints the WEIGHTS of audit/contradictions.py: a logistic regression on dictionaries in which wrong targets are planted.
+"""Prints the WEIGHTS of audit/contradictions.py: a logistic regression on dictionaries with planted mistakes.
 
     python scripts/fit_audit.py training
 
@@ -27,7 +27,7 @@ from lexweave.workers import Workers
 from lexweave.workflow.ingest import given_input
 from lexweave.workflow.run import pipeline_for
 
-DAMAGED = {"apertium": ("dan-swe", "nno-swe", "eng-mkd"), "wikdict": ("swe-bul", "ell-nor", "fin-lat")}
+DAMAGED = {"apertium": ("dan-swe", "nno-swe", "eng-mkd"), "wikdict": ("swe-bul", "ell-nor", "fin-lit")}
 
 
 def examples(folder: Path, name: str) -> tuple[Array, Array]:

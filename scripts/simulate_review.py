@@ -29,7 +29,11 @@ from lexweave.scorer.lessons import taught
 from lexweave.scorer.score import Scored
 from lexweave.workflow.run import pipeline_for
 
-PAIRS = ("apertium/epo-fra", "apertium/eng-glg", "wikdict/nld-por")
+PAIRS = (
+    *(f"apertium/{pair}" for pair in ("epo-fra", "eng-glg", "eus-spa", "spa-ita")),
+    "wikdict/nld-por",
+    "wikdict/pol-spa",
+)
 VERDICTS = 200
 DRAWS = 5  # of random pairs, whose results are averaged
 
@@ -73,11 +77,10 @@ def prepare(name: str) -> Trial:
 def orders(trial: Trial, first: Decided) -> Iterator[tuple[str, Array]]:
     """Each order's name and the candidates that it asks about. A name that comes again is another draw."""
     confidence, kept = probability(first.log_odds), np.flatnonzero(trial.judged & first.kept)
-    doubts, judged = doubt(confidence, first.kept), np.flatnonzero(trial.judged)
+    doubts, judged = doubt(confidence, trial.thresholds), np.flatnonzero(trial.judged)
     words = trial.headwords[judged]
     yield "the page's order", judged[np.lexsort((words, -priority(words, doubts[judged])))]
     yield "least confident of the output", kept[np.argsort(confidence[kept], kind="stable")]
-    yield "nearest the threshold", judged[np.argsort(np.abs((confidence - trial.thresholds)[judged]), kind="stable")]
     for seed in range(DRAWS):
         yield "random pairs of the output", np.random.default_rng(seed).permutation(kept)
 

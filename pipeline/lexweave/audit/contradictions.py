@@ -25,7 +25,7 @@ FAINT = 0.03  # the least suspicion that is reported
 
 # What each sign adds to the log-odds that an entry is wrong, from scripts/fit_audit.py. The scorer says how unlikely a
 # dictionary is to list a pair, which is as true of a loose synonym as of a mistake. The other signs tell them apart.
-WEIGHTS = {"base": -6.1, "log-odds": -1.1, "path": -5.3, "resemblance": -6.1, "partner": 1.4, "new partner": 0.3}
+WEIGHTS = {"base": -7.2, "log-odds": -1.3, "path": -6.4, "resemblance": -6.2, "partner": 1.2, "new partner": 0.7}
 
 
 class Partners(NamedTuple):
@@ -118,5 +118,5 @@ def _likeliest(words: Array, chance: Array, eligible: Array, size: int) -> Array
 def _resemblance(view: View, source: Array, target: Array) -> Array:
     """How much either word of each pair looks like the other, or like one of the other's translations."""
     rows = [MEASURES.index(name) for name in ("likeness", "source_like_gloss", "target_like_gloss")]
-    best: Array = measure_likeness(view, (source, target))[rows].max(0)
+    best: Array = measure_likeness(view, (source, target))[0][rows].max(0)
     return best

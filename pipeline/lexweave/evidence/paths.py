@@ -232,7 +232,7 @@ def _walk(
         for e in range(first, last):
             row[Measure.SOURCE_POS_FIT] += pos[e] & word_pos[b] != 0 or pos[e] == 0 or word_pos[b] == 0
             source_weight = max(source_weight, weights[e])
-        row[Measure.LINK_WEIGHT] = row[Measure.LINK_WEIGHT] or min(source_weight, target_weight)
+        row[Measure.LINK_WEIGHT] = row[Measure.LINK_WEIGHT] or min(source_weight or 1, target_weight or 1)
         row[Measure.SOURCE_POS_FIT] /= max(last - first, 1)
         row[Measure.TARGET_POS_FIT] /= max(stop - indptr[b], 1)
         row[Measure.SOURCE_LANGUAGES], row[Measure.SOURCE_LISTED] = languages, reach[target_language]

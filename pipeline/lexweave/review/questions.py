@@ -69,7 +69,11 @@ class Questions:
         self._counts = np.array(count(self._sources.spellings)) if count else np.zeros(len(self._sources.numbers), int)
         places = np.flatnonzero(outcome.passes & ~outcome.listed[: len(outcome.passes)])
         source, kept, confidence = outcome.words[0] - view.source.start, outcome.favoured, outcome.confidence
-        doubts, frequency = doubt(confidence, kept), self._counts[source] * (kept | (confidence >= PLAUSIBLE))
+        doubts, frequency = (
+            doubt(confidence, outcome.thresholds),
+            self._counts[source] * (kept | (confidence >= PLAUSIBLE)),
+        )
+        doubts = np.where(confidence < PLAUSIBLE, confidence, doubts)
         if outcome.one_to_one:  # a likely pair that lost to a likelier one was dropped on purpose
             doubts[~kept & (confidence >= outcome.thresholds)] = 0
         places = places[np.lexsort((-priority(source[places], doubts[places]), -frequency[places]))]
