@@ -18,7 +18,8 @@ RUN = "run", "lists", "--pair", "eng-fra"
 
 def launch(*arguments, before=""):
     script = f"import os, resource, signal, sys\nfrom lexweave.cli.process import launch\n{before}\nlaunch()"
-    return subprocess.run([sys.executable, "-c", script, *arguments], capture_output=True, text=True, timeout=300)
+    # -B: under a limit on file size, Python would leave truncated bytecode for later processes to load.
+    return subprocess.run([sys.executable, "-B", "-c", script, *arguments], capture_output=True, text=True, timeout=300)
 
 
 def last_words(ended):

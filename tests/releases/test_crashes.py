@@ -37,6 +37,7 @@ def start(at_change, *command):
             at_change(next(numbers), event, str(arguments[0]))
 
     code = 99
+    sys.dont_write_bytecode = True  # a limit on file size would truncate it
     try:
         sys.argv = ["lexweave", *(command or ("update", "--threads", "1"))]
         sys.addaudithook(watch)
