@@ -32,7 +32,7 @@ def assert_nothing_is_cut_off(page, width, media):
     page.set_viewport_size({"width": width, "height": 800})
     page.emulate_media(media=media)
     assert page.evaluate("document.documentElement.scrollWidth") <= width
-    assert page.evaluate(CUT_OFF) == []
+    assert not (cut_off := page.evaluate(CUT_OFF)), cut_off
 
 
 def assert_whole_in_firefox(firefox, path):
