@@ -186,14 +186,17 @@ def _is_unchanged(job: _Update, last: Release) -> bool:
 
 def _assess(job: _Update) -> Manifest:
     """The next release's manifest, if the guards let it pass."""
-    pairs = {done.pair.name: _assess_pair(job, done) for done in job.result.pairs}
+    built = job.result.pairs
+    pairs, quality = job.pipeline.workers.together(
+        lambda: {done.pair.name: _assess_pair(job, done) for done in built}, lambda: _quality(job)
+    )
     for name in sorted(job.last.manifest.pairs.keys() - pairs.keys()) if job.last else ():
         old = _kept_before(job, name) or {}
         job.changes += changes_between(name, old, {})
         if job.same_settings("formats"):
             job.checks.append(guards.lost_pairs(name, len(old), len(old), 0, 0, job.limits))
     job.judge()
-    if quality := _quality(job):
+    if quality:
         job.checks.append(guards.worse_quality(quality, job.limits))
     job.judge()
     sources = job.inputs.sources
