@@ -122,3 +122,9 @@ def test_a_sense_has_one_definition_in_all_its_gloss_languages():
     english, german = table([("a", "noun", "house, home")]), table([("a", "noun", "das Haus")], target="deu")
     tables = expand_glosses([english, german, pivots("eng"), pivots("deu")])
     assert {text for own in tables[:2] for text in own["definition"].to_pylist()} == {"das Haus / house, home"}
+
+
+def test_a_phrase_with_many_translations_does_not_turn_words_into_glosses():
+    rows = [(f"a{n}", "verb", "go up" if n < 60 else f"word{n}") for n in range(200)]
+    expanded = expand_glosses([table(rows), pivots("eng")])[0]
+    assert expanded.drop_columns("share") == table(rows)

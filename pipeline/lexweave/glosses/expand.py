@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import cache
 from typing import Any, NamedTuple
 
@@ -28,6 +28,7 @@ LATER_ITEM = 0.8  # the weight of each item but a sense's first
 _MARKED = re.compile(r"[,;(/\[_，；、،؛（]|\w\.\w|^[123][A-Z]{2}")
 _LINE = "line "
 _SIDES = (("source", "target"), ("target", "source"))
+_Words = dict[str, set[tuple[str, str]]]  # by the language that they lead to: words with their word classes
 
 
 class _Gloss(NamedTuple):
@@ -43,7 +44,8 @@ def expand_glosses(inputs: Sequence[pa.Table]) -> list[pa.Table]:
     every row gets a `sense`, and a sense without a `definition` gets its glosses as one.
     """
     glossed = [_gloss_languages(entries) for entries in inputs]
-    others = {index: _Others(inputs, glossed, index) for index, languages in enumerate(glossed) if languages}
+    words_of = cache(lambda index, language: _words_by_partner(inputs[index], language, glossed[index]))
+    others = {index: _Others(inputs, words_of, index) for index, languages in enumerate(glossed) if languages}
     parts = {index: _glossed_rows(inputs[index], glossed[index], others[index].languages) for index in others}
     definitions = _definitions([glosses for _, glosses in parts.values()])
     tables = list(map(_whole, inputs))
@@ -62,14 +64,14 @@ def _whole(entries: pa.Table) -> pa.Table:
 def _gloss_languages(entries: pa.Table) -> set[str]:
     """The languages in which a dictionary has glosses rather than words."""
     sample = take(entries.select(CORE_COLUMNS), np.arange(0, len(entries), 1 + len(entries) // SAMPLE))
-    cells: dict[str, list[tuple[str, str]]] = defaultdict(list)
+    cells: dict[str, set[tuple[str, str]]] = defaultdict(set)  # a word with many translations counts once
     for side, _ in _SIDES:
         for language, text, pos in _columns(sample, f"{side}_lang", side, "source_pos"):
-            cells[language].append((text, pos))
+            cells[language].add((text, pos))
     return {language for language, found in cells.items() if _are_glosses(found)}
 
 
-def _are_glosses(cells: list[tuple[str, str]]) -> bool:
+def _are_glosses(cells: set[tuple[str, str]]) -> bool:
     def opened(texts: list[str]) -> float:
         openers = Counter(text.partition(" ")[0] for text in texts if " " in text)
         return max(openers.values(), default=0) / max(len(texts), 1)
@@ -83,14 +85,26 @@ def _are_glosses(cells: list[tuple[str, str]]) -> bool:
     )
 
 
+def _words_by_partner(entries: pa.Table, language: str, glossed: set[str]) -> _Words:
+    words: _Words = defaultdict(set)
+    classes, free_text = cache(word_class), language in glossed and len(entries) > FEW_ROWS
+    for side, other in _SIDES:
+        names = side, f"{side}_pos", f"{other}_lang"
+        own = entries.select(names).filter(pc.equal(entries[f"{side}_lang"], string(language)))
+        for text, pos, partner in set(_columns(own, *names)):
+            words[partner].update((word, classes(pos)) for word in (gloss_items(text, ()) if free_text else (text,)))
+    return words
+
+
 class _Others:
     """What the other inputs know."""
 
-    def __init__(self, inputs: Sequence[pa.Table], glossed: Sequence[set[str]], own: int) -> None:
-        self._inputs = [pair for index, pair in enumerate(zip(inputs, glossed, strict=True)) if index != own]
+    def __init__(self, inputs: Sequence[pa.Table], words_of: Callable[[int, str], _Words], own: int) -> None:
+        self._inputs = {index: entries for index, entries in enumerate(inputs) if index != own}
+        self._words_of = words_of
         self.languages = {
             code
-            for table, _ in self._inputs
+            for table in self._inputs.values()
             for side, _ in _SIDES
             for code in table[f"{side}_lang"].unique().to_pylist()
         }
@@ -98,15 +112,10 @@ class _Others:
     def words(self, language: str, headword_language: str) -> dict[str, set[str]]:
         """The language's words that lead to a third language, each with its word classes."""
         known: dict[str, set[str]] = defaultdict(set)
-        classes = cache(word_class)
-        for entries, glossed in self._inputs:
-            free_text = language in glossed and len(entries) > FEW_ROWS
-            for side, other in _SIDES:
-                own, partner = entries[f"{side}_lang"], entries[f"{other}_lang"]
-                wanted = pc.and_(pc.equal(own, string(language)), pc.not_equal(partner, string(headword_language)))
-                for text, pos in _columns(entries.select([side, f"{side}_pos"]).filter(wanted), side, f"{side}_pos"):
-                    for word in gloss_items(text, ()) if free_text else (text,):
-                        known[word].add(classes(pos))
+        for index in self._inputs:
+            for partner, words in self._words_of(index, language).items():
+                for word, kind in words if partner != headword_language else ():
+                    known[word].add(kind)
         return dict(known)
 
     def in_language(self, lists: dict[str, str], language: str) -> set[str]:
@@ -116,7 +125,7 @@ class _Others:
         seeds = strings(" ".join(lists.values()).split())
         return {
             row[other].lower()
-            for entries, _ in self._inputs
+            for entries in self._inputs.values()
             for side, other in _SIDES
             for row in entries.filter(pc.is_in(entries[side], seeds)).to_pylist()
             if row[f"{other}_lang"] == language and row[side] in lists.get(row[f"{side}_lang"], "").split()
