@@ -3,6 +3,8 @@
 from pathlib import Path
 from typing import Any
 
+NO_SUCH_HEADING = "no-such-heading"  # the code of a file that lacks a heading or marker which --columns names
+
 
 class LexweaveError(Exception):
     """The message names the cause and what to do about it. Programs read `code` and `data`, never the message."""

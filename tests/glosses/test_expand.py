@@ -128,3 +128,9 @@ def test_a_phrase_with_many_translations_does_not_turn_words_into_glosses():
     rows = [(f"a{n}", "verb", "go up" if n < 60 else f"word{n}") for n in range(200)]
     expanded = expand_glosses([table(rows), pivots("eng")])[0]
     assert expanded.drop_columns("share") == table(rows)
+
+
+def test_capitals_are_a_label_unless_the_dictionary_writes_all_its_words_so():
+    assert listed_words("evidential (hearsay); gloss: FOX") == {}
+    rows = expand_glosses([table([("a", "", "FOX"), ("b", "", "HOUSE, HOME")]), pivots("eng")])[0]
+    assert rows["target"].to_pylist() == ["fox", "house", "home"]

@@ -44,7 +44,7 @@ class Bars(Progress):
 
 _LOCK = threading.Lock()
 _KEPT_BARS = 10
-_COMPILING = "Compiling kernels for this machine. This happens once, and takes 10 to 20 seconds."
+_COMPILING = "Compiling kernels for this machine. This happens once, and takes 15 to 40 seconds."
 
 
 @contextmanager

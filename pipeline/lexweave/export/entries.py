@@ -14,10 +14,11 @@ from lexweave.dictionary.directions import DIRECTIONS, defaults, direction_codes
 from lexweave.dictionary.filters import Filters, apply_filters
 from lexweave.dictionary.model import entry_table
 from lexweave.dictionary.verdicts import Verdict
+from lexweave.export.corrections import corrected, with_corrections
 from lexweave.export.restrictions import against_the_inputs
 from lexweave.graph.model import with_kinds
 from lexweave.graph.texts import unpacked
-from lexweave.graph.view import View
+from lexweave.graph.view import Pairs, View
 from lexweave.graph.words import spellings_of
 from lexweave.scorer.score import BASES, Scored
 from lexweave.senses.grouping import group_by_sense
@@ -95,11 +96,15 @@ def ranked(view: View, scored: Scored, decided: Decided, flipped: bool, places: 
     group, sense = group_by_sense(view, (source[order], target[order]), usual[0, order])
     _, first, group = np.unique(group, return_index=True, return_inverse=True)
     by_sense = np.argsort(first[group], kind="stable")
-    order, sense, senses = order[by_sense], sense[by_sense], view.graph.senses
+    order, definition = order[by_sense], _definitions(view, sense[by_sense])
     numbers = _numbered_within(run_starts(source[order]), run_starts(group[by_sense]))
-    texts = unpacked(senses.texts).take(from_numpy(np.append(senses.definition, 0)[sense], sense >= 0))
-    definition = pc.if_else(pc.equal(texts, string("")), pa.nulls(len(texts), pa.string()), texts.cast(pa.string()))
     return Ranked(places[order], source[order], target[order], numbers, definition, usual[:, order])
+
+
+def _definitions(view: View, sense: Array) -> pa.Array:
+    senses = view.graph.senses
+    texts = unpacked(senses.texts).take(from_numpy(np.append(senses.definition, 0)[sense], sense >= 0))
+    return pc.if_else(pc.equal(texts, string("")), pa.nulls(len(texts), pa.string()), texts.cast(pa.string()))
 
 
 def _numbered_within(new_word: Array, new_sense: Array) -> Array:
@@ -138,26 +143,30 @@ def new_entries(
     words = [spellings_of(view.graph, source[pair]), spellings_of(view.graph, target[pair]), source_pos, target_pos]
     table = _table(view, [*words, take(definition, pair)], {name: column[pair] for name, column in values.items()})
     if absent:
-        fixed = {
-            "confidence": 1.0,
-            "basis": _VERDICT,
-            "proven": True,
-            **dict(zip(_HINTS, (_ACCEPTED, _ACCEPTED, False, False), strict=True)),
-        }
-        values = {
-            name: np.full(len(absent), fixed[name]) if name in fixed else -1 - np.arange(len(absent)) for name in values
-        }
-        words = [strings([ruling.source for ruling in absent]), strings([ruling.target for ruling in absent])]
-        blank = strings([""] * len(absent))
-        table = pa.concat_tables(
-            [_table(view, [*words, blank, blank, pa.nulls(len(absent), pa.string())], values), table]
-        )
+        rejected = np.flatnonzero(decided.clamp[: len(scored.source)] < 0)
+        rejected = rejected[np.argsort(-scored.log_odds[rejected], kind="stable")]
+        sides = scored.source[rejected], scored.target[rejected]
+        table = with_corrections(table, _absent_rows(view, absent, sides[::-1] if flipped else sides))
     # An accepted pair stays in through every change of settings, filters included.
     table = table.append_column("row", from_numpy(np.arange(len(table))))
     passing = to_numpy(table[_HINTS[0]]) == _ACCEPTED
     passing[to_numpy(apply_filters(table, filters)["row"])] = True
     table = table.filter(from_numpy(passing)).drop_columns("row")
     return _with_directions(_renumbered(table.take(pc.sort_indices(table["source"]))), inputs)
+
+
+def _absent_rows(view: View, absent: Sequence[Verdict], rejected: Pairs) -> pa.Table:
+    """Each takes its source word's part of speech and, as far as it is known, the sense that it corrects."""
+    known, count = corrected(view, absent, rejected), len(absent)
+    sense, pos = np.full(count, -1), np.full(count, "", object)
+    sense[known.place] = known.sense
+    pos[known.place] = pos_rows(view, known.source, known.replaced, np.zeros(len(known.place), np.int64))[1].to_pylist()
+    fixed = {"confidence": 1.0, "basis": _VERDICT, "proven": True}
+    fixed |= dict(zip(_HINTS, (_ACCEPTED, _ACCEPTED, False, False), strict=True))
+    values = {name: np.full(count, value) for name, value in fixed.items()}
+    values["sense"] = -1 - np.where(sense < 0, np.arange(count), count + sense)  # unlike those of `ranked`
+    words = [strings([verdict.source for verdict in absent]), strings([verdict.target for verdict in absent])]
+    return _table(view, [*words, *[strings(pos.tolist())] * 2, _definitions(view, sense)], values)
 
 
 def _renumbered(table: pa.Table) -> pa.Table:

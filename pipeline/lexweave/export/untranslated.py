@@ -25,7 +25,8 @@ SUFFIX = ".untranslated.tsv"
 COLUMNS = ("headword", "pos", "gloss", "reason", "guess", "confidence", "other_guesses")
 GUESSES = 4
 CLASSES_SHOWN = 5
-FAINT = 0.01  # the confidence below which a candidate is no guess
+FAINT = 0.05  # the confidence below which a candidate is no guess
+PLAUSIBLE = 0.1  # and from which it deserves a verdict, however distant its paths
 MAX_LISTED = 2  # words; no further dictionary is likely to list a longer gloss
 
 FILTERED = "left out by a filter"
@@ -144,6 +145,7 @@ def _reasons(view: View, decided: Decided) -> Array:
 
     reasons = is_linked_to(is_linked_to(language != view.source.language)).astype(np.int8)
     reasons[is_linked_to(is_linked_to(language == view.target.language))] = _REASONS.index(DOUBTFUL)
+    reasons[decided.source[probability(decided.log_odds) >= PLAUSIBLE]] = _REASONS.index(DOUBTFUL)
     reasons[decided.source[decided.clamp < 0]] = _REASONS.index(REJECTED)
     reasons[decided.source[decided.kept]] = _REASONS.index(FILTERED)
     return reasons[view.source.start : view.source.stop]
@@ -175,7 +177,7 @@ def _advice(view: View, unreached: pa.Table) -> str:
     if not counts:
         return ""
     best, target = min(counts, key=lambda code: (-counts[code], code)), view.graph.languages[view.target.language]
-    kind = "Another" if {best, target} in map(set, view.graph.language_pairs()) else "One"
+    kind = "Another" if {best, target} in map(set, view.graph.language_pairs()) else "A direct"
     return f"{kind} {best}-{target} dictionary would help most: it could reach up to {counts[best]:,} of them."
 
 

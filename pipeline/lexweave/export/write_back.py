@@ -56,7 +56,7 @@ def write_back(
     ]
     write_copy = import_module(f"lexweave.formats.copies.{copier}").write_copy
     count = write_copy(source, options, drafts, LanguageTags(inferred.language_names)[languages[1]], path)
-    return f"{path.name} is a copy of {source.name} with new glosses for {count:,} senses, marked as machine drafts."
+    return f"{path.name} is a copy of {source.name} with new glosses for {count:,} senses. Drafts are marked."
 
 
 def _drafts(senses: Sequence[OwnSense], pairs: pa.Table, inputs: pa.Table) -> list[tuple[OwnSense, Draft]]:

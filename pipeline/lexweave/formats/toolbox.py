@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from lexweave.dictionary.model import Reading, SourceOptions
 from lexweave.dictionary.notes import NO_GRAMMAR, Grammar, joined_labels
-from lexweave.errors import InputError
+from lexweave.errors import NO_SUCH_HEADING, InputError
 from lexweave.formats.collect import Collector
 from lexweave.formats.limits import MAX_TABLE_LINE
 from lexweave.formats.selection import tags_in_name
@@ -97,7 +97,7 @@ def find_markers(path: Path, options: SourceOptions) -> Markers:
         marker, _, meaning = setting.removeprefix("\\").partition("=")
         if marker not in used or not meaning:
             problem = f"--columns takes its markers with their meanings, as in lx=tet,gn=ind,ps=pos, not {setting!r}"
-            raise InputError(path, problem)
+            raise InputError(path, problem, code=NO_SUCH_HEADING)
         if meaning in (*_ROLES.values(), "-"):
             roles[marker] = meaning
         else:

@@ -174,9 +174,12 @@ def _item_rows(entries: pa.Table, headword_language: str, code: str, others: _Ot
     sides = pc.equal(entries["source_lang"], string(headword_language)), pc.equal(entries["target_lang"], string(code))
     entries, known = entries.filter(pc.and_(*sides)), others.words(code, headword_language)
     senses: dict[tuple[str, str, str], list[_Gloss]] = defaultdict(list)
+    # "DUB" is a grammatical label, unless the dictionary writes its words in capitals too.
+    in_capitals = sum(map(str.isupper, entries["target"].to_pylist())) > CAPITAL_SHARE * len(entries)
+    listed = {*known, *map(str.upper, known)} if in_capitals else known
     for row, (word, pos, sense, text) in enumerate(_columns(entries, "source", "source_pos", "sense", "target")):
         # The comma in the gloss of a headword that has one too belongs to the phrase.
-        senses[word, pos, sense].append(_Gloss(row, text, gloss_items(text, known, "," not in word)))
+        senses[word, pos, sense].append(_Gloss(row, text, gloss_items(text, listed, "," not in word)))
     items = [item for glosses in senses.values() for gloss in glosses for item in gloss.items]
     language = GlossLanguage(code, known, items, others.in_language(NEGATIONS, code), others.in_language(KINDS, code))
     found = [pair for (_, pos, _), glosses in senses.items() for pair in _sense_words(glosses, pos, language)]

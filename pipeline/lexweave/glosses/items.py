@@ -70,4 +70,4 @@ def _without_labels(item: str, known: Container[str]) -> str:
 def _is_label(text: str, known: Container[str]) -> bool:
     if text in _LABELS or _PERSON.fullmatch(text):
         return True
-    return bool(_CAPITALS.fullmatch(text)) and text not in known and text.lower() not in known
+    return bool(_CAPITALS.fullmatch(text)) and text not in known

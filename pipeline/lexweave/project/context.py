@@ -8,6 +8,7 @@ from pathlib import Path
 from lexweave.dictionary.model import SourceOptions
 from lexweave.errors import LexweaveError
 from lexweave.formats.folders import find_sources
+from lexweave.formats.headings import options_for_each
 from lexweave.project.file import Project, read_project
 from lexweave.project.plan import Plan, plan_for, recall_plan
 from lexweave.project.source_options import stated
@@ -36,7 +37,11 @@ class Context:
             plan = replace(recall_plan(self.workspace) or _no_run(self.workspace), verdicts=self.verdicts)
         if self.options.languages:
             find_sources((source.path for source in plan.sources), self.options.languages)  # refuses to relabel
-        sources = (replace(each, options=replace(each.options, **stated(self.options))) for each in plan.sources)
+        given = options_for_each([source.path for source in plan.sources], self.options)
+        sources = (
+            replace(source, options=replace(source.options, **stated(options)))
+            for source, options in zip(plan.sources, given, strict=True)
+        )
         return replace(plan, sources=tuple(sources))
 
 

@@ -1,7 +1,7 @@
 """Writes a new project file, and adds to one without disturbing the user's comments."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import asdict
 from pathlib import Path
 from typing import Any
@@ -59,9 +59,7 @@ _NOTES = {
 }
 
 
-def project_text(
-    places: Sequence[str], options: SourceOptions, plan: Plan, workspace: Path, found: Mapping[str, int]
-) -> str:
+def project_text(places: Mapping[str, SourceOptions], plan: Plan, workspace: Path, found: Mapping[str, int]) -> str:
     """For a file in the current folder. `found` gives each source's size."""
     top = {"format": FORMAT, "pairs": list(dict.fromkeys(plan.pairs)), "workspace": workspace, "formats": plan.formats}
     listed = [f"#   {_toml(name)}: {size:,} entries" for name, size in list(found.items())[:_LISTED]]
@@ -70,7 +68,7 @@ def project_text(
     blocks = [
         _section(_START, {}, top),
         "\n".join([_SOURCE_HELP, *listed]),
-        *(_section("[[source]]", {}, _place(place) | stated(options)) for place in dict.fromkeys(places)),
+        *(_section("[[source]]", {}, _place(place) | stated(options)) for place, options in places.items()),
         '[pos_map]  # what the sources\' own part-of-speech labels mean\n# "s.m." = "noun"',
         _section(_SETTINGS, defaults, stated(plan.settings)),
         _section("[filters]", asdict(plan.filters), stated(plan.filters)),

@@ -13,6 +13,7 @@ from lexweave.dictionary.filters import Filters
 from lexweave.dictionary.model import SourceOptions
 from lexweave.errors import LexweaveError
 from lexweave.formats.folders import find_sources, own_files_under
+from lexweave.formats.headings import options_for_each
 from lexweave.formats.registry import output_suffix
 from lexweave.project.settings import Settings
 from lexweave.store.files import naming_failures, replacing
@@ -76,7 +77,8 @@ def plan_for(paths: Sequence[Path], options: SourceOptions | None = None, base: 
 
 def sources_under(paths: Iterable[Path], options: SourceOptions | None = None) -> tuple[Source, ...]:
     options = options or SourceOptions()
-    return tuple(Source(path, str(path), options) for path in find_sources(paths, options.languages))
+    files = find_sources(paths, options.languages)
+    return tuple(map(Source, files, map(str, files), options_for_each(files, options)))
 
 
 def remember_plan(plan: Plan, workspace: Workspace) -> None:

@@ -13,6 +13,7 @@ import pyarrow.compute as pc
 from lexweave.dictionary.model import Skipped, SourceOptions
 from lexweave.errors import InputError
 from lexweave.formats.folders import find_sources, passed_over
+from lexweave.formats.headings import options_for_each
 from lexweave.formats.registry import read_source
 from lexweave.graph.languages import Connection, LanguageGraph
 from lexweave.progress import SILENT, Progress
@@ -65,8 +66,9 @@ def check(paths: Sequence[Path], options: SourceOptions, progress: Progress = SI
         except InputError as error:
             missing.append(SourceReport(path, str(error)))
     files = find_sources(present, options.languages)
+    own = dict(zip(files, options_for_each(files, options), strict=True))
     with progress.task("Reading", len(files)) as advance:
-        sources = Workers().map(_check_source, options, files, advance)
+        sources = Workers().map(_check_source, own, files, advance)
     sizes: Counter[str] = Counter()
     for source in sources:
         for pair, entries in source.language_pairs.items():
@@ -79,9 +81,9 @@ def check(paths: Sequence[Path], options: SourceOptions, progress: Progress = SI
     return CheckReport(sources + missing, ignored, graph.groups(), connections[:MAX_CONNECTIONS], complete)
 
 
-def _check_source(options: SourceOptions, path: Path) -> SourceReport:
+def _check_source(options: dict[Path, SourceOptions], path: Path) -> SourceReport:
     try:
-        reading = read_source(path, options)
+        reading = read_source(path, options[path])
     except InputError as error:
         return SourceReport(path, str(error))
     pairs = language_pairs(reading.entries)

@@ -2,11 +2,14 @@
 
 import os
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from lexweave.dictionary.model import SourceOptions
 from lexweave.errors import InputError
+from lexweave.formats.folders import find_sources
+from lexweave.formats.headings import options_for_each
 from lexweave.progress import SILENT, Progress
 from lexweave.project.downloads import is_url, public_url
 from lexweave.project.editing import project_text
@@ -22,10 +25,11 @@ def init_project(
 ) -> dict[str, int]:
     """`plan` holds all that the user chose but the sources. Returns each source's size."""
     _require_absent(path)
-    found = _try_out(parse_project(path, project_text(places, options, plan, workspace, {})), progress)
+    sources = _with_options(places, options)
+    found = _try_out(parse_project(path, project_text(sources, plan, workspace, {})), progress)
     with taking_turns(path.parent), naming_failures(path), replacing(path) as draft:
         _require_absent(path)
-        draft.write_text(project_text(places, options, plan, workspace, found), "utf-8")
+        draft.write_text(project_text(sources, plan, workspace, found), "utf-8")
     for place in places:
         if is_url(place) and public_url(place) != place and "${" not in place:
             progress.note(
@@ -33,6 +37,19 @@ def init_project(
                 f"put ${{NAME}} in its place in {path} before you share that file"
             )
     return found
+
+
+def _with_options(places: Sequence[str], options: SourceOptions) -> dict[str, SourceOptions]:
+    """Where only some files of a folder have the headings that `options` renames, they get entries of their own."""
+    sources = dict.fromkeys(places, options)
+    files = {place: find_sources([Path(place)]) for place in places if options.columns and os.path.lexists(place)}
+    every = [path for paths in files.values() for path in paths]
+    own = dict(zip(every, options_for_each(every, options), strict=True))
+    for place, paths in files.items():
+        if not all(own[path].columns for path in paths):
+            sources[place] = replace(options, columns=())
+            sources |= {str(path): options for path in paths if own[path].columns}
+    return sources
 
 
 def _require_absent(path: Path) -> None:

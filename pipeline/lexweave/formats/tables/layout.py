@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass, field, replace
 
+from lexweave.errors import NO_SUCH_HEADING, InputError
 from lexweave.formats.tables.header import (
     HEADER_SEARCH,
     Head,
@@ -170,9 +171,8 @@ def _from_setting(head: Head) -> tuple[int | None, list[Heading]]:
         roles = {item[0].casefold(): _role(item[1]) if item[1:] else _picked(item[0]) for item in items}
         return header, [roles.get(name, heading) for name, heading in zip(rows[header], headings, strict=True)]
     if any(renames):
-        raise head.fail(
-            f"no row has the headings that --columns names ({', '.join(sorted(names))}); check their spelling"
-        )
+        problem = f"no row has the headings that --columns names ({', '.join(sorted(names))}); check their spelling"
+        raise InputError(head.path, problem, code=NO_SUCH_HEADING)
     if len(items) > head.width:
         raise head.fail(f"--columns names {len(items)} columns, but the table has {head.width}")
     headings = [_role(item[0]) for item in items]
