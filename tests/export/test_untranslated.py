@@ -80,3 +80,11 @@ def test_a_gloss_that_was_taken_apart_is_no_untranslated_headword(run, monkeypat
     headwords = {row["headword"] for row in rows_of(run[0].parent / "english/eng-ita.untranslated.tsv")}
     assert "dibble" in headwords
     assert not headwords & {"to run", "house, home"}
+
+
+def test_a_crowded_pivot_is_the_reason(lexweave, tmp_path):
+    (tmp_path / "eng-spa.tsv").write_text("dog\tperro\n" + "".join(f"big{n}\tgrande\n" for n in range(100)))
+    (tmp_path / "spa-fra.tsv").write_text("perro\tchien\n" + "".join(f"grande\tgros{n}\n" for n in range(100)))
+    lexweave("run", "eng-spa.tsv", "spa-fra.tsv", "--pair", "eng-fra")
+    reasons = [row["reason"] for row in rows_of(tmp_path / "outputs/eng-fra.untranslated.tsv")]
+    assert reasons == ["the gloss has too many translations to tell apart"] * 100

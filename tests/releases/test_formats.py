@@ -33,6 +33,19 @@ def test_the_first_update_says_that_lexweave_has_changed_and_can_be_rolled_back(
     assert lexweave("update", "--json").json["status"] == "held" and published() == before
 
 
+def test_the_default_threshold_can_be_taken_up(format_1, lexweave):
+    project = Path("lexweave.toml")
+    project.write_text(project.read_text("utf-8").replace("threshold = 0.1", ""), "utf-8")
+    assert lexweave("update", "--json").json["release"] == 3
+    assert "first_choice_threshold was not set and is now 0.25" in lexweave("releases", "diff", "--json").json["inputs"]
+
+
+def test_a_table_that_was_cut_off_since_a_release_of_format_1_stops_the_update(format_1, lexweave):
+    source = Path("lists/eng-spa.tsv")
+    source.write_bytes(source.read_bytes()[:-2])
+    assert "no last line end" in lexweave("update", code=3).err
+
+
 def test_what_an_earlier_lexweave_made_of_the_same_files_trips_no_guard(format_1, lexweave):
     edit_manifest(2, 'entries": 8', 'entries": 80')
     edit_manifest(2, '"most_pairs": 9', '"most_pairs": 90')

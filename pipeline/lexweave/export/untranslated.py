@@ -11,6 +11,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from lexweave.arrays import probability, run_starts
+from lexweave.candidates.crowded import CROWD
 from lexweave.compiled import Array
 from lexweave.decision.decide import Decided
 from lexweave.formats.tables.tsv import write_rows
@@ -32,11 +33,13 @@ MAX_LISTED = 2  # words; no further dictionary is likely to list a longer gloss
 FILTERED = "left out by a filter"
 REJECTED = "rejected by a verdict"
 DOUBTFUL = "below the threshold"
+CROWDED = "the gloss has too many translations to tell apart"
 UNBRIDGED = "no dictionary translates the gloss into the target language"
 UNKNOWN = "the gloss is in no other dictionary"
 LABEL = "the gloss is a grammatical label"
 NO_WORDS = "the gloss has no words"
-_REASONS = (UNKNOWN, UNBRIDGED, DOUBTFUL, REJECTED, FILTERED)  # of a word in the graph; a later one outranks an earlier
+# Of a word in the graph. A later one outranks an earlier.
+_REASONS = (UNKNOWN, UNBRIDGED, CROWDED, DOUBTFUL, REJECTED, FILTERED)
 
 
 class Untranslated(NamedTuple):
@@ -144,7 +147,11 @@ def _reasons(view: View, decided: Decided) -> Array:
         return np.logical_or.reduceat(np.append(words[links.indices], False), links.indptr[:-1]) & (view.degree > 0)
 
     reasons = is_linked_to(is_linked_to(language != view.source.language)).astype(np.int8)
-    reasons[is_linked_to(is_linked_to(language == view.target.language))] = _REASONS.index(DOUBTFUL)
+    pivots = is_linked_to(language == view.target.language)
+    reasons[is_linked_to(pivots)] = _REASONS.index(DOUBTFUL)
+    crowded = is_linked_to(pivots & (view.degree >= CROWD))
+    crowded[decided.source] = False
+    reasons[crowded] = _REASONS.index(CROWDED)
     reasons[decided.source[probability(decided.log_odds) >= PLAUSIBLE]] = _REASONS.index(DOUBTFUL)
     reasons[decided.source[decided.clamp < 0]] = _REASONS.index(REJECTED)
     reasons[decided.source[decided.kept]] = _REASONS.index(FILTERED)

@@ -87,13 +87,17 @@ def differences(old: Inputs, new: Inputs) -> dict[str, str]:
     for name in old.settings | new.settings:
         was, value = old.settings.get(name), new.settings.get(name)
         if was != value and (was or value):  # a setting that is off may be unknown to one
-            found[name] = f"{name} was {was!r} and is now {value!r}"
+            found[name] = f"{name} was {_shown(was)} and is now {_shown(value)}"
     if old.verdicts != new.verdicts:
         counts = old.verdict_count, new.verdict_count
         found[VERDICTS] = "the verdicts have changed" + (
             "" if None in counts else ", from {:,} to {:,}".format(*counts)
         )
     return found
+
+
+def _shown(setting: object) -> str:
+    return "not set" if setting is None else repr(setting)
 
 
 def input_changes(old: Inputs, new: Inputs) -> list[str]:

@@ -71,6 +71,11 @@ def cut_off(name: str, last_pair: tuple[str, str]) -> GuardRecord:
     return GuardRecord(guard="truncated", subject=name, measured=measured, passed=False)
 
 
+def perhaps_cut_off(name: str, last_pair: tuple[str, str]) -> GuardRecord:
+    measured = f"it has changed, and has no last line end. Is its last row, {' - '.join(last_pair)!r}, whole?"
+    return GuardRecord(guard="truncated", subject=name, measured=measured, passed=False)
+
+
 def lost_pairs(name: str, removed: int, before: int, gone: float, most: int, limits: GuardLimits) -> GuardRecord:
     """`removed` by this update, and `gone` over all the releases. Pairs that the user rejected are no loss."""
     sudden = _loss("pairs", name, removed, before, limits.pair_loss, "pairs are removed")

@@ -9,7 +9,7 @@ import numpy as np
 import pyarrow as pa
 
 from lexweave.errors import InputError
-from lexweave.formats.registry import source_files
+from lexweave.formats.registry import detect_format, source_files
 from lexweave.formats.streams import BLOCK, open_binary
 from lexweave.project.file import GuardLimits
 from lexweave.project.plan import Source
@@ -110,7 +110,13 @@ def _examine(
         present = set(zip(words["source"], words["target"], strict=True))
         if _is_cut(ending[-1], before.ending, [pair for pair in before.ending if pair not in present]):
             checks.append(guards.cut_off(source.name, ending[-1]))
+    elif not (before.text_sha256 or last_byte in b"\r\n" or record.is_same(before)) and _is_text_table(source):
+        checks.append(guards.perhaps_cut_off(source.name, ending[-1]))  # format 1 did not record how a file ends
     return record.model_copy(update={"past_sample": past, "most_entries": most}), checks
+
+
+def _is_text_table(source: Source) -> bool:
+    return (source.options.format or detect_format(source.path)) in ("tsv", "csv", "muse")
 
 
 def _last_byte(path: Path) -> bytes:

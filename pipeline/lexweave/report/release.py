@@ -41,7 +41,7 @@ def write_release_report(path: Path, contents: Contents) -> None:
         sources=[_source(name, manifest, previous, name in causes) for name in manifest.sources],
         settings=[
             {"setting": name.replace("_", " "), "value": value}
-            | {"before": previous.settings[name] if previous and name in causes else None}
+            | {"before": previous.settings.get(name) if previous and name in causes else None}
             for name, value in manifest.settings.items()
         ],
         dictionaries=contents.result.graph["dictionaries"],
