@@ -21,7 +21,8 @@ from collections.abc import Iterator
 from itertools import accumulate
 from pathlib import Path
 
-TABLE_TARGET, XML_TARGET, MEMORY_TARGET = 100_000, 20_000, 1000
+TABLE_TARGET, XML_TARGET = 100_000, 20_000
+MEMORY_TARGET = 1200  # megabytes, of which the definitions are a quarter
 SYLLABLES = [consonant + vowel for consonant in "bcdfgjklmnñprstvz" for vowel in "aeiouaeioué"]
 LANGUAGES = ["fr", "de", "es", "it", "pt", "nl", "sv", "fi", "pl", "ru", "tr", "ja"]
 WARM_UP = "warm-up"

@@ -17,7 +17,7 @@ from measuring import corpus_folder, measure, median_run, verdict
 from playwright.sync_api import sync_playwright
 
 PROGRAM = Path(sys.executable).with_name("lexweave")
-PAIR = "fra-spa"
+PAIR = "spa-cat"
 PAGE_TARGET = 0.1
 VERDICTS = 1000
 KEYS = 30

@@ -1,10 +1,13 @@
 """What a user finds in the output: the usual word first, by sense, and nothing that spelling has not earned."""
 
+import math
 import random
 
 import pandas as pd
+import pytest
 
 import lexweave
+from lexweave.scorer import score
 
 
 def frame(source, target, lines, definitions=False):
@@ -65,3 +68,15 @@ def test_lookalikes_make_a_pair_only_between_languages_that_have_cognates():
         rows = answers([frame("eng", "hun", left), frame("hun", "fra", right)], "kalamari", threshold=0.001)
         found.append(rows.confidence.max())
     assert found[0] <= 0.02 and found[1] > 0.25
+
+
+def test_a_likeness_to_a_translation_counts_for_less(monkeypatch):
+    frames = [frame("eng", "hun", "angry kalamari|dog kutya"), frame("hun", "fra", "ooo kalamaris|kutya chien")]
+
+    def odds():
+        rows = lexweave.infer(frames, "eng-fra", threshold=0.001).set_index("target")
+        return rows.confidence / (1 - rows.confidence)
+
+    lowered = odds()
+    monkeypatch.setattr(score, "INDIRECT_LIKENESS", 0)
+    assert (odds() / lowered).to_dict() == pytest.approx({"kalamaris": math.e, "chien": 1}, rel=0.05)

@@ -21,6 +21,7 @@ from lexweave.workers import SERIAL, Workers
 BASES = ("spelling or distant paths", "longer paths", "pivot")
 HOPELESS = -5.0  # log-odds of being listed, below which the other networks are not asked
 FAINT = 0.01
+INDIRECT_LIKENESS = np.float32(1)  # log-odds
 TRUST_FACTOR = 3  # pivots confirm only some of the true cognates, so a share of a third is full trust
 
 
@@ -97,18 +98,23 @@ def _feature(features: Features, name: str) -> Array:
 
 
 def _limits(features: Features, log_odds: Array) -> dict[str, Array]:
-    """What two features take off the log-odds by rule, since the prior's dictionaries have too few such cases.
+    """What three features take off the log-odds by rule, since the prior's dictionaries have too few such cases.
 
     A pair is no surer than its links. And a pair of lookalikes that no short path joins is held down where spelling
-    has earned little trust between the two languages.
+    has earned little trust between the two languages. So is a pair that no label reached, and whose only tie is that
+    one word resembles a translation of the other.
     """
     weight = np.log(np.maximum(_feature(features, "link_weight"), FAINT))
     ceiling = np.clip(TRUST_FACTOR * _feature(features, "earned_trust"), FAINT, 1 - 1e-6)
-    alone = (_feature(features, "pivots") + _feature(features, "detours") == 0) & (
-        _feature(features, "likeness") >= LIKENESS[0]
-    )
+    pathless = _feature(features, "pivots") + _feature(features, "detours") == 0
+    unreached = _feature(features, "source_score") + _feature(features, "target_score") == 0
+    alike = _feature(features, "likeness") >= LIKENESS[0]
     excess = np.maximum(log_odds + weight - np.log(ceiling / (1 - ceiling)), 0)
-    return {"link_weight": weight, "earned_trust": -excess * alone}
+    return {
+        "link_weight": weight,
+        "earned_trust": -excess * (pathless & alike),
+        "agreement": -INDIRECT_LIKENESS * (pathless & unreached & ~alike),
+    }
 
 
 def shares_of(model: Model, features: Features, place: int) -> tuple[float, Array]:
