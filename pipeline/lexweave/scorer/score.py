@@ -109,11 +109,12 @@ def _limits(features: Features, log_odds: Array) -> dict[str, Array]:
     pathless = _feature(features, "pivots") + _feature(features, "detours") == 0
     unreached = _feature(features, "source_score") + _feature(features, "target_score") == 0
     alike = _feature(features, "likeness") >= LIKENESS[0]
+    like_gloss = np.maximum(_feature(features, "source_like_gloss"), _feature(features, "target_like_gloss"))
     excess = np.maximum(log_odds + weight - np.log(ceiling / (1 - ceiling)), 0)
     return {
         "link_weight": weight,
         "earned_trust": -excess * (pathless & alike),
-        "agreement": -INDIRECT_LIKENESS * (pathless & unreached & ~alike),
+        "agreement": -INDIRECT_LIKENESS * (pathless & unreached & ~alike & (like_gloss >= LIKENESS[0])),
     }
 
 
