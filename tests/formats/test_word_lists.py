@@ -1,6 +1,8 @@
 """Ding, dict.cc, CEDICT and JMdict."""
 
+import csv
 import gzip
+import io
 
 import pytest
 
@@ -35,6 +37,32 @@ def test_dictcc_takes_its_languages_from_its_first_line(tmp_path):
     reading = read(tmp_path, "deu-eng.txt", text + "R&amp;D\tForschung {f}\r\n")
     assert languages(reading) == {("eng", "deu")}
     assert rows(reading, "source", "target", "target_tags") == [("wash", "waschen", None), ("R&D", "Forschung", "n.f")]
+
+
+@pytest.mark.parametrize("delimiter", "\t,;")
+@pytest.mark.parametrize("quoting", [csv.QUOTE_ALL, csv.QUOTE_MINIMAL])
+def test_dictcc_saved_by_a_spreadsheet(tmp_path, delimiter, quoting):
+    text = io.StringIO()
+    csv.writer(text, delimiter=delimiter, quoting=quoting).writerows(
+        [
+            ["# DE-EN vocabulary database", "compiled by dict.cc", "", ""],
+            ["# License", "Private use, only", "", ""],
+            ["", "", "", ""],
+            ["Apfel {m}", "apple", "noun", "[bot.]"],
+            ["Maxi {f} [Platte; groß, alt]", '12" single', "noun", ""],
+        ]
+    )
+    reading = read(tmp_path, "export.csv", text.getvalue())
+    assert rows(reading, "source", "source_tags", "target") == [
+        ("Apfel", "n.m", "apple"),
+        ("Maxi", "n.f", '12" single'),
+    ]
+    assert (languages(reading), skips(reading), reading.credit.licence) == ({("deu", "eng")}, [], "Private use, only")
+
+
+def test_dictcc_keeps_the_quotes_of_its_own_words(tmp_path):
+    reading = read(tmp_path, "export.txt", '# DE-EN vocabulary database\n"Ja" sagen\tsay "yes"\tverb\n')
+    assert rows(reading, "source", "target") == [('"Ja" sagen', 'say "yes"')]
 
 
 def test_cedict_has_both_scripts_and_no_references(tmp_path):

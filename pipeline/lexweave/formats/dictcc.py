@@ -1,6 +1,8 @@
 """dict.cc's exports: two annotated words, their parts of speech and their subjects, with tabs between them."""
 
+import csv
 import re
+from contextlib import suppress
 from pathlib import Path
 
 from lexweave.dictionary.model import Reading, SourceOptions
@@ -10,28 +12,36 @@ from lexweave.formats.language_tags import no_languages, side_languages
 from lexweave.formats.senses import Sense, SenseCollector, listed_words
 from lexweave.text.languages import language_tag
 
-_TITLE = re.compile(r"# (\w+)-(\w+) vocabulary database")
+_TITLE = re.compile(r'"?# (\w+)-(\w+) vocabulary database"?([,;]?)')
 _PARTICIPLES = {"past-p": "participle", "pres-p": "participle"}
 
 
 def read(path: Path, options: SourceOptions) -> Reading:
     senses = SenseCollector(Collector(path, options, "dictcc"), numbered=False)
-    languages, licence = side_languages(path, options), ""
+    languages, licence, delimiter = side_languages(path, options), "", "\t"
     for line, text in senses.lines():
-        cells = text.split("\t")
+        cells = _cells(text, delimiter)
         if title := _TITLE.match(text):
-            languages = tuple(map(language_tag, title.groups()))
+            languages, delimiter = tuple(map(language_tag, title.group(1, 2))), title[3] or "\t"
         elif cells[0] == "# License":
-            licence = licence or " ".join(cells[1:])
-        elif not text.strip() or text.startswith("# "):
+            licence = licence or " ".join(cells[1:]).strip()
+        elif not any(map(str.strip, cells)) or cells[0].startswith("# "):
             continue
         elif not languages:
             raise no_languages(path)
         elif len(cells) < 2:
-            senses.collector.skip(line, MALFORMED, f"1 column instead of 2 or more: {text}")
+            senses.collector.skip(line, MALFORMED, f"no {delimiter!r} between the words: {text}")
         else:
             _add(senses, line, [*cells, "", ""], languages)
     return senses.finish(f"dict.cc ({'-'.join(languages)})", licence)
+
+
+def _cells(text: str, delimiter: str) -> list[str]:
+    """A spreadsheet quotes cells when it saves an export. Quotes that it would not have written belong to the words."""
+    if '"' in text:
+        with suppress(csv.Error):
+            return next(csv.reader([text], delimiter=delimiter, strict=True))
+    return text.split(delimiter)
 
 
 def _add(senses: SenseCollector, line: int, cells: list[str], languages: tuple[str, ...]) -> None:

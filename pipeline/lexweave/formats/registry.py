@@ -47,7 +47,7 @@ FORMATS = {
     "dictd": Format((".index",), "dictd", has_companions=True),
     "toolbox": Format((".sfm",), "toolbox", "", rb"\s*\\_?[a-zA-Z]+[ \t][^\n]*\n(?:[^\\\n][^\n]*\n|\n){0,9}\\\w"),
     "ding": Format((".ding",), "ding", "", _COMMENTS + rb"(?![^\n]*\t).+ :: "),
-    "dictcc": Format((), "dictcc", "", rb"# \w+-\w+ vocabulary database"),
+    "dictcc": Format((), "dictcc", "", rb'"?# \w+-\w+ vocabulary database'),
     "cedict": Format((".u8",), "cedict", "", _COMMENTS + rb"\S+ \S+ \[[^\n/]*\] /"),
     "jmdict": Format((), "jmdict", "", _root(b"JMdict")),
     "tbx": Format((".tbx",), "tbx", "", _root(b"martif|tbx")),
