@@ -3,10 +3,12 @@
 import math
 import random
 
+import numpy as np
 import pandas as pd
 import pytest
 
 import lexweave
+from lexweave.evidence.features import Features
 from lexweave.scorer import score
 
 
@@ -80,3 +82,14 @@ def test_a_likeness_to_a_translation_counts_for_less(monkeypatch):
     lowered = odds()
     monkeypatch.setattr(score, "INDIRECT_LIKENESS", 0)
     assert (odds() / lowered).to_dict() == pytest.approx({"kalamaris": math.e, "chien": 1}, rel=0.05)
+
+
+def test_a_pair_that_resembles_no_translation_is_not_lowered_for_it():
+    absent = ["pivots", "detours", "source_score", "target_score", "likeness", "earned_trust"]
+    values = dict.fromkeys(absent, (0, 0, 0)) | {
+        "link_weight": (255, 255, 255),
+        "source_like_gloss": (230, 0, 100),
+        "target_like_gloss": (0, 230, 100),
+    }
+    features = Features(tuple(values), ("",) * len(values), np.array([*values.values()], np.uint8))
+    assert sum(score._limits(features, np.zeros(3)).values()).tolist() == [-1, -1, 0]
