@@ -1,4 +1,4 @@
-"""dict.cc's exports: two annotated words, their parts of speech and their subjects, with tabs between them."""
+"""dict.cc's exports: two annotated words, their parts of speech and their subjects on each line."""
 
 import csv
 import re
@@ -37,7 +37,10 @@ def read(path: Path, options: SourceOptions) -> Reading:
 
 
 def _cells(text: str, delimiter: str) -> list[str]:
-    """A spreadsheet quotes cells when it saves an export. Quotes that it would not have written belong to the words."""
+    """A spreadsheet quotes cells when it saves an export. Quotes that it would not have written belong to the words.
+
+    Each line is judged alone, since the tables' `find_dialect` would take the comments at the top for rows.
+    """
     if '"' in text:
         with suppress(csv.Error):
             return next(csv.reader([text], delimiter=delimiter, strict=True))
