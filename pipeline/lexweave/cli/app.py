@@ -23,6 +23,8 @@ COMMANDS = {
     "export": ("run", "Write the kept pairs."),
     "status": ("run", "Say which stages are stale, and why."),
     "get": ("get", "Download the FreeDict dictionaries that help a pair most."),
+    "suggest": ("suggest", "Ask a translator for each sense, and write its answers as evidence."),
+    "fit": ("fit", "Adapt the model to your dictionaries."),
     "init": ("init", "Write a project file, lexweave.toml, in the current folder."),
     "update": ("update", "Redo what has changed in the project, and publish it."),
     "releases": ("releases", "List, compare, roll back and prune the releases."),

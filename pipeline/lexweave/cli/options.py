@@ -21,6 +21,13 @@ JsonOption = Annotated[bool, typer.Option("--json", help="Print the result as JS
 AlphabetOption = Annotated[
     str | None, typer.Option(metavar="LETTERS", help="The headwords' letters in order, for html: 'a b c ch d'.")
 ]
+ModelOption = Annotated[
+    Path | None, typer.Option(metavar="FILE", help="A model from `lexweave fit`. Default: the built-in one.")
+]
+EvidenceOption = Annotated[
+    list[Path] | None,
+    typer.Option(metavar="FILE", help="A table of outside translations, such as `suggest` writes. Repeatable."),
+]
 PairArgument = Annotated[str, typer.Argument(metavar="PAIR", help="The two languages, such as eng-fra.")]
 PathsArgument = Annotated[list[Path], typer.Argument(metavar="PATH...", help="Dictionaries, or folders of them.")]
 
@@ -100,7 +107,11 @@ def filter_options(
 def export_options(
     *,
     with_listed: Annotated[
-        bool | None, typer.Option("--with-listed/--only-new", help="Also write the pairs that the inputs list.")
+        bool | None,
+        typer.Option(
+            "--with-listed/--only-new",
+            help="Also write the pairs that the inputs list. Default: only in html, stardict and yomitan.",
+        ),
     ] = None,
     monodix: Annotated[
         list[str] | None,
@@ -117,6 +128,23 @@ def export_options(
         typer.Option(metavar="FILE", help="Also write a copy of this source, with the new glosses. Repeatable."),
     ] = None,
     alphabet: AlphabetOption = None,
+    title: Annotated[str | None, typer.Option(metavar="TEXT", help="The dictionary's title.")] = None,
+    maintainer: Annotated[str | None, typer.Option(metavar="TEXT", help="Who answers for the dictionary.")] = None,
+    edition: Annotated[str | None, typer.Option(metavar="TEXT", help="Its edition, such as 1.0.")] = None,
+    corpus: Annotated[
+        Path | None,
+        typer.Option(metavar="FILE", help="Plain text in the first language. Merge only the words that it needs."),
+    ] = None,
+    top: Annotated[
+        int | None, typer.Option(metavar="N", min=1, help="Merge only the corpus's N commonest unknown words.")
+    ] = None,
+    identical_names: Annotated[
+        bool | None, typer.Option(help="Without a corpus, merge names that translate to themselves. Default: no.")
+    ] = None,
+    try_with: Annotated[
+        str | None,
+        typer.Option(metavar="DIR|MODE", help="Try the merge with this Apertium pair's folder or installed mode."),
+    ] = None,
 ) -> dict[str, Any]:
     """The fields of Export that the user gave."""
     return _given(
@@ -125,6 +153,13 @@ def export_options(
         merge_into=tuple(merge_into) if merge_into else None,
         write_back=tuple(write_back) if write_back else None,
         alphabet=alphabet,
+        title=title,
+        maintainer=maintainer,
+        edition=edition,
+        corpus=corpus,
+        top=top,
+        identical_names=identical_names,
+        try_with=try_with,
     )
 
 
@@ -146,6 +181,8 @@ def plan_options(
     formats: Annotated[
         list[str] | None, typer.Option("--format", metavar="NAME", help=f"Write these too: {', '.join(WRITABLE)}.")
     ] = None,
+    model: ModelOption = None,
+    evidence: EvidenceOption = None,
     settings: dict[str, Any],
     filters: dict[str, Any],
     export: dict[str, Any],
@@ -153,6 +190,8 @@ def plan_options(
     """What the user gave, for `Plan.amended`."""
     return {
         "formats": [name.lower() for name in items(formats)],
+        "model": model,
+        "evidence": evidence,
         "settings": settings,
         "filters": filters,
         "export": export,

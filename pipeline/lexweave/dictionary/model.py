@@ -21,10 +21,16 @@ DETAIL_COLUMNS = (
     "target_script",
     "source_label",  # what notes say of the word's usage, domain or region, joined by "; "
     "target_label",
+    "source_pronunciation",  # as the file gives it, without slashes or brackets; several are joined by "; "
+    "target_pronunciation",
+    "source_inflections",  # the headword's inflected forms, joined by "; "
     "source_id",  # the entry's identifier in its file, such as a LIFT guid
+    "homonym",  # in a lexicon, equal in the rows of one entry, and different in another entry with that headword
     "sense",  # rows of one source word with equal values here translate the same sense
     "definition",  # that sense in words, usually in the source word's language
-    "sense_id",  # the sense's identifier in its file
+    "example",  # a sentence that shows the sense, with any translation after " – "
+    "sense_id",  # the sense's identifier, if its file states one
+    "place",  # in a lexicon, where the sense stands: equal in the rows of one sense, and in no others of the file
     "sense_path",  # a LIFT sense's place in its entry, for the LIFT writer
     "direction",  # where the pair is the default translation: "both", "LR", "RL" or "neither"
     "weight",  # Apertium's `w`, a number as text: among a word's translations, the lowest is preferred
@@ -53,6 +59,7 @@ class SourceOptions:
     pos_map: Mapping[str, str] = field(default_factory=dict)
     weight: float = 1.0
     licence: str | None = None
+    lexicon: bool = False  # each row of a table is a sense, and gets a `place`. Set for a file to write back into
 
 
 class Skipped(NamedTuple):
@@ -84,6 +91,9 @@ class Dictionary:
     credits: tuple[Credit, ...]
     language_names: Mapping[str, str] = field(default_factory=dict)  # canonical code -> as the user typed it
     alphabet: str = ""  # the headwords' letters in order, between spaces, where the user gives them
+    title: str = ""  # this and the next two as the user gives them
+    maintainer: str = ""
+    edition: str = ""
 
 
 def entry_table(columns: Mapping[str, object], rows: int) -> pa.Table:

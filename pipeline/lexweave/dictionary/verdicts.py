@@ -5,13 +5,17 @@ from typing import NamedTuple
 
 
 class Verdict(NamedTuple):
-    """Holds in both directions and for every part of speech. Codes are canonical and spellings normalised."""
+    """A verdict without a sense holds for every sense, in both directions. Codes and spellings are canonical."""
 
     source_lang: str
     target_lang: str
     source: str
     target: str
     accepted: bool
+    sense: str = ""  # the key of one of the source word's senses; see dictionary/sense_keys.py
+    pos: str = ""  # of an accepted word, where the user gives it
+    usual: bool = False  # the accepted word comes first, and is the default
+    joins: bool = False  # `target` is no word, but the key of the sense that `sense` becomes part of
 
     def flipped(self) -> "Verdict":
         return Verdict(self.target_lang, self.source_lang, self.target, self.source, self.accepted)

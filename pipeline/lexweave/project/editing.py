@@ -64,13 +64,13 @@ def project_text(places: Mapping[str, SourceOptions], plan: Plan, workspace: Pat
     top = {"format": FORMAT, "pairs": list(dict.fromkeys(plan.pairs)), "workspace": workspace, "formats": plan.formats}
     listed = [f"#   {_toml(name)}: {size:,} entries" for name, size in list(found.items())[:_LISTED]]
     listed += [f"#   and {len(found) - _LISTED:,} more"] * (len(found) > _LISTED)
-    defaults = {name: value for name, value in asdict(plan.settings).items() if value is not None}
+    top |= {name: value for name, value in (("model", plan.model), ("evidence", plan.evidence)) if value}
     blocks = [
         _section(_START, {}, top),
         "\n".join([_SOURCE_HELP, *listed]),
         *(_section("[[source]]", {}, _place(place) | stated(options)) for place, options in places.items()),
         '[pos_map]  # what the sources\' own part-of-speech labels mean\n# "s.m." = "noun"',
-        _section(_SETTINGS, defaults, stated(plan.settings)),
+        _section(_SETTINGS, asdict(plan.settings), stated(plan.settings)),
         _section("[filters]", asdict(plan.filters), stated(plan.filters)),
         _section("[export]", asdict(plan.export), stated(plan.export)),
         _section("[guards]  # the most that may be lost; 1 turns a guard off", GuardLimits().model_dump(), {}),
@@ -105,6 +105,8 @@ def _relative(path: Path, folder: Path) -> str:
 def _section(heading: str, defaults: Mapping[str, Any], chosen: Mapping[str, Any]) -> str:
     lines = [heading]
     for name, value in {**defaults, **chosen}.items():
+        if value is None:
+            continue
         line = f"{'' if name in chosen else '# '}{name} = {_toml(value)}"
         lines.append(f"{line}  # {_NOTES[name]}" if name in _NOTES else line)
     return "\n".join(lines)

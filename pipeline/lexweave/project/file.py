@@ -107,11 +107,18 @@ class FiltersSection(Section):
 
 
 class ExportSection(Section):
-    with_listed: bool = Export.with_listed
+    with_listed: bool | None = Export.with_listed
     monodix: dict[str, Text] = {}
     merge_into: list[Text] = []
     write_back: list[Text] = []
     alphabet: str = Export.alphabet
+    title: str = Export.title
+    maintainer: str = Export.maintainer
+    edition: str = Export.edition
+    corpus: Text | None = None
+    top: Annotated[int, Field(ge=1)] | None = None
+    identical_names: bool = Export.identical_names
+    try_with: str = Export.try_with
 
 
 class GuardLimits(Section):
@@ -135,6 +142,8 @@ class Contents(Section):
     pairs: Annotated[list[PairName], Field(min_length=1)]
     workspace: Text = "outputs"
     formats: list[Annotated[str, _one_of(WRITABLE)]] = []
+    model: Text | None = None
+    evidence: list[Text] = []
     source: Annotated[list[SourceEntry], Field(min_length=1)]
     pos_map: dict[str, PartOfSpeech] = {}
     settings: SettingsSection = Field(default_factory=SettingsSection)
@@ -163,7 +172,8 @@ class Project:
         section = self.contents.export
         monodix = {language_code(language): self.path_of(name) for language, name in section.monodix.items()}
         paths = {name: tuple(map(self.path_of, getattr(section, name))) for name in ("merge_into", "write_back")}
-        return Export(**{**section.model_dump(), **paths, "monodix": monodix})
+        corpus = self.path_of(section.corpus) if section.corpus else None
+        return Export(**{**section.model_dump(), **paths, "monodix": monodix, "corpus": corpus})
 
     def path_of(self, name: str) -> Path:
         return self.folder / Path(name).expanduser()

@@ -35,15 +35,22 @@ class Source:
 class Export:
     """What the export stage writes besides the inferred pairs, and what it reads to do so."""
 
-    with_listed: bool = False
+    with_listed: bool | None = None  # by default, only the formats for reading have the listed pairs
     monodix: dict[str, UserPath] = field(default_factory=dict)  # by language
     merge_into: tuple[UserPath, ...] = ()
     write_back: tuple[UserPath, ...] = ()
     alphabet: str = ""
+    title: str = ""
+    maintainer: str = ""
+    edition: str = ""
+    corpus: UserPath | None = None  # a merge adds only the words that this text needs
+    top: int | None = None  # and of those, only so many
+    identical_names: bool = False
+    try_with: str = ""  # an Apertium pair's folder, or the name of its installed mode
 
     @property
     def files(self) -> list[Path]:
-        return [*self.monodix.values(), *self.merge_into, *self.write_back]
+        return [*self.monodix.values(), *self.merge_into, *self.write_back, *filter(None, [self.corpus])]
 
 
 @dataclass(frozen=True)
@@ -56,6 +63,8 @@ class Plan:
     verdicts: UserPath | None = None
     export: Export = field(default_factory=Export)
     passed_over: tuple[Path, ...] = ()  # lexweave's own files among the sources, of which the user should hear
+    model: UserPath | None = None  # None is the built-in one
+    evidence: tuple[UserPath, ...] = ()  # tables of outside translations
 
     def __post_init__(self) -> None:
         for format in self.formats:
@@ -64,10 +73,13 @@ class Plan:
     def amended(self, **given: Any) -> "Plan":
         """What is given replaces the field of that name. A dict replaces only the parts that it names."""
         for name, value in given.items():
-            given[name] = replace(getattr(self, name), **value) if isinstance(value, dict) else tuple(value or ())
+            if isinstance(value, dict):
+                given[name] = replace(getattr(self, name), **value)
+            elif isinstance(value, list):
+                given[name] = tuple(value)
         plan = replace(self, **{name: value for name, value in given.items() if value})
-        monodixes = list(plan.export.monodix.values())
-        return replace(plan, sources=tuple(each for each in plan.sources if not is_one_of(each.path, monodixes)))
+        others = [*plan.export.monodix.values(), *plan.evidence, *filter(None, [plan.export.corpus])]
+        return replace(plan, sources=tuple(each for each in plan.sources if not is_one_of(each.path, others)))
 
 
 def plan_for(paths: Sequence[Path], options: SourceOptions | None = None, base: Plan = Plan()) -> Plan:

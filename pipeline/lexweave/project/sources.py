@@ -80,7 +80,9 @@ def plan_of(project: Project, found: Found, verdicts: Path | None) -> Plan:
         verdicts,
         project.export,
         tuple(found.passed_over),
-    )
+        project.path_of(project.contents.model) if project.contents.model else None,
+        tuple(map(project.path_of, project.contents.evidence)),
+    ).amended()
 
 
 def _named_entries(project: Project) -> list[tuple[SourceEntry, str]]:

@@ -113,7 +113,8 @@ def _source_at(plan: Plan, path: Path) -> tuple[int, Source]:
 
 def whole_dictionary(pipeline: Pipeline, plan: Plan, pair: Pair) -> Dictionary:
     """The inferred entries, with the listed ones if the plan asks for them."""
-    dictionary = replace(pipeline.dictionary(pair, plan.filters), alphabet=plan.export.alphabet)
+    imprint = {name: getattr(plan.export, name) for name in ("alphabet", "title", "maintainer", "edition")}
+    dictionary = replace(pipeline.dictionary(pair, plan.filters), **imprint)
     if not plan.export.with_listed:
         return dictionary
     inputs = {source.name: source.step.value().entries for source in pipeline.inputs}

@@ -2,17 +2,18 @@
 
 import shutil
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
 from lexweave.errors import LexweaveError
 from lexweave.progress import SILENT, Progress
 from lexweave.project.pairs import ALL_PAIRS, Pair
-from lexweave.project.plan import Plan, remember_plan
+from lexweave.project.plan import Plan, Source, remember_plan
 from lexweave.project.verdicts import read_verdicts
 from lexweave.store.outputs import copy_output, retire_outdated
 from lexweave.store.workspace import READER_PATIENCE, Workspace
+from lexweave.store.writing import is_one_of
 from lexweave.workers import Workers
 from lexweave.workflow.exporting import check_export, pair_steps
 from lexweave.workflow.ingest import Input, file_input
@@ -51,9 +52,16 @@ def pipeline_for(
             "to use it, name it by itself"
         )
     cache = workspace.cache if workspace else None
-    inputs = [*(file_input(source, cache, workers) for source in plan.sources), *given]
+    inputs = [*(file_input(_as_read(source, plan), cache, workers) for source in plan.sources), *given]
     verdicts = read_verdicts(plan.verdicts) if plan.verdicts else []
     return Pipeline(inputs, plan.settings, cache, verdicts, workers, progress, lean=ALL_PAIRS in plan.pairs)
+
+
+def _as_read(source: Source, plan: Plan) -> Source:
+    """Marks a file to write back into as a lexicon, since each of its rows must get its own translations."""
+    if is_one_of(source.path, plan.export.write_back):
+        return replace(source, options=replace(source.options, lexicon=True))
+    return source
 
 
 def for_each_pair(pipeline: Pipeline, names: Sequence[str], work: Callable[[Pair], Done]) -> list[Done]:

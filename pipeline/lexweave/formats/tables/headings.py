@@ -42,7 +42,7 @@ _OTHER = _words(
     "plural gender tone label tag tags ref url key alt idx num nr row seq index page date frequency freq count audio"
 )
 TABLE_DETAILS = tuple(
-    name for name in DETAIL_COLUMNS if not name.endswith(("weight", "script", "path"))
+    name for name in DETAIL_COLUMNS if not name.endswith(("weight", "script", "path", "place"))
 )  # a table's `weight` is not Apertium's
 _FIXED = {**{name: name for name in TABLE_DETAILS}, "sense_number": "sense", "confidence": "confidence"}
 
