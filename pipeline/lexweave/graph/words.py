@@ -1,12 +1,9 @@
 """Words of the graph as people read and type them."""
 
-import unicodedata
 from dataclasses import dataclass
-from functools import cache
 
 import numpy as np
 import pyarrow as pa
-from anyascii import anyascii
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
@@ -14,6 +11,7 @@ from lexweave.compiled import Array
 from lexweave.graph.model import Graph
 from lexweave.graph.texts import unpacked
 from lexweave.text.columns import take
+from lexweave.text.folding import folded
 
 SUGGESTIONS = 5
 NEAR = 0.6  # share of letters that need no edit
@@ -46,26 +44,8 @@ def translations_into(graph: Graph, word: int, language: str) -> Array:
     return result
 
 
-def folded(text: str) -> str:
-    """As it would be typed into a search: without case and accents, with `oe` for `œ` and `'` for `’`."""
-    if text.isascii():
-        return text.lower()
-    return "".join(map(_plain_letter, unicodedata.normalize("NFKD", text.casefold().replace("´", "'"))))
-
-
-@cache
-def _plain_letter(letter: str) -> str:
-    """Other scripts than Latin keep their letters."""
-    kind, name = unicodedata.category(letter), unicodedata.name(letter, "")
-    if unicodedata.combining(letter) or kind == "Cf" or name == "ARABIC TATWEEL":
-        return ""
-    if kind[0] == "P" or name.startswith(("LATIN", "MODIFIER LETTER")):
-        return anyascii(letter).lower().replace("`", "'")
-    return letter
-
-
 def near_spellings(graph: Graph, language: str, spelling: str) -> list[str]:
-    """The language's other words that are spelt most like this, best first."""
+    """Return the language's other words that are spelt most like this, best first."""
     words = np.arange(*graph.span(graph.languages.index(language)))
     known = spellings_of(graph, words).to_pylist()
     matches = process.extract(
@@ -73,7 +53,7 @@ def near_spellings(graph: Graph, language: str, spelling: str) -> list[str]:
     )
 
     def rank(match: tuple[str, float, int]) -> tuple[float, int, int]:
-        """Among equals, the right case and accents win, and then the word with more translations."""
+        """Rank a match. Among equals, the right case and accents win, and then the word with more translations."""
         text, likeness, index = match
         return -likeness, OSA.distance(spelling, text), -len(graph.neighbours(words[index]))
 
@@ -81,7 +61,7 @@ def near_spellings(graph: Graph, language: str, spelling: str) -> list[str]:
 
 
 def absence(graph: Graph, language: str, spelling: str, other_language: str) -> str:
-    """Says that no dictionary has a word, and what may have been meant."""
+    """Say that no dictionary has a word, and what may have been meant."""
     text = f"No dictionary has the {language} word “{spelling}”."
     if graph.find(other_language, spelling) is not None:
         text += f" It is a word of {other_language}: is the pair the right way round?"
