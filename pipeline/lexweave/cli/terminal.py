@@ -2,6 +2,7 @@
 
 import json
 import re
+import shlex
 import sys
 from collections.abc import Iterable, Sequence
 
@@ -11,7 +12,20 @@ _CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\u
 
 
 def printable(text: str) -> str:
+    """Return the text with its control characters spelt out."""
     return _CONTROLS.sub(lambda match: match[0].encode("unicode_escape").decode(), text)
+
+
+def command(*arguments: object) -> str:
+    """Return a `lexweave` command, quoted so that it can be pasted into this platform's shell."""
+    return " ".join(["lexweave", *map(_windows_quote if sys.platform == "win32" else shlex.quote, map(str, arguments))])
+
+
+def _windows_quote(word: str) -> str:
+    """Quote a word for both cmd and PowerShell. Backslashes count as escapes only before a quotation mark."""
+    if re.fullmatch(r"[\w./\\:=-]+", word):
+        return word
+    return '"' + re.sub(r'(\\+)(?="|\Z)', r"\1\1", word).replace('"', '""') + '"'
 
 
 def say(text: str = "") -> None:
