@@ -37,6 +37,7 @@ class Grammar(NamedTuple):
     pos: str = ""  # as the file spells it
     gender: str = ""  # a symbol
     label: str = ""  # of usage, domain or region
+    pronunciation: str = ""  # of a translation; a headword's is in its Sense
 
 
 NO_GRAMMAR = Grammar()
@@ -46,7 +47,8 @@ def combined(first: Grammar, second: Grammar) -> Grammar:
     """The first's part of speech and gender, where it has them, and the labels of both."""
     if first is NO_GRAMMAR or second is NO_GRAMMAR:
         return second if first is NO_GRAMMAR else first
-    return Grammar(first.pos or second.pos, first.gender or second.gender, joined_labels((first.label, second.label)))
+    labels, sound = joined_labels((first.label, second.label)), first.pronunciation or second.pronunciation
+    return Grammar(first.pos or second.pos, first.gender or second.gender, labels, sound)
 
 
 def joined_labels(labels: Iterable[str | None]) -> str:

@@ -20,6 +20,7 @@ class Format(NamedTuple):
     signature: bytes = b""  # a pattern that the file's start matches, where its suffix leaves a choice
     has_companions: bool = False  # its reader has `companions(path)`: the other files that a reading depends on
     one_pair: bool = False  # it does not say each word's language, and so cannot say its script
+    for_reading: bool = False  # people look words up in it, so its writer gets the listed rows and blank senses too
 
 
 def _root(name: bytes) -> bytes:
@@ -53,7 +54,9 @@ FORMATS = {
     "tbx": Format((".tbx",), "tbx", "", _root(b"martif|tbx")),
     "tmx": Format((".tmx",), "tmx", "", _root(b"tmx")),
     "turtle": Format((".ttl",), writer="turtle"),
-    "html": Format((".html",), writer="html.writer"),
+    "html": Format((".html",), writer="html.writer", for_reading=True),
+    "stardict": Format((".ifo",), "stardict.reader", "stardict.writer", has_companions=True, for_reading=True),
+    "yomitan": Format((".yomitan.zip",), "yomitan.reader", "yomitan.writer", for_reading=True),
 }
 READABLE = tuple(name for name, format in FORMATS.items() if format.reader)
 WRITABLE = tuple(name for name, format in FORMATS.items() if format.writer)

@@ -24,9 +24,10 @@ Translation = tuple[int, str, str, Grammar, float | None]  # line, spelling, lan
 
 _BATCH = 5_000
 _COLUMNS = (
-    *("target", "target_lang", "target_pos", "target_tags", "target_label"),
+    *("target", "target_lang", "target_pos", "target_tags", "target_label", "target_pronunciation"),
     *("source", "source_lang", "source_id", "source_pos", "source_tags", "source_label"),
     *("sense", "sense_id", "definition", "sense_path"),
+    *("source_pronunciation", "source_inflections", "homonym", "example", "place"),
 )
 _HAS_BRACKET = re.compile(r"[(\[{<（]").search
 _HAS_LETTER = re.compile(r"[^\s,.?~]").search
@@ -42,6 +43,11 @@ class Sense(NamedTuple):
     identifier: str | None = None
     definition: str | None = None
     path: str | None = None
+    pronunciation: str | None = None  # of the headwords. This and the rest are as in DETAIL_COLUMNS
+    inflections: str | None = None
+    homonym: str | None = None
+    example: str | None = None
+    place: str | None = None
 
 
 class SenseCollector:
@@ -65,12 +71,12 @@ class SenseCollector:
 
     def add_entry(self, senses: Sequence[Sense]) -> None:
         pairs, wanted = self._pairs, self.wanted if self.wanted.languages else None
-        for headwords, grammar, translations, stated, sense_id, definition, path in senses:
+        for headwords, grammar, translations, stated, sense_id, definition, *details in senses:
             numbered = self._numbered or stated or definition or len(senses) > 1
-            pos, gender, label = grammar
+            pos, gender, label, _ = grammar
             for headword in headwords if translations else ():
                 number = self._number(headword[0], stated) if numbered else None
-                source = (*headword, pos, self._tags(pos, gender, ""), label, number, sense_id, definition, path)
+                source = (*headword, pos, self._tags(pos, gender, ""), label, number, sense_id, definition, *details)
                 shared = PAIR_COST + sum(map(len, filter(None, source)))
                 cost = 0
                 for line, target, language, own, confidence in translations:
@@ -79,7 +85,7 @@ class SenseCollector:
                         self.collector.skip(line, "other-language", f"{headword[1]}-{language}: {headword[0]}")
                         continue
                     tags = None if own is NO_GRAMMAR else self._tags(own[0], own[1], pos)
-                    pairs.append((line, confidence, target, language, own[0], tags, own[2], *source))
+                    pairs.append((line, confidence, target, language, own[0], tags, own[2], own[3], *source))
                 self.allowance.spend(cost, translations[0][0])
                 if len(pairs) >= _BATCH:
                     self._flush()

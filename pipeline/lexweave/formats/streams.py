@@ -1,4 +1,4 @@
-"""Opens plain and compressed files."""
+"""Opens plain and compressed files, and turns their bytes into text."""
 
 import bz2
 import codecs
@@ -10,9 +10,7 @@ import zipfile
 import zlib
 from collections.abc import Callable, Iterator
 from pathlib import Path
-from typing import Any, BinaryIO
-
-import chardet
+from typing import Any, BinaryIO, NamedTuple
 
 from lexweave.errors import InputError
 from lexweave.formats.limits import MAX_EXPANSION_RATIO, MAX_TABLE_LINE, MEGABYTE, expansion_limit
@@ -88,7 +86,7 @@ class _Unpacked(io.RawIOBase):
 
 
 def open_binary(path: Path) -> BinaryIO:
-    """The file's bytes, unpacked if they are gzip, bzip2, xz or zip. Read it forwards only; faults raise InputError."""
+    """Return a stream to read forwards, unpacked if the file is gzip, bzip2, xz or zip. Faults raise InputError."""
     try:
         with path.open("rb") as stream:
             start = stream.read(10)
@@ -102,6 +100,7 @@ def open_binary(path: Path) -> BinaryIO:
 
 
 def file_start(path: Path) -> bytes:
+    """Return enough of a file's first bytes to tell its format, with line feeds for line ends."""
     with open_binary(path) as stream:
         start = stream.read(START // 16)
         if re.match(rb"[\s\0\xef\xbb\xbf\xfe\xff]*+(?:[<{#]|\Z)", start):  # markup or comments, which may be long
@@ -111,57 +110,125 @@ def file_start(path: Path) -> bytes:
 
 
 def plain_name(path: Path) -> Path:
-    """The file's name without its compression suffix."""
+    """Return the file's name without its compression suffix."""
     return Path(path.stem if path.suffix.lower() in COMPRESSION_SUFFIXES else path.name)
 
 
-def text_blocks(
-    path: Path, encoding: str | None, guessed: Callable[[str], None], longest_line: int = MAX_TABLE_LINE
-) -> Iterator[tuple[int, str]]:
-    """The file's text in blocks of whole lines that end in a line feed, each with the number of its first line.
+class Encoding(NamedTuple):
+    """How a file's bytes stand for text. Decoding leaves a byte order mark in the text, so that a copy keeps it."""
 
-    `guessed` hears of a detected code page, which unlike a detected Unicode encoding may be the wrong one.
+    name: str
+    guessed: bool  # a detected code page, which unlike a detected Unicode encoding may be the wrong one
+
+
+def encoding_of(path: Path, named: str | None = None) -> Encoding:
+    """Return the encoding that the user has named, or else the one that chardet detects."""
+    with open_binary(path) as stream:
+        sample = stream.read(4 if named else BLOCK)
+        if not named and sample.isascii():  # a long file's first accent may lie in any block
+            sample += next((block for block in iter(lambda: stream.read(BLOCK), b"") if not block.isascii()), b"")
+    found = named or _detected(sample)
+    if not found:
+        raise InputError(path, "is not a text file; if it is one, name its encoding with --encoding")
+    try:
+        "".encode(found)  # refuses codecs such as zlib, which are not text encodings
+        name = codecs.lookup(found).name
+    except (LookupError, ValueError):
+        raise InputError(path, f"{found!r} is not an encoding; use a name such as utf-8 or windows-1252") from None
+    if name in ("utf-16", "utf-32"):
+        name += "-be" if sample.startswith("\ufeff".encode(f"{name}-be")) else "-le"
+    name = "utf-8" if name == "utf-8-sig" or (name == "ascii" and not named) else name
+    return Encoding(name, guessed=not named and not name.startswith("utf"))
+
+
+def _detected(sample: bytes) -> str | None:
+    import chardet  # slow to import, and XML says its own encoding
+
+    found = chardet.detect(sample, max_bytes=len(sample) or 1, prefer_superset=False, exclude_encodings=["utf-7"])
+    return found["encoding"]
+
+
+class Text(NamedTuple):
+    """A file's whole text, with its byte order mark and its line ends, from which to make a copy."""
+
+    path: Path
+    content: str
+    encoding: Encoding
+
+    def encoded(self, content: str, xml: bool = False) -> bytes:
+        """Return an edited text in the file's own encoding. XML can hold any letter, as a reference."""
+        try:
+            return content.encode(self.encoding.name, "xmlcharrefreplace" if xml else "strict")
+        except UnicodeEncodeError as error:
+            if not self.encoding.guessed:  # its letters are known, so they survive the change
+                return content.encode("utf-8-sig")
+            raise InputError(
+                self.path,
+                f"its encoding seems to be {self.encoding.name}, which lacks the new letter {content[error.start]!r}; "
+                "name its encoding with --encoding (such as windows-1252), or save it as UTF-8",
+            ) from None
+
+
+def read_text(path: Path, named: str | None = None) -> Text:
+    """Return the file's text exactly as it stands: `text.encoded(text.content)` is the file's bytes."""
+    encoding = encoding_of(path, named)
+    return Text(path, "".join(_decoded(path, encoding)), encoding)
+
+
+def text_blocks(
+    path: Path, named: str | None, guessed: Callable[[str], None], longest_line: int = MAX_TABLE_LINE
+) -> Iterator[tuple[int, str]]:
+    """Yield the file's text in blocks of whole lines that end in a line feed, each with its first line's number.
+
+    `named` is the encoding that the user gave, if any. `guessed` hears of a detected code page.
     """
+    encoding = encoding_of(path, named)
+    if encoding.guessed:
+        guessed(encoding.name)
     newlines = io.IncrementalNewlineDecoder(None, translate=True)
     line, rest = 1, ""
-    try:
-        for piece in _decoded(path, encoding, guessed):
-            text = rest + newlines.decode(piece)
-            cut = text.rfind("\n") + 1
-            block, rest = text[:cut], text[cut:]
-            if block:
-                yield line, block.removeprefix("\ufeff")
-            line += block.count("\n")
-            if len(rest) > longest_line:
-                raise InputError(path, f"the line is over the limit of {longest_line:,} characters", line)
-    except UnicodeDecodeError as error:
-        line += error.object.count(b"\n", 0, error.start)
-        problem = f"is cut short or is not {error.encoding} text; name its encoding with --encoding"
-        raise InputError(path, problem, line) from None
-    except UnicodeError as error:
-        raise InputError(path, f"is not {encoding} text ({error}); correct --encoding") from None
+    for piece in _decoded(path, encoding):
+        text = rest + newlines.decode(piece, final=not piece)
+        _refuse_long_lines(path, text, line, longest_line)
+        cut = text.rfind("\n") + 1
+        block, rest = text[:cut], text[cut:]
+        if block:
+            yield line, block.removeprefix("\ufeff")
+        line += block.count("\n")
     if rest:
         yield line, rest.removeprefix("\ufeff") + "\n"
 
 
-def _decoded(path: Path, encoding: str | None, guessed: Callable[[str], None]) -> Iterator[str]:
-    decoder = _decoder(path, encoding or "ascii")
-    line = 1
-    with open_binary(path) as stream:
-        while data := stream.read(BLOCK):
-            if encoding in (None, "ascii"):  # a long file's first accent may lie in any block
-                encoding = chardet.detect(data, max_bytes=BLOCK, prefer_superset=False)["encoding"]
-                decoder = _decoder(path, encoding)
-                if not str(encoding).lower().startswith(("utf", "ascii")):
+def _refuse_long_lines(path: Path, text: str, first: int, longest: int) -> None:
+    start = 0
+    while len(text) - start > longest:
+        end = text.rfind("\n", start, start + longest + 1)
+        if end < 0:
+            line = first + text.count("\n", 0, start)
+            raise InputError(path, f"the line is over the limit of {longest:,} characters", line)
+        start = end + 1
+
+
+def _decoded(path: Path, encoding: Encoding) -> Iterator[str]:
+    """Yield the text in pieces, of which the last is empty."""
+    decoder, line = codecs.getincrementaldecoder(encoding.name)(), 1
+    try:
+        with open_binary(path) as stream:
+            while data := stream.read(BLOCK):
+                if encoding.guessed:
                     _refuse_mixed(path, data, line)
-                    guessed(str(encoding))
-                line += data.count(b"\n")
-            yield decoder.decode(data)
-    yield decoder.decode(b"", final=True)
+                if piece := decoder.decode(data):
+                    yield piece
+                line += piece.count("\n")
+        yield decoder.decode(b"", final=True)
+    except UnicodeError as error:
+        line += error.object.count(b"\n", 0, error.start) if isinstance(error, UnicodeDecodeError) else 0
+        problem = f"is cut short or is not {encoding.name} text; name its encoding with --encoding"
+        raise InputError(path, problem, line) from None
 
 
 def _refuse_mixed(path: Path, data: bytes, first: int) -> None:
-    """Lists joined from two programs have no one encoding, and any choice would garble some of their words."""
+    """Refuse a list that was joined from two programs, since any one encoding would garble some of its words."""
     accented = {line: text for line, text in enumerate(data.splitlines(), first) if not text.isascii()}
     utf8 = [line for line, text in accented.items() if text.decode(errors="ignore").encode() == text]
     other = accented.keys() - utf8
@@ -173,13 +240,3 @@ def _refuse_mixed(path: Path, data: bytes, first: int) -> None:
             "save all its lines as UTF-8, or if it has just one encoding, name that with --encoding",
             min(other),
         )
-
-
-def _decoder(path: Path, encoding: str | None) -> codecs.IncrementalDecoder:
-    if encoding is None:
-        raise InputError(path, "is not a text file; if it is one, name its encoding with --encoding")
-    try:
-        "".encode(encoding)  # refuses codecs such as zlib, which are not text encodings
-        return codecs.getincrementaldecoder(encoding)()
-    except (LookupError, ValueError):
-        raise InputError(path, f"{encoding!r} is not an encoding; use a name such as utf-8 or windows-1252") from None

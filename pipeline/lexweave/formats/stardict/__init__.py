@@ -1,0 +1,1 @@
+"""StarDict dictionaries, which e-readers and GoldenDict open."""

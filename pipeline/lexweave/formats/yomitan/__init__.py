@@ -1,0 +1,1 @@
+"""Yomitan dictionaries, for the browser extension of that name."""
