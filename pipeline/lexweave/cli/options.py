@@ -133,7 +133,7 @@ def export_options(
     edition: Annotated[str | None, typer.Option(metavar="TEXT", help="Its edition, such as 1.0.")] = None,
     corpus: Annotated[
         Path | None,
-        typer.Option(metavar="FILE", help="Plain text in the first language. Merge only the words that it needs."),
+        typer.Option(metavar="FILE", help="Plain text in the first language. A merge adds only the words it needs."),
     ] = None,
     top: Annotated[
         int | None, typer.Option(metavar="N", min=1, help="Merge only the corpus's N commonest unknown words.")
@@ -142,8 +142,8 @@ def export_options(
         bool | None, typer.Option(help="Without a corpus, merge names that translate to themselves. Default: no.")
     ] = None,
     try_with: Annotated[
-        str | None,
-        typer.Option(metavar="DIR|MODE", help="Try the merge with this Apertium pair's folder or installed mode."),
+        Path | None,
+        typer.Option(metavar="DIR|MODE", help="Translate the corpus before and after the merge, with this pair."),
     ] = None,
 ) -> dict[str, Any]:
     """The fields of Export that the user gave."""

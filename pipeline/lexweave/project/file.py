@@ -118,7 +118,7 @@ class ExportSection(Section):
     corpus: Text | None = None
     top: Annotated[int, Field(ge=1)] | None = None
     identical_names: bool = Export.identical_names
-    try_with: str = Export.try_with
+    try_with: Text | None = None
 
 
 class GuardLimits(Section):
@@ -172,8 +172,8 @@ class Project:
         section = self.contents.export
         monodix = {language_code(language): self.path_of(name) for language, name in section.monodix.items()}
         paths = {name: tuple(map(self.path_of, getattr(section, name))) for name in ("merge_into", "write_back")}
-        corpus = self.path_of(section.corpus) if section.corpus else None
-        return Export(**{**section.model_dump(), **paths, "monodix": monodix, "corpus": corpus})
+        single = {key: self.path_of(name) for key in ("corpus", "try_with") if (name := getattr(section, key))}
+        return Export(**{**section.model_dump(), **paths, **single, "monodix": monodix})
 
     def path_of(self, name: str) -> Path:
         return self.folder / Path(name).expanduser()

@@ -46,7 +46,7 @@ class Export:
     corpus: UserPath | None = None  # a merge adds only the words that this text needs
     top: int | None = None  # and of those, only so many
     identical_names: bool = False
-    try_with: str = ""  # an Apertium pair's folder, or the name of its installed mode
+    try_with: UserPath | None = None  # an Apertium pair's folder, or the name of its installed mode
 
     @property
     def files(self) -> list[Path]:

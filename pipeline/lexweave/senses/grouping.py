@@ -12,11 +12,12 @@ from lexweave.compiled import Array
 from lexweave.consistency.partition import partition
 from lexweave.evidence.ties import sharing
 from lexweave.graph.view import Pairs, View
-from lexweave.graph.words import folded, spellings_of
+from lexweave.graph.words import spellings_of
 from lexweave.scorer.network import Network, load_networks, predict_one_way
 from lexweave.senses.definitions import Options, sense_options
 from lexweave.senses.matrices import Matrices, Matrix, matrices_of
 from lexweave.senses.synonymy import synonymy_features
+from lexweave.text.folding import folded
 from lexweave.workers import SERIAL, Workers
 
 NETWORKS = Path(__file__).with_name("networks.json")
