@@ -139,7 +139,7 @@ def test_corrections_and_notes_come_back(project, lexweave):
     corrections = [(rows[0][0], "un"), (rows[0][0], "une"), (rows[1][0], "deux")]
     expected = dict.fromkeys([*corrections, rows[1]], True) | dict.fromkeys([rows[0], rows[3]], False)
     assert {verdict[2:4]: verdict.accepted for verdict in read_verdicts(Path("verdicts.tsv"))} == expected
-    notes = {words[2:]: note for words, note in read_notes(Path("verdicts.tsv")).items()}
+    notes = {words[2:4]: note for words, note in read_notes(Path("verdicts.tsv")).items()}
     assert notes == {rows[2]: "ask again", rows[3]: "rare; only of moths"}
 
 
@@ -170,8 +170,8 @@ def test_a_speaker_can_answer_the_headwords_that_got_no_translation(project, lex
         "guess",
     ]
     lexweave("verdicts", "import", SHEET)
-    assert [verdict[2:] for verdict in read_verdicts(Path("verdicts.tsv"))] == [
+    assert [verdict[2:5] for verdict in read_verdicts(Path("verdicts.tsv"))] == [
         ("-ly", "-ment", True),
         ("moth", "mite", True),
     ]
-    assert read_notes(Path("verdicts.tsv")) == {("eng", "fra", "er", ""): "no word"}
+    assert read_notes(Path("verdicts.tsv")) == {("eng", "fra", "er", "", ""): "no word"}

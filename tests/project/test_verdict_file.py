@@ -1,3 +1,7 @@
+import os
+import re
+import shutil
+import subprocess
 import tempfile
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
@@ -8,10 +12,18 @@ from hypothesis import strategies as st
 
 from lexweave.dictionary.verdicts import Verdict
 from lexweave.errors import InputError
-from lexweave.project.verdicts import ChangedSinceError, read_notes, read_verdicts, record_verdicts, undo
+from lexweave.project.verdicts import (
+    ChangedSinceError,
+    read_notes,
+    read_verdicts,
+    record_verdicts,
+    undo,
+    write_verdicts,
+)
 from lexweave.text.spelling import normalise
 
 HEADER = "source_lang\ttarget_lang\tsource\ttarget\tverdict\n"
+ADDED = "\tsense_key\taccepted_as\trecorded_on\trecorded_by"
 SUMMER = Verdict("eng", "fra", "summer", "été", True)
 CAT = Verdict("eng", "fra", "cat", "chien", False)
 EDITED = """\
@@ -37,10 +49,11 @@ def test_a_file_as_people_save_it_is_read_and_keeps_its_lines(path, encoding, ne
     path.write_text(EDITED, encoding, newline=newline)
     assert read_verdicts(path) == [SUMMER, Verdict("eng", "fra", "well, well", 'dis "donc" !', False)]
     record_verdicts(path, [CAT, SUMMER.flipped()._replace(accepted=False)])
-    expected = EDITED.replace("Accepted", "reject").replace(
-        "# The season", "eng\tfra\tcat\tchien\treject\n# The season"
-    )
-    assert path.read_bytes() == f"# lexweave verdicts format 1\n{expected}".replace("\n", newline).encode(encoding)
+    expected = EDITED.replace("Accepted\tsee p. 4", "reject\tsee p. 4\t\t\tDATE").replace("Notes", f"Notes{ADDED}")
+    expected = expected.replace("# The season", "eng\tfra\tcat\tchien\treject\t\t\t\tDATE\n# The season")
+    written = re.sub(r"\d{4}-\d\d-\d\dT[\d:]{8}Z", "DATE", path.read_bytes().decode(encoding))
+    assert written.partition("# withdrawn")[0] == f"# lexweave verdicts format 3\n{expected}".replace("\n", newline)
+    assert path.read_bytes().startswith("".encode(encoding))
 
 
 def test_withdrawing_keeps_the_comments(path):
@@ -65,9 +78,8 @@ def test_columns_may_be_moved_or_unnamed(path):
         (b"eng fra cat chat accept\n", 2, "tab"),
         (b"en\teng\tcat\tchat\taccept\n", 2, "both languages"),
         (b"eng\tfra\tcat\tchat\taccept\n<<<<<<< HEAD\n", 3, "merge conflict"),
-        (b"eng\tfra\tcat\tchat\taccept\nfr\ten\tchat\tcat\treject\n", 3, "contradicts line 2"),
         (b"eng\tfra\tsummer\t\xe9t\xe9\taccept\n", 2, "UTF-8"),
-        (b"# lexweave verdicts format 3\n", None, "upgrade"),
+        (b"# lexweave verdicts format 4\n", None, "upgrade"),
     ],
 )
 def test_a_fault_is_named_and_nothing_is_written(path, body, line, cause):
@@ -111,8 +123,8 @@ def test_a_link_and_its_permissions_stay(path):
 
 
 OWN_COLUMNS = f"""\
-# lexweave verdicts format 1
-{HEADER.strip()}\tNotes\twho
+# lexweave verdicts format 3
+{HEADER.strip()}\tNotes\twho{ADDED}
 # Checked twice.
 en\tfr\tcat\tchien\tNo\t"a dog, not a cat"\tAB
 # The season.
@@ -126,7 +138,7 @@ RIGHT_CAT = Verdict("eng", "fra", "cat", "chat", True)
     [
         {"add": [], "withdraw": [CAT.flipped()]},
         {"add": [], "withdraw": [CAT, SUMMER]},
-        {"add": [CAT._replace(accepted=True)], "notes": {CAT[:4]: "after all"}},
+        {"add": [CAT._replace(accepted=True)], "notes": {(*CAT[:4], ""): "after all"}},
         {"add": [SUMMER._replace(accepted=False), RIGHT_CAT]},
     ],
 )
@@ -140,7 +152,7 @@ def test_undo_restores_the_file_as_it_was(path, change):
 
 def test_undo_takes_back_its_own_change_alone(path):
     first, second = record_verdicts(path, [CAT]), record_verdicts(path, [SUMMER])
-    record_verdicts(path, [], notes={SUMMER[:4]: "from another tab"})
+    record_verdicts(path, [], notes={(*SUMMER[:4], ""): "from another tab"})
     undo(path, first)
     with pytest.raises(ChangedSinceError):
         undo(path, second)
@@ -149,33 +161,158 @@ def test_undo_takes_back_its_own_change_alone(path):
 
 def test_a_note_needs_no_verdict_and_outlasts_one(path):
     path.write_text("eng\tfra\tsummer\tété\taccept\tan unnamed cell\n", "utf-8")
-    record_verdicts(path, [], notes={CAT.flipped()[:4]: "ask\tsomeone\nelse"})
-    assert read_verdicts(path) == [SUMMER] and read_notes(path) == {CAT[:4]: "ask someone else"}
+    record_verdicts(path, [], notes={(*CAT.flipped()[:4], ""): "ask\tsomeone\nelse"})
+    assert read_verdicts(path) == [SUMMER] and read_notes(path) == {(*CAT[:4], ""): "ask someone else"}
     record_verdicts(path, [CAT])
-    assert len(read_verdicts(path)) == 2 and read_notes(path) == {CAT[:4]: "ask someone else"}
-    record_verdicts(path, [], notes={CAT[:4]: "", RIGHT_CAT[:4]: ""})
+    assert len(read_verdicts(path)) == 2 and read_notes(path) == {(*CAT[:4], ""): "ask someone else"}
+    record_verdicts(path, [], notes={(*CAT[:4], ""): "", (*RIGHT_CAT[:4], ""): ""})
     assert len(read_verdicts(path)) == 2 and not read_notes(path) and "chat" not in path.read_text("utf-8")
 
 
 @pytest.mark.parametrize("word", ["=1+1", "-ly", "+", "@home", "'=x", '"=1"', "007", "1/2", "true"])
 def test_a_spreadsheet_sees_text_and_the_word_reads_back(path, word):
-    record_verdicts(path, [CAT._replace(source=word)], notes={CAT._replace(source=word)[:4]: "=A1"})
-    assert path.read_text().splitlines()[2].split("\t")[2:] == [f"'{word}", "chien", "reject", "'=A1"]
+    record_verdicts(path, [CAT._replace(source=word)], notes={("eng", "fra", word, "chien", ""): "=A1"})
+    assert path.read_text().splitlines()[2].split("\t")[2:6] == [f"'{word}", "chien", "reject", "'=A1"]
     assert read_verdicts(path) == [CAT._replace(source=word)] and list(read_notes(path).values()) == ["=A1"]
 
 
 @pytest.mark.parametrize("first_line", ["# lexweave verdicts format 1\n", ""])
-def test_format_1_keeps_its_meaning_when_it_becomes_format_2(path, first_line):
+def test_format_1_keeps_its_meaning_when_it_becomes_format_3(path, first_line):
     words = ["'=x", "'tis", "=1+1"]
     path.write_text(first_line + HEADER + "".join(f"eng\tfra\t{word}\tchien\treject\n" for word in words))
     assert [verdict.source for verdict in read_verdicts(path)] == words
     record_verdicts(path, [CAT])
     assert [verdict.source for verdict in read_verdicts(path)] == [*words, "cat"]
-    assert path.read_text().startswith("# lexweave verdicts format 2\n") and "\t=" not in path.read_text()
+    assert path.read_text().startswith("# lexweave verdicts format 3\n") and "\t=" not in path.read_text()
 
 
 def test_clearing_keeps_a_line_that_holds_more_than_its_verdict(path):
     path.write_text(OWN_COLUMNS, "utf-8")
-    record_verdicts(path, [], clear=[CAT[:4], SUMMER[:4]])
+    record_verdicts(path, [], clear=[CAT, SUMMER])
     text = path.read_text("utf-8")
     assert not read_verdicts(path) and 'undecided\t"a dog, not a cat"\tAB' in text and "summer" not in text
+
+
+RIVE, BERGE = (Verdict("eng", "fra", "bank", word, True, "of a river") for word in ("rive", "berge"))
+WHOLE = RIVE._replace(sense="")
+NOT_MONEY = RIVE._replace(accepted=False, sense="for money")
+
+
+def no(verdict):
+    return verdict._replace(accepted=False)
+
+
+def usual(verdict):
+    return verdict._replace(usual=True)
+
+
+@pytest.mark.parametrize(
+    ("recorded", "standing"),
+    [
+        ([RIVE, NOT_MONEY], [NOT_MONEY, RIVE]),
+        ([RIVE, no(RIVE)], [no(RIVE)]),
+        ([RIVE, no(WHOLE.flipped())], [no(WHOLE.flipped())]),
+        ([no(WHOLE), RIVE], [no(WHOLE), RIVE]),
+        ([no(RIVE), WHOLE], [WHOLE]),
+        ([RIVE, NOT_MONEY, WHOLE], [NOT_MONEY, WHOLE, RIVE]),
+        ([usual(RIVE), usual(BERGE)], [usual(BERGE), RIVE]),
+        ([usual(RIVE), usual(BERGE), usual(RIVE)], [BERGE, usual(RIVE)]),
+        ([usual(RIVE), usual(BERGE._replace(sense="1"))], [usual(BERGE._replace(sense="1")), usual(RIVE)]),
+        ([usual(RIVE), RIVE._replace(pos="noun"), RIVE], [usual(RIVE._replace(pos="noun"))]),
+        ([usual(RIVE), no(RIVE), RIVE], [RIVE]),
+        ([usual(WHOLE), WHOLE.flipped()], [usual(WHOLE)]),
+        ([usual(WHOLE), usual(WHOLE.flipped())], [usual(WHOLE), usual(WHOLE.flipped())]),
+        ([RIVE._replace(target="like: berge", joins=True)], [RIVE._replace(target="like: berge", joins=True)]),
+    ],
+)
+def test_what_a_later_verdict_replaces(path, recorded, standing):
+    for verdict in recorded:
+        record_verdicts(path, [verdict])
+    assert read_verdicts(path) == standing
+    record_verdicts(at_once := path.with_name("at once.tsv"), recorded)
+    write_verdicts(copy := path.with_name("copy.tsv"), standing)
+    assert read_verdicts(at_once) == read_verdicts(copy) == standing
+
+
+def test_the_author_is_recorded_only_if_given(path):
+    record_verdicts(path, [CAT])
+    record_verdicts(path, [SUMMER], author="=AB")
+    assert [line.split("\t")[9:] for line in path.read_text("utf-8").splitlines()[2:]] == [[], ["'=AB"]]
+
+
+def test_an_older_files_own_columns_mean_nothing(path):
+    path.write_text(f"{HEADER.strip()}\tsense\tpos\tdate\neng\tfra\tverdict\tchien\treject\t2\tx\tMay\n")
+    record_verdicts(path, [SUMMER])
+    assert read_verdicts(path) == [SUMMER, CAT._replace(source="verdict")] and "\t2\tx\tMay" in path.read_text("utf-8")
+
+
+def test_format_2_lets_a_line_outrank_a_withdrawal(path):
+    path.write_text(f"# lexweave verdicts format 2\n{HEADER}eng\tfra\tbank\tbanc\treject\n# withdrawn: 635b6a7c\n")
+    record_verdicts(path, [CAT])
+    assert [verdict.source for verdict in read_verdicts(path)] == ["bank", "cat"]
+
+
+@pytest.fixture
+def merge(path):
+    """Commits the file, changes it on two branches, and merges them with git's union driver."""
+    if not shutil.which("git") and not os.environ.get("CI"):
+        pytest.skip("git is not installed")
+
+    def git(*arguments):
+        settings = ("-c", "user.name=test", "-c", "user.email=test@example.org", "-c", "commit.gpgsign=false")
+        subprocess.run(["git", *settings, *arguments], cwd=path.parent, check=True, capture_output=True)
+
+    def commit(change):
+        record_verdicts(path, *change)
+        git("add", ".")
+        git("commit", "-m", "Change")
+
+    def run(ours, theirs):
+        path.with_name(".gitattributes").write_text("verdicts.tsv merge=union\n")
+        git("init", "-b", "main")
+        commit([[]])
+        git("checkout", "-b", "theirs")
+        commit(theirs)
+        git("checkout", "main")
+        commit(ours)
+        git("merge", "theirs", "-m", "Merge")
+
+    return run
+
+
+NEXT = CAT._replace(target="chiot")
+CAT_ACCEPTED = CAT._replace(accepted=True)
+
+
+@pytest.mark.parametrize(("ours", "standing"), [(([], [CAT]), [NEXT]), (([CAT_ACCEPTED],), [CAT_ACCEPTED, NEXT])])
+def test_a_merge_brings_no_verdict_back(path, merge, ours, standing):
+    record_verdicts(path, [CAT])
+    merge(ours, [[NEXT]])
+    assert "chien\treject" in path.read_text() and read_verdicts(path) == standing
+    record_verdicts(path, [CAT])
+    assert read_verdicts(path) == [CAT, NEXT]
+
+
+@pytest.mark.parametrize(("settling", "standing"), [(([], [CAT]), [NEXT]), (([CAT],), [CAT, NEXT])])
+def test_a_line_without_a_date_that_comes_back_is_named(path, merge, settling, standing):
+    path.write_text(f"# lexweave verdicts format 2\n{HEADER}eng\tfra\tcat\tchien\treject\n")
+    merge(([], [CAT]), [[NEXT]])
+    with pytest.raises(InputError, match="'cat' 'chien' was withdrawn"):
+        read_verdicts(path)
+    record_verdicts(path, *settling)
+    assert read_verdicts(path) == standing
+
+
+@pytest.mark.parametrize(("settling", "standing"), [(([], [CAT]), []), (([CAT],), [CAT])])
+def test_two_branches_that_disagree_are_named_and_can_be_settled(path, merge, settling, standing):
+    merge([[CAT]], [[CAT_ACCEPTED.flipped()]])
+    with pytest.raises(InputError, match="contradicts line 3"):
+        read_verdicts(path)
+    record_verdicts(path, *settling)
+    assert read_verdicts(path) == standing
+
+
+def test_of_two_branches_usual_words_one_stays_so(path, merge):
+    merge([[usual(RIVE)]], [[usual(BERGE)]])
+    path.write_text(re.sub(r"(berge.*\t)\d{4}", r"\g<1>2999", path.read_text()))
+    assert read_verdicts(path) == [usual(BERGE), RIVE]

@@ -13,7 +13,7 @@ from pathlib import Path
 
 from scipy.special import betaincinv
 
-from lexweave.dictionary.verdicts import subject_of
+from lexweave.dictionary.verdicts import judged_pairs, subject_of
 from lexweave.project.spot_check_file import Draw, Row, editing, read_rows
 from lexweave.project.verdicts import read_verdicts
 
@@ -26,7 +26,7 @@ WordPair = tuple[str, str]
 
 @dataclass(frozen=True)
 class Estimate:
-    """Of the output as it was drawn from, before the sample's own verdicts repaired it or taught the scorer."""
+    """Of the output as it was drawn from, before the sample's own verdicts repaired it."""
 
     drawn: str
     population: int
@@ -116,8 +116,7 @@ def estimate(verdicts: Path, languages: WordPair, output: Collection[WordPair]) 
     """What the latest spot check says about an output. None if there has been none."""
     if not (sample := read_sample(verdicts, languages)):
         return None
-    sides = (side for verdict in read_verdicts(verdicts) for side in (verdict, verdict.flipped()))
-    accepted = {(side.source, side.target): side.accepted for side in sides if side[:2] == languages}
+    accepted = {words: verdict.accepted for words, verdict in judged_pairs(languages, read_verdicts(verdicts)).items()}
     return sample.estimate(accepted, sample.changed(output))
 
 

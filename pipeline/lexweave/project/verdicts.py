@@ -1,34 +1,42 @@
 """Reads, records and takes back the user's verdicts. Writers take turns, and a change is on disk when they return."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
+from datetime import UTC, datetime, timedelta
 from pathlib import Path
 from typing import NamedTuple
 
-from lexweave.dictionary.verdicts import Subject, Verdict, ruling_word, subject_of
-from lexweave.errors import LexweaveError
+from lexweave.dictionary.verdicts import Subject, Topic, Verdict, describe, ruling_word, subject_of, topic_of
+from lexweave.errors import InputError, LexweaveError
 from lexweave.project.verdict_file import (
+    AUTHOR,
     COLUMNS,
+    DATE,
+    POS,
+    SENSE,
     UNDECIDED,
     Line,
     VerdictFile,
+    Withdrawal,
     read_file,
+    subject_digest,
     verdict_in,
     words_in,
     write_file,
 )
-from lexweave.store.checkpoints import json_digest
 from lexweave.store.files import remove_drafts, taking_turns
 from lexweave.text.spelling import normalise
 
 
 class Edit(NamedTuple):
-    """The lines of the pairs that one write was about."""
+    """What one write did to the lines of the pairs that it was about."""
 
     subjects: frozenset[Subject]
     before: list[Line]
     after: list[Line]
+    withdrawn: set[Withdrawal]  # the records that it added
 
 
 class ChangedSinceError(LexweaveError):
@@ -36,70 +44,208 @@ class ChangedSinceError(LexweaveError):
 
 
 def read_verdicts(path: Path) -> list[Verdict]:
-    """Sorted, one for each pair of words, each in the direction in which it was written. A missing file has none."""
-    verdicts = (Verdict(*line.words, line.accepted) for line in read_file(path).lines if line.accepted is not None)
-    return sorted({subject_of(verdict): verdict for verdict in verdicts}.values())
+    """Return the verdicts, sorted, each in the direction in which it was written. A missing file has none."""
+    return verdicts_of(read_file(path), path)
 
 
-def read_notes(path: Path) -> dict[Subject, str]:
-    """By `subject_of`. A pair may have a note and no verdict."""
-    file = read_file(path)
-    return {subject_of(line.words): note for line in file.lines if (note := file.cells(line.text).get("note"))}
+def verdicts_of(file: VerdictFile, path: Path) -> list[Verdict]:
+    """Return a parsed file's verdicts, or refuse it if they are in doubt.
+
+    After a merge, several words may be the usual one of a sense. The latest is, and the others are just accepted.
+    """
+    lines = [line for line in file.lines if line.decided]
+    _require_agreement(lines, file.withdrawn, path)
+    found: dict[tuple[Subject, str], Verdict] = {}
+    usual: dict[tuple[str, ...], str] = {}
+    for verdict in (line.verdict for line in sorted(lines, key=lambda line: (line.date, line.verdict))):
+        earlier = found.get((verdict[:4], verdict.sense), verdict)
+        found[verdict[:4], verdict.sense] = verdict._replace(pos=verdict.pos or earlier.pos, usual=False)
+        if verdict.usual:
+            usual[_sense_of(verdict)] = verdict.target
+    verdicts = sorted(v._replace(usual=True) if usual.get(_sense_of(v)) == v.target else v for v in found.values())
+    # A pair that is written in both directions counts twice only if both lines say something of their own.
+    detailed = [verdict for verdict in verdicts if verdict.sense or verdict.pos or verdict.usual]
+    return sorted({*({topic_of(v): v for v in (*verdicts[::-1], *detailed)}).values(), *detailed})
+
+
+def _require_agreement(lines: list[Line], withdrawn: set[Withdrawal], path: Path) -> None:
+    settle = "settle it with `lexweave accept`, `reject` or `withdraw`"
+    first: dict[Topic, Line] = {}
+    for line in lines:
+        if (earlier := first.setdefault(topic_of(line.verdict), line)).verdict.accepted != line.verdict.accepted:
+            problem = f"{describe(line.verdict)} contradicts line {earlier.number}; delete one of the two, or {settle}"
+            raise InputError(path, problem, line.number)
+        if _is_back(line, withdrawn):
+            problem = f"{describe(line.verdict)} was withdrawn, and is back, as after a merge; {settle}"
+            raise InputError(path, problem, line.number)
+
+
+def _is_back(line: Line, withdrawn: set[Withdrawal]) -> bool:
+    """Tell whether a line without a date was withdrawn. A merge may have restored it, or a person typed it again."""
+    if line.date or not withdrawn:
+        return False
+    return (record := line.withdrawal()) in withdrawn or Withdrawal(record.subject) in withdrawn
+
+
+def _sense_of(verdict: Verdict) -> tuple[str, ...]:
+    return (*verdict[:3], verdict.sense)
+
+
+def read_notes(path: Path) -> dict[Topic, str]:
+    """Return the notes by `topic_of`. A note needs no verdict, and one on a headword or a sense has the target ""."""
+    return {topic_of(line.verdict): line.note for line in read_file(path).lines if line.note}
 
 
 def accounted_for(path: Path) -> set[str]:
-    """A digest of each pair that has a verdict, or had one that was withdrawn."""
+    """Return a digest of each pair that has a verdict, or had one that was withdrawn."""
     file = read_file(path)
-    return _digests(file.lines) | file.withdrawn
+    standing = {subject_digest(line.verdict) for line in file.lines if line.decided}
+    return standing | {record.subject for record in file.withdrawn}
 
 
-def _digests(lines: Iterable[Line]) -> set[str]:
-    return {json_digest(subject_of(line.words))[:8] for line in lines if line.accepted is not None}
+def write_verdicts(path: Path, verdicts: Iterable[Verdict]) -> None:
+    """Write a new file that holds just these verdicts, without dates, such as a release's copy. None gives no file."""
+    with _editing(path) as file:
+        file.lines = [file.amended(None, _cells_of(verdict)) for verdict in verdicts]
 
 
 def record_verdicts(
     path: Path,
     add: Iterable[Verdict],
     withdraw: Iterable[Verdict] = (),
-    notes: Mapping[Subject, str] | None = None,
-    clear: Iterable[Subject] = (),
+    notes: Mapping[Topic, str] | None = None,
+    clear: Iterable[Verdict] = (),
+    author: str = "",
 ) -> Edit:
-    """In one write: delete the lines of some pairs, rule on others in place of any earlier ruling, and set notes.
+    """Take some verdicts back, record others in place of those that they overrule, and set notes, all in one write.
 
-    `notes` are keyed by a verdict's first four fields, in either direction, and an empty one deletes the note.
-    `clear` takes verdicts back as `withdraw` does, but keeps a line that holds a note or other cells of the user's.
+    `withdraw` deletes the lines on its verdicts' topics. `clear` keeps a line that holds a note or cells of the
+    user's own. `notes` are by languages, words and sense, and an empty one deletes the note.
     """
-    checked = [verdict_in(dict(zip(COLUMNS, (*v[:4], ruling_word(v)), strict=True))) for v in add]
-    notes = {words_in(dict(zip(COLUMNS, words, strict=False))): note for words, note in (notes or {}).items()}
-    wanted = {subject_of(words): words for words in (*notes, *(verdict[:4] for verdict in checked))}
-    remarks = {subject_of(words): _one_line(note) for words, note in notes.items()}
-    rulings: dict[Subject, bool | None] = dict.fromkeys(map(subject_of, clear))
-    rulings |= {subject_of(verdict): verdict.accepted for verdict in checked}
-    withdrawn = set(map(subject_of, withdraw)) - rulings.keys()
-    subjects = frozenset(withdrawn | wanted.keys() | rulings.keys())
+    checked = [verdict_in(_cells_of(verdict)) for verdict in add]
     with _editing(path) as file:
-        before = _lines_on(file, subjects)
-        _delete(file, [line for line in before if subject_of(line.words) in withdrawn])
-        present = {subject_of(line.words) for line in before} - withdrawn
-        for words in (words for subject, words in wanted.items() if subject not in present):
-            file.lines.append(Line(words, None, file.with_cells("", dict(zip(COLUMNS, words, strict=False)))))
+        change = _Change(file, _one_line(author))
+        for verdict in withdraw:
+            change.withdraw(verdict)
+        for verdict in clear:
+            change.clear(verdict)
+        for verdict in checked:
+            change.add(verdict)
+        for (*words, sense), note in (notes or {}).items():
+            about = Verdict(*words_in(dict(zip(COLUMNS, words, strict=False))), False, sense)
+            change.set_note(about, _one_line(note))
+        return change.finish()
+
+
+class _Change:
+    """One write's changes. A line keeps its place in `file.lines` until `finish`, so that comments stay with it."""
+
+    def __init__(self, file: VerdictFile, author: str) -> None:
+        self.file, self.author, self.now = file, author, datetime.now(UTC)
+        self.old_lines, self.old_withdrawn = list(file.lines), set(file.withdrawn)
+        self.subjects: set[Subject] = set()
+        self.deleted: set[int] = set()
+        self.places: dict[Subject, list[int]] = defaultdict(list)
+        self.usual: dict[tuple[str, ...], list[Verdict]] = defaultdict(list)
         for place, line in enumerate(file.lines):
-            if (subject := subject_of(line.words)) in subjects:
-                file.lines[place] = _amended(file, line, rulings.get(subject, line.accepted), remarks.get(subject))
-        _delete(file, [line for line in _lines_on(file, subjects) if _says_nothing(file, line)])
-        after = _lines_on(file, subjects)
-        file.withdrawn = (file.withdrawn | _digests(before)) - _digests(after)
-        return Edit(subjects, before, after)
+            self.places[subject_of(line.verdict)].append(place)
+            if line.verdict.usual:
+                self.usual[_sense_of(line.verdict)].append(line.verdict)
+
+    def on_pair(self, verdict: Verdict) -> dict[int, Line]:
+        """Return the lines on a verdict's words, by their place."""
+        self.subjects.add(subject := subject_of(verdict))
+        return {place: self.file.lines[place] for place in self.places[subject] if place not in self.deleted}
+
+    def on_topic(self, verdict: Verdict) -> dict[int, Line]:
+        """Return the lines on a verdict's words and sense, by their place."""
+        lines = self.on_pair(verdict).items()
+        return {place: line for place, line in lines if topic_of(line.verdict) == topic_of(verdict)}
+
+    def withdraw(self, verdict: Verdict) -> None:
+        for place in self.on_topic(verdict):
+            self.undecide(place)
+            self.deleted.add(place)
+
+    def clear(self, verdict: Verdict) -> None:
+        for place in self.on_topic(verdict):
+            self.undecide(place)
+
+    def undecide(self, place: int) -> None:
+        if (line := self.file.lines[place]).decided:
+            self.file.lines[place] = self.file.amended(line, {"verdict": UNDECIDED, POS: "", DATE: "", AUTHOR: ""})
+            self.file.withdrawn.add(line.withdrawal())
+
+    def add(self, verdict: Verdict) -> None:
+        """Record a verdict. One on the whole pair overrules those for a sense, unless it leaves a move as it is."""
+        ruled = {place: line.verdict for place, line in self.on_pair(verdict).items() if line.decided}
+        is_moved = verdict.accepted and any(other.sense and other.accepted for other in ruled.values())
+        for place, other in ruled.items():
+            is_overruled = topic_of(other) == topic_of(verdict) or not (verdict.sense or is_moved)
+            if (is_overruled and other.accepted != verdict.accepted) or (
+                topic_of(other) == topic_of(verdict) and _is_back(self.file.lines[place], self.old_withdrawn)
+            ):
+                self.undecide(place)
+        if verdict.usual:
+            for other in self.usual.pop(_sense_of(verdict), []):
+                for place, line in self.on_topic(other).items():
+                    if line.verdict == other and other.target != verdict.target:
+                        self.rule(place, other._replace(usual=False))
+        self.merge(verdict)
+
+    def merge(self, verdict: Verdict) -> None:
+        """Put a verdict on its topic's line. What that line says besides, such as a part of speech, stays."""
+        lines = self.on_topic(verdict)
+        if verdict.usual or verdict.pos:  # these hold in one direction
+            lines = {place: line for place, line in lines.items() if line.verdict[:4] == verdict[:4]}
+        place = max(lines, key=lambda place: lines[place].decided) if lines else self.append(verdict)
+        line = self.file.lines[place]
+        old = line.verdict
+        new = Verdict(*old[:4], *verdict[4:])._replace(pos=verdict.pos or old.pos, usual=verdict.usual or old.usual)
+        if new != old or not line.decided:
+            self.rule(place, new)
+
+    def rule(self, place: int, verdict: Verdict) -> None:
+        """Write a verdict into a line, with a date that tells it from every withdrawn one."""
+        self.undecide(place)
+        moment, line = self.now, self.file.lines[place]
+        while not line.decided or line.withdrawal() in self.file.withdrawn:
+            cells = {"verdict": ruling_word(verdict), POS: verdict.pos, AUTHOR: self.author}
+            line = self.file.amended(line, cells | {DATE: f"{moment:%Y-%m-%dT%H:%M:%SZ}"})
+            moment += timedelta(seconds=1)
+        self.file.lines[place] = line
+        if verdict.usual:
+            self.usual[_sense_of(verdict)].append(verdict)
+
+    def set_note(self, about: Verdict, note: str) -> None:
+        for place in list(self.on_topic(about)) or [self.append(about)]:
+            self.file.lines[place] = self.file.amended(self.file.lines[place], {"note": note})
+
+    def append(self, about: Verdict) -> int:
+        """Add an undecided line, and return its place."""
+        self.places[subject_of(about)].append(place := len(self.file.lines))
+        self.file.lines.append(self.file.amended(None, _cells_of(about) | {"verdict": UNDECIDED, POS: ""}))
+        return place
+
+    def finish(self) -> Edit:
+        """Delete the lines that were withdrawn or say nothing any more, and return what was done."""
+        file, blank = self.file, dict.fromkeys((*COLUMNS, SENSE), "")
+        for place in (place for subject in self.subjects for place in self.places[subject]):
+            if not file.lines[place].decided and not file.with_cells(file.lines[place].text, blank).strip():
+                self.deleted.add(place)
+        _delete(file, self.deleted)
+        subjects = frozenset(self.subjects)
+        before, after = (_lines_on(lines, subjects) for lines in (self.old_lines, file.lines))
+        return Edit(subjects, before, after, file.withdrawn - self.old_withdrawn)
 
 
 def undo(path: Path, edit: Edit) -> None:
     """Put an edit's lines back as they were, with their comments, unless one of them has changed since."""
     with _editing(path) as file:
-        lines = _lines_on(file, edit.subjects)
-        if sorted(line.text for line in lines) != sorted(line.text for line in edit.after):
+        if sorted(line.text for line in _lines_on(file.lines, edit.subjects)) != sorted(a.text for a in edit.after):
             raise ChangedSinceError(f"nothing was undone, because that pair has been changed since in {path.name}")
-        _delete(file, lines)
-        file.withdrawn -= _digests(edit.before)
+        _delete(file, {place for place, line in enumerate(file.lines) if subject_of(line.verdict) in edit.subjects})
+        file.withdrawn -= edit.withdrawn
         file.lines += [line._replace(above=_take_comments(file, line.above)) for line in edit.before]
 
 
@@ -109,46 +255,39 @@ def _editing(path: Path) -> Iterator[VerdictFile]:
     with taking_turns(path.parent):
         remove_drafts(path.parent, path.name)
         file = read_file(path)
-        before = list(file.lines)
+        file.add_columns()
+        before = [line.text for line in file.lines]
         yield file
-        if file.lines != before:
+        if [line.text for line in file.lines] != before:
             write_file(file, path)
 
 
-def _lines_on(file: VerdictFile, subjects: frozenset[Subject]) -> list[Line]:
-    return [line for line in file.lines if subject_of(line.words) in subjects]
+def _cells_of(verdict: Verdict) -> dict[str, str]:
+    cells = dict(zip(COLUMNS, (*verdict[:4], ruling_word(verdict)), strict=True))
+    return cells | {SENSE: _one_line(verdict.sense), POS: verdict.pos}
 
 
-def _one_line(note: str) -> str:
-    return normalise(re.sub(r"[\x00-\x1f\ud800-\udfff]", " ", note))
+def _lines_on(lines: list[Line], subjects: frozenset[Subject]) -> list[Line]:
+    return [line for line in lines if subject_of(line.verdict) in subjects]
 
 
-def _amended(file: VerdictFile, line: Line, accepted: bool | None, note: str | None) -> Line:
-    if accepted is None or accepted != line.accepted:
-        word = UNDECIDED if accepted is None else ruling_word(Verdict(*line.words, accepted))
-        line = line._replace(accepted=accepted, text=file.with_cells(line.text, {"verdict": word}))
-    if note is not None and note != file.cells(line.text).get("note", ""):
-        line = line._replace(text=file.with_cells(line.text, {"note": note}))
-    return line
+def _one_line(text: str) -> str:
+    return normalise(re.sub(r"[\x00-\x1f\ud800-\udfff]", " ", text))
 
 
-def _says_nothing(file: VerdictFile, line: Line) -> bool:
-    return line.accepted is None and not file.with_cells(line.text, dict.fromkeys(COLUMNS, "")).strip()
-
-
-def _delete(file: VerdictFile, unwanted: Iterable[Line]) -> None:
-    """The comments above a deleted line pass to the next."""
-    doomed, lines, comments = {line.text for line in unwanted}, [], list[str]()
-    for line in file.lines:
+def _delete(file: VerdictFile, places: set[int]) -> None:
+    """Delete some lines, and pass the comments above each to the next."""
+    lines, comments = [], list[str]()
+    for place, line in enumerate(file.lines):
         comments += line.above
-        if line.text not in doomed:
+        if place not in places:
             lines.append(line._replace(above=tuple(comments)) if comments else line)
             comments = []
     file.lines, file.foot = lines, comments + file.foot
 
 
 def _take_comments(file: VerdictFile, comments: tuple[str, ...]) -> tuple[str, ...]:
-    """From wherever `_delete` passed them. If the user has changed them since, they stay there."""
+    """Take comments back from wherever `_delete` passed them. If the user has changed them since, they stay there."""
     for place, above in enumerate([*(line.above for line in file.lines), tuple(file.foot)] if comments else []):
         for start in range(len(above)):
             if above[start : start + len(comments)] == comments:

@@ -36,11 +36,11 @@ def read_sheet(path: Path, earlier_notes: Mapping[Subject, str]) -> Answers:
             if first.accepted != verdict.accepted:
                 problems.append(f"{place}: {describe(verdict)} contradicts {earlier}")
         for words in noted if cells["note"] else ():
-            note = notes.get(words) or earlier_notes.get(subject_of(words), "")
+            note = notes.get(words) or earlier_notes.get((*subject_of(words), ""), "")
             notes[words] = note if f"; {cells['note']}; " in f"; {note}; " else _joined([note, cells["note"]])
     if problems:
         raise InputError(path, f"nothing was imported; correct these rows:{listing(problems)}")
-    return Answers([verdict for _, verdict in found.values()], notes)
+    return Answers([verdict for _, verdict in found.values()], {(*words, ""): note for words, note in notes.items()})
 
 
 def _verdicts_in(cells: dict[str, str]) -> Iterator[Verdict]:

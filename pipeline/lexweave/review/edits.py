@@ -10,7 +10,7 @@ from typing import NamedTuple
 from lexweave.dictionary.respelling import current_verdicts
 from lexweave.dictionary.verdicts import Subject, Verdict, rulings_on
 from lexweave.graph.model import Graph
-from lexweave.project.verdict_file import VerdictFile, read_file
+from lexweave.project.verdict_file import read_file
 from lexweave.project.verdicts import ChangedSinceError, Edit, record_verdicts, undo
 from lexweave.review.questions import WordPair
 
@@ -28,7 +28,6 @@ class Edits:
         self.path, self.languages, self._graph = path, languages, graph
         # Every key changes the file, but few of its lines.
         self.pairs_meant = cache(self._pairs_meant)
-        self._note_in = cache(lambda columns, text: VerdictFile(columns=columns).cells(text).get("note"))
         self._lock, self._numbers = threading.Lock(), count(1)
         self._undoable: dict[int, Edit] = {}
         self._parsed = b"", Saved({}, {}, {})
@@ -45,13 +44,13 @@ class Edits:
     def _parse(self) -> Saved:
         file, saved = read_file(self.path), Saved({}, {}, {})
         for line in file.lines:
-            note = self._note_in(file.columns, line.text)
-            for pair in self.pairs_meant(line.words):
-                is_exact = line.words[2:] in (pair, pair[::-1])
-                if line.accepted is not None and (is_exact or pair not in saved.accepted):
-                    saved.accepted[pair] = line.accepted
+            note = line.note
+            for pair in self.pairs_meant(line.verdict[:4]):
+                is_exact = line.verdict[2:4] in (pair, pair[::-1])
+                if line.decided and (is_exact or pair not in saved.accepted):
+                    saved.accepted[pair] = line.verdict.accepted
                 if not is_exact:
-                    saved.respelt[pair] = line.words
+                    saved.respelt[pair] = line.verdict[:4]
                 if note and pair[0]:
                     saved.notes[pair] = note
         return saved
@@ -66,10 +65,12 @@ class Edits:
         ruled = [Verdict(*self.languages, word, target, yes) for target, yes in verdicts.items() if yes is not None]
         cleared = [(*self.languages, word, target) for target, yes in verdicts.items() if yes is None]
         cleared += filter(None, [self.saved().respelt.get(words[2:]) for words in cleared])
-        noted = {(*self.languages, word, target): note for target, note in notes.items()}
+        noted = {(*self.languages, word, target, ""): note for target, note in notes.items()}
         with self._lock:
             number = next(self._numbers)
-            self._undoable[number] = record_verdicts(self.path, ruled, notes=noted, clear=cleared)
+            self._undoable[number] = record_verdicts(
+                self.path, ruled, notes=noted, clear=[Verdict(*words, False) for words in cleared]
+            )
         return number
 
     def undo(self, number: int) -> None:

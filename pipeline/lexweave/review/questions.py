@@ -10,10 +10,11 @@ from lexweave.arrays import offsets, ordering
 from lexweave.compiled import Array
 from lexweave.graph.model import Graph, pos_bit, pos_names
 from lexweave.graph.view import Side
-from lexweave.graph.words import folded, spellings_of
+from lexweave.graph.words import spellings_of
 from lexweave.review.order import DOUBTFUL, doubt, priority
 from lexweave.scorer.score import BASES
 from lexweave.text.columns import string, strings, take, to_numpy
+from lexweave.text.folding import folded
 from lexweave.text.spelling import normalise
 from lexweave.workflow.inference import Outcome
 

@@ -10,12 +10,13 @@ from lexweave.explain.explanation import explain
 from lexweave.explain.glosses import input_senses
 from lexweave.explain.lookup import Translation, pairs_of
 from lexweave.explain.paths import are_linked
-from lexweave.graph.words import Word, folded
+from lexweave.graph.words import Word
 from lexweave.project.spot_checks import SIZE, Sample, draw_sample, mark_asked, read_sample
 from lexweave.project.verdicts import ChangedSinceError
 from lexweave.review.edits import Edits
 from lexweave.review.questions import Matches, Query, Questions, Show, WordPair
 from lexweave.scorer.score import BASES
+from lexweave.text.folding import folded
 from lexweave.text.spelling import normalise
 from lexweave.workflow.inference import Inference
 
