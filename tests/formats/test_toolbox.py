@@ -34,13 +34,13 @@ the night
 
 def test_senses_subentries_and_definitions(tmp_path):
     reading = read(tmp_path, "tet-eng.db", LEXICON)
-    assert rows(reading, "source", "source_pos", "target", "sense_id", "definition", "line") == [
-        ("fulan", "noun", "moon", "-ulan_2.1", "the fulan that lights the night", 8),
-        ("fulan", "noun", "month", "-ulan_2.2", None, 13),
-        ("fulan", "verb", "go round", "-ulan_2.3", None, 15),
-        ("fulan", "verb", "circle", "-ulan_2.3", None, 15),
-        ("fulan foun", "noun", "new moon", "-ulan_2.4", None, 18),
-        ("fulan foun", "noun", "luna nueva", "-ulan_2.4", None, 19),
+    assert rows(reading, "source", "source_pos", "target", "place", "definition", "line") == [
+        ("fulan", "noun", "moon", "3", "the fulan that lights the night", 8),
+        ("fulan", "noun", "month", "12", None, 13),
+        ("fulan", "verb", "go round", "14", None, 15),
+        ("fulan", "verb", "circle", "14", None, 15),
+        ("fulan foun", "noun", "new moon", "16", None, 18),
+        ("fulan foun", "noun", "luna nueva", "16", None, 19),
     ]
     assert skips(reading) == [(23, "no-translation")] and "\\gn" in reading.notes[0]
 

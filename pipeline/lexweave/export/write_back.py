@@ -46,8 +46,7 @@ def write_back(
     partners = {code for side in SIDES for code in own[f"{side}_lang"].unique().to_pylist()} - {languages[0]}
     rows = [row for code in sorted(partners) for row in select_pair(own, languages[0], code).to_pylist()]
     rows.sort(key=lambda row: row["line"])
-    identified = copier in ("lift", "toolbox") and all(row["source_id"] for row in rows)
-    senses = own_senses(rows, ("source_id", "sense_id", "sense_path") if identified else ("line", "sense_path"))
+    senses = own_senses(rows, ("place",) if all(row["place"] for row in rows) else ("line",))
     pairs = inferred.entries.filter(pc.not_equal(inferred.entries["basis"], string(LISTED)))
     drafts = [
         draft

@@ -11,6 +11,7 @@ from lexweave.dictionary.model import Reading, SourceOptions
 from lexweave.dictionary.notes import NO_GRAMMAR, Grammar, joined_labels
 from lexweave.errors import NO_SUCH_HEADING, InputError
 from lexweave.formats.collect import Collector
+from lexweave.formats.homonyms import entry_rank, with_homonym_numbers
 from lexweave.formats.limits import MAX_TABLE_LINE
 from lexweave.formats.selection import tags_in_name
 from lexweave.formats.senses import Sense, SenseCollector, Translation, split_translations
@@ -22,7 +23,8 @@ DRAFT_MARKER = "nt_draft"  # follows a gloss that lexweave inferred, until someo
 _FIELD = re.compile(r"\\(\S+)\s*(.*)")
 _STYLE = re.compile(r"\|\w\w\{([^{}]*)\}|\b(?:f[venrlsbi]|u[cbi]|sc):(?=\S)")
 _ROLES = {"ps": "pos", "sn": "sense", "se": "subentry", "lc": "citation", "hm": "homonym", "ue": "label"}
-_ROLES |= {"dv": "definition"}
+_ROLES |= {"dv": "definition", "ph": "pronunciation", "xv": "example", "xe": "example-translation"}
+_ROLES |= dict.fromkeys(("pl", "sg", "pdv"), "inflection")
 _TRANSLATING = re.compile(r"[gdr][enr]")  # gloss, definition or reversal, in the English, national or regional language
 
 
@@ -46,7 +48,7 @@ class Passage:
 
     headword: str
     entry_id: str
-    sense_id: str
+    homonym: str
     pos: str = ""
     fields: list[Field] = field(default_factory=list)
 
@@ -65,7 +67,7 @@ def read(path: Path, options: SourceOptions) -> Reading:
     if unread := [marker for marker in markers.used if marker[0] == "g" and marker not in known]:
         listed = ", ".join(f"\\{marker}" for marker in unread[:10])
         senses.collector.note(f"not read: {listed}; name a gloss's language with --columns {unread[0]}=CODE")
-    return senses.finish(advice="name the markers of its glosses, as in --columns gn=spa")
+    return with_homonym_numbers(senses.finish(advice="name the markers of its glosses, as in --columns gn=spa"))
 
 
 def fields_in(path: Path, lines: Iterable[tuple[int, str]]) -> Iterator[Field]:
@@ -139,13 +141,17 @@ def records(fields: Iterable[Field], markers: Markers) -> Iterator[list[Passage]
         if item.marker == markers.record:
             if record:
                 yield record
-            record, glossed, senses_first = [Passage(item.text, item.text, "1")], False, False
+            record, glossed, senses_first = [Passage(item.text, item.text, entry_rank(item.line))], False, False
         elif not record:
             continue
         elif role == "subentry" or (glossed and (role == "sense" or (role == "pos" and record[-1].pos))):
             last = record[0] if senses_first and role == "sense" else record[-1]
             headword, pos = (item.text, "") if role == "subentry" else (last.headword, last.pos)
-            record.append(Passage(headword, record[0].entry_id, str(len(record) + 1), pos))
+            record.append(
+                Passage(
+                    headword, record[0].entry_id, entry_rank(item.line) if role == "subentry" else last.homonym, pos
+                )
+            )
             glossed = False
         passage = record[-1]
         passage.fields.append(item)
@@ -157,6 +163,7 @@ def records(fields: Iterable[Field], markers: Markers) -> Iterator[list[Passage]
             passage.headword = item.text
         elif role == "homonym" and len(record) == 1:
             passage.entry_id += f"_{item.text}"
+            passage.homonym = entry_rank(passage.fields[0].line, item.text)
     if record:
         yield record
 
@@ -179,4 +186,5 @@ def _sense(passage: Passage, markers: Markers, separators: str) -> Sense:
             translations += [(line, word, language, NO_GRAMMAR, None) for word in words]
     headword = (passage.headword, markers.language, passage.entry_id)
     grammar, definition = Grammar(passage.pos, "", joined_labels(labels)), min(definitions)[2] if definitions else None
-    return Sense([headword], grammar, translations, "", f"{passage.entry_id}.{passage.sense_id}", definition)
+    place = str(passage.fields[0].line)
+    return Sense([headword], grammar, translations, definition=definition, homonym=passage.homonym, place=place)

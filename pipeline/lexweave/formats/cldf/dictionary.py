@@ -3,6 +3,7 @@
 from lexweave.dictionary.notes import NO_GRAMMAR, Grammar
 from lexweave.errors import InputError
 from lexweave.formats.cldf.dataset import Dataset
+from lexweave.formats.homonyms import entry_rank
 from lexweave.formats.selection import Wanted
 from lexweave.formats.senses import Sense, SenseCollector, split_translations
 from lexweave.text.languages import language_code, language_tag
@@ -11,7 +12,7 @@ from lexweave.text.languages import language_code, language_tag
 def read_dictionary(dataset: Dataset, codes: dict[str, str]) -> SenseCollector:
     collector, senses = dataset.collector, SenseCollector(dataset.collector)
     terms = ("id", "languageReference", "headword", "partOfSpeech")
-    entries = {key: entry for _, (key, *entry) in dataset.rows("EntryTable", *terms)}
+    entries = {key: (*entry, entry_rank(line)) for line, (key, *entry) in dataset.rows("EntryTable", *terms)}
     senses.allowance.earn(sum(len(key) + len(entry[1]) for key, entry in entries.items()))
     glosses = _gloss_columns(dataset, set(codes.values()))
     if len(senses.wanted.languages) > 1:  # a column that the user named is wanted too
@@ -32,9 +33,10 @@ def read_dictionary(dataset: Dataset, codes: dict[str, str]) -> SenseCollector:
         elif not translations:
             collector.skip(line, "no-translation", entries[key][1])
         else:
-            local, headword, pos = entries[key]
+            local, headword, pos, rank = entries[key]
             language = codes.get(local, "") if codes else local
-            senses.add_entry([Sense([(headword, language, key)], Grammar(pos), translations, "", sense_id)])
+            sense = Sense([(headword, language, key)], Grammar(pos), translations, "", sense_id)
+            senses.add_entry([sense._replace(homonym=rank, place=str(line))])
     return senses
 
 

@@ -8,6 +8,7 @@ from lexweave.formats.cldf.dataset import Dataset, companions
 from lexweave.formats.cldf.dictionary import read_dictionary
 from lexweave.formats.cldf.wordlist import ADVICE, add_wordlist
 from lexweave.formats.collect import Collector
+from lexweave.formats.homonyms import with_homonym_numbers
 from lexweave.formats.selection import Wanted
 from lexweave.text.languages import is_major, language_code, language_named
 
@@ -25,7 +26,7 @@ def read(path: Path, options: SourceOptions) -> Reading:
     )
     title = title or path.resolve().parent.name
     if dataset.is_dictionary:
-        return read_dictionary(dataset, codes).finish(title, licence)
+        return with_homonym_numbers(read_dictionary(dataset, codes).finish(title, licence))
     wanted = Wanted(collector.options.languages)
     add_wordlist(dataset, codes, wanted)
     return collector.finish(title, licence, wanted.advice() or ADVICE)

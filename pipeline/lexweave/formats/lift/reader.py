@@ -9,6 +9,7 @@ from lexweave.dictionary.notes import NO_GRAMMAR, Grammar, read_notes
 from lexweave.dictionary.symbols import gender_symbol
 from lexweave.errors import InputError
 from lexweave.formats.collect import Collector
+from lexweave.formats.homonyms import entry_rank, with_homonym_numbers
 from lexweave.formats.language_tags import LanguageTags, is_public
 from lexweave.formats.lift import CITATION
 from lexweave.formats.lift.places import path_of
@@ -37,11 +38,11 @@ _HAS_LETTER = re.compile(r"[^\W_]")
 def read(path: Path, options: SourceOptions) -> Reading:
     document = Document(path, options.encoding, roots=("lift",))
     reader = _Reader(document, Collector(path, options, "lift"))
-    for entry in _entries(document):
-        reader.read_entry(entry)
+    for number, entry in enumerate(_entries(document)):
+        reader.read_entry(entry, number)
     for entry in _entries(document) if reader.variants else ():  # a variant may stand before or after its main entry
         reader.read_for_variants(entry)
-    return reader.finish(document.stated.get("Licence", ""))
+    return with_homonym_numbers(reader.finish(document.stated.get("Licence", "")))
 
 
 def _entries(document: Document) -> Iterator[Element]:
@@ -62,10 +63,10 @@ class _Reader:
         if self._separators is None and not self._verbatim:
             self._separators = ";"  # FLEx joins a sense's glosses with it
         self._renamed: str | None = None
-        self.variants: dict[str, list[tuple[int, list[Headword]]]] = {}  # by the identifier that they point to
+        self.variants: dict[str, list[tuple[int, int, list[Headword]]]] = {}  # by the identifier that they point to
         self._unglossed: dict[tuple[int, str], None] = {}
 
-    def read_entry(self, entry: Element) -> None:
+    def read_entry(self, entry: Element, number: int) -> None:
         identifier = entry.get("guid") or entry.get("id")
         forms: dict[str, tuple[str, str]] = {}
         senses, mains, affix = [], [], False
@@ -88,24 +89,24 @@ class _Reader:
             self._collector.skip(entry.sourceline, "empty-word", "an entry without a headword")
         elif affix:
             self._collector.skip(entry.sourceline, "affix", headwords[0][0])
-        elif found := [sense for element in senses for sense in self._read_sense(element, headwords, NO_GRAMMAR)]:
-            self._senses.add_entry(found)
+        elif found := list(self._read_senses(senses, headwords, NO_GRAMMAR, str(number))):
+            rank = entry_rank(number, entry.get("order", ""))
+            self._senses.add_entry([sense._replace(homonym=rank) for sense in found])
         elif mains:
             self._unglossed[entry.sourceline, headwords[0][0]] = None
             for main in mains:
-                self.variants.setdefault(main, []).append((entry.sourceline, headwords))
+                self.variants.setdefault(main, []).append((entry.sourceline, number, headwords))
         else:
             self._collector.skip(entry.sourceline, "no-translation", headwords[0][0])
 
     def read_for_variants(self, entry: Element) -> None:
         """A variant has the senses of the entry that it points to, or the one sense."""
         for holder in () if _DATE.match(entry.get("dateDeleted", "")) else (entry, *entry.iter("sense", "subsense")):
-            for line, headwords in self.variants.pop(holder.get("id"), ()):
+            for line, number, headwords in self.variants.pop(holder.get("id"), ()):
                 elements = entry.findall("sense") if holder is entry else [holder]
-                if found := [
-                    sense for element in elements for sense in self._read_sense(element, headwords, NO_GRAMMAR)
-                ]:
-                    self._senses.add_entry([sense._replace(identifier=None, path=None) for sense in found])
+                if found := list(self._read_senses(elements, headwords, NO_GRAMMAR, f"{number}={holder.get('id')}")):
+                    rank = entry_rank(number)
+                    self._senses.add_entry([s._replace(identifier=None, path=None, homonym=rank) for s in found])
                     self._unglossed.pop((line, headwords[0][0]), None)
 
     def finish(self, licence: str) -> Reading:
@@ -134,7 +135,13 @@ class _Reader:
             tag, (tag_of(code, *variety(tag)), "" if usual else WRITING_SYSTEM + tag)
         )
 
-    def _read_sense(self, sense: Element, headwords: list[Headword], grammar: Grammar) -> Iterator[Sense]:
+    def _read_senses(
+        self, senses: list[Element], headwords: list[Headword], grammar: Grammar, within: str
+    ) -> Iterator[Sense]:
+        for position, sense in enumerate(senses):
+            yield from self._read_sense(sense, headwords, grammar, f"{within}.{position}")
+
+    def _read_sense(self, sense: Element, headwords: list[Headword], grammar: Grammar, place: str) -> Iterator[Sense]:
         found: dict[tuple[str, str], Translation] = {}
         subsenses, definition = [], None
         for child in sense[:]:
@@ -159,9 +166,9 @@ class _Reader:
             wordy = {language for language, text in found if len(read_notes(text)[0].split()) > MAX_DEFINITION_WORDS}
             found = {key: translation for key, translation in found.items() if key[0] not in wordy}
         if found:
-            yield Sense(headwords, grammar, list(found.values()), "", sense.get("id"), described, path_of(sense))
-        for subsense in subsenses:
-            yield from self._read_sense(subsense, headwords, grammar)
+            translations = list(found.values())
+            yield Sense(headwords, grammar, translations, "", sense.get("id"), described, path_of(sense), place=place)
+        yield from self._read_senses(subsenses, headwords, grammar, place)
 
     def _add_translations(
         self, form: Element, grammar: Grammar, found: dict[tuple[str, str], Translation], lists: str = ""

@@ -41,7 +41,7 @@ class Layout:
     header: int | None = None  # its place among the first rows
     unread: list[str] = field(default_factory=list)  # headings that were not understood
     own: bool = False  # lexweave wrote it, so each cell is exactly what its heading says
-    later_senses: list[list[WordColumn]] = field(default_factory=list)
+    later_senses: dict[int, list[WordColumn]] = field(default_factory=dict)  # by their numbers, from 2
 
     @property
     def names_languages_by_row(self) -> bool:
@@ -77,16 +77,16 @@ def find_layout(head: Head) -> Layout:
     )
 
 
-def _later_senses(first: list[WordColumn], later: dict[int, Heading]) -> list[list[WordColumn]]:
+def _later_senses(first: list[WordColumn], later: dict[int, Heading]) -> dict[int, list[WordColumn]]:
     """The headword's column with those of each further sense, such as `s2.en_gloss` or `gloss 2`."""
-    glossed, senses = {heading.tag for heading in later.values()}, []
+    glossed, senses = {heading.tag for heading in later.values()}, {}
     headword, gloss, *_ = sorted(first, key=lambda column: column.language in glossed)
     for sense in sorted({heading.sense for heading in later.values() if heading.role == "word"}):
         own = {at: heading for at, heading in later.items() if heading.sense == sense}
         shared = None if any(heading.role == "pos" for heading in later.values()) else headword.pos
         pos = next((at for at, heading in own.items() if heading.role == "pos"), shared)
         glosses = [WordColumn(at, h.tag or gloss.language, pos) for at, h in own.items() if h.role == "word"]
-        senses.append([replace(headword, pos=pos), *glosses])
+        senses[sense] = [replace(headword, pos=pos), *glosses]
     return senses
 
 

@@ -67,9 +67,14 @@ def regular_rows(collector: Collector, grid: Grid, least: int, width: int) -> Gr
     return grid.select(regular)
 
 
+def place_of(sheet: str, line: int, sense: int) -> str:
+    """Return the `place` of a row's sense. `sheet` is "" in a text file."""
+    return f"{sheet}!{line}.{sense}"
+
+
 class Table:
-    def __init__(self, collector: Collector, head: Head, layout: Layout) -> None:
-        self.collector, self.head, self.layout = collector, head, layout
+    def __init__(self, collector: Collector, head: Head, layout: Layout, sheet: str = "") -> None:
+        self.collector, self.head, self.layout, self.sheet = collector, head, layout, sheet
         self.wanted = Wanted(collector.options.languages)
         chosen = collector.options.split_on
         # MUSE lists and files that name the languages on every row are written by programs, with one word in a cell.
@@ -92,10 +97,10 @@ class Table:
             uneven = (grid.widths != layout.width) & (grid.widths != self.head.width)
             self.uneven_lines += grid.lines[uneven][:1].tolist()
             grid = self._with_words(grid)
-            self._add(grid, layout.words)
-            for columns in layout.later_senses:
+            self._add(grid, layout.words, 1)
+            for sense, columns in layout.later_senses.items():
                 filled = np.any([to_numpy(pc.binary_length(grid.column(c.index))) for c in columns[1:]], axis=0)
-                self._add(grid.select(filled), columns)
+                self._add(grid.select(filled), columns, sense)
         self._take_notes()
 
     def _body(self, grid: Grid) -> Grid:
@@ -147,7 +152,7 @@ class Table:
         shown = [text if len(text) > MAX_CELL else without_html(text, self.separators[:1] + " ") for text in texts]
         return pc.replace_with_mask(cells, from_numpy(rows), strings(shown))
 
-    def _add(self, grid: Grid, columns: list[WordColumn]) -> None:
+    def _add(self, grid: Grid, columns: list[WordColumn], sense: int) -> None:
         cells = [self._cells(grid, column) for column in columns]
         if not self.layout.names_languages_by_row:
             cells = [pc.if_else(pc.match_substring_regex(column, _PLACEHOLDER), string(""), column) for column in cells]
@@ -156,14 +161,17 @@ class Table:
             for index in np.flatnonzero(blank & (grid.filled() > 0)):
                 self.collector.skip(grid.lines[index], "empty-word", " ".join(grid.row(index)[:12]).strip())
             grid, cells = grid.select(~blank), [column.filter(from_numpy(~blank)) for column in cells]
+        details = self._details(grid)
+        if self.collector.options.lexicon:
+            details["place"] = strings([place_of(self.sheet, line, sense) for line in grid.lines.tolist()])
         only_pairs = len(cells) == 2 and not (self.wanted.languages or self.layout.later_senses)
         if only_pairs and not any(rows_holding(column, self.separators).any() for column in cells):
-            self._add_pairs(grid, cells)
+            self._add_pairs(grid, cells, details)
         elif len(grid):
-            add_meanings(self.collector, self._words(grid, columns, cells), self.wanted)
+            add_meanings(self.collector, self._words(grid, columns, cells, details), self.wanted)
 
-    def _add_pairs(self, grid: Grid, cells: list[pa.Array]) -> None:
-        columns: dict[str, pa.Array | str] = dict(self._details(grid))
+    def _add_pairs(self, grid: Grid, cells: list[pa.Array], details: dict[str, pa.Array]) -> None:
+        columns: dict[str, pa.Array | str] = dict(details)
         for side, column, words in zip(("source", "target"), self.layout.words, cells, strict=True):
             columns[side] = words
             columns[f"{side}_pos"] = "" if column.pos is None else grid.column(column.pos)
@@ -171,7 +179,9 @@ class Table:
             columns[f"{side}_lang"] = grid.column(language) if isinstance(language, int) else language
         self.collector.add_columns(grid.lines, columns)
 
-    def _words(self, grid: Grid, columns: list[WordColumn], cells: list[pa.Array]) -> Synonyms:
+    def _words(
+        self, grid: Grid, columns: list[WordColumn], cells: list[pa.Array], details: dict[str, pa.Array]
+    ) -> Synonyms:
         parts = [self._split(grid, column) for column in cells]
         columns_filled = np.bincount(np.concatenate([np.unique(rows) for rows, _ in parts]), minlength=len(grid))
         for index in np.flatnonzero(columns_filled < 2):
@@ -190,7 +200,7 @@ class Table:
                 strict=True,
             )
         )
-        details = {name: take(column, rows) for name, column in self._details(grid).items()}
+        details = {name: take(column, rows) for name, column in details.items()}
         if (
             "sense" not in details and not self.layout.own
         ):  # a lone pair in a table of two columns says nothing of senses

@@ -34,7 +34,7 @@ def read(path: Path, options: SourceOptions) -> Reading:
         sheets = _chosen(path, all_sheets, options.sheet)
         for table in _tables(collector, sheets, problems):
             collector.place = f"sheet {table.name!r}: " if len(sheets) > 1 else ""
-            Table(collector, table.head, table.layout).read(table.grids)
+            Table(collector, table.head, table.layout, table.name).read(table.grids)
             read_names.append(table.name)
     collector.place = ""
     if not read_names:
