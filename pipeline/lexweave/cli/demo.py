@@ -1,9 +1,7 @@
 """`lexweave demo`."""
 
-import shlex
-
 from lexweave.cli.bars import shown_progress
-from lexweave.cli.terminal import say, say_table
+from lexweave.cli.terminal import command, say, say_table
 from lexweave.evaluation import demo as showing
 from lexweave.evaluation.model import METHOD_NAMES
 from lexweave.evaluation.sample import sample_folder
@@ -49,4 +47,4 @@ def demo() -> None:
     say_table(("", *MEASURES.values(), "rows"), rows)
     say(CREDIT)
     say("Next, write a whole dictionary from another sample, or from a folder of your own:\n")
-    say(f"  lexweave run {shlex.quote(str(sample_folder()))} --pair {showing.PAIR}")
+    say(f"  {command('run', sample_folder(), '--pair', showing.PAIR)}")

@@ -94,6 +94,7 @@ class Dictionary:
     title: str = ""  # this and the next two as the user gives them
     maintainer: str = ""
     edition: str = ""
+    date: str = ""  # of its newest source, as 2027-01-31: the same inputs must give the same bytes on any day
 
 
 def entry_table(columns: Mapping[str, object], rows: int) -> pa.Table:

@@ -52,6 +52,7 @@ _NOTES = {
     "alphabet": 'for the format html, such as "a b c ch d"',
     "source_loss": "share of a source's entries",
     "source_change": "share of a source's pairs that others replace",
+    "contradiction": "how much more often the other sources contradict a source's new pairs than its old",
     "pair_loss": "share of an output's pairs",
     "quality_loss": "F1 on a hidden dictionary",
     "timeout": "seconds of silence",

@@ -126,6 +126,7 @@ class GuardLimits(Section):
 
     source_loss: Share = 0.2
     source_change: Share = 0.25
+    contradiction: Share = 0.5
     pair_loss: Share = 0.25
     quality_loss: Share = 0.05
 
