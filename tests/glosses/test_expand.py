@@ -14,6 +14,10 @@ KNOWN = {
     "zho": "房子:noun|家:noun",
     "tpi": "ron:verb|kaikai:verb|gut:adjective",
 }
+NEGATED = (
+    *("NEG.go", "go.NEG", "NEG-go", "go-NEG.PST", "neg.go", "go NEG", "PROH.go", "go.$neg"),
+    *("(not) go", "(do not) go", "go (NEG)", "go [negative]", "didn't go", "won’t go", "not.go", "to not go"),
+)
 
 
 def table(rows, source="qaa", target="eng"):
@@ -52,6 +56,11 @@ def listed_words(gloss, pos="", language="eng"):
         ("eng", "noun", "TV", ["TV"]),
         ("eng", "noun", "step-father", ["stepfather"]),
         ("eng", "adjective", "not good", []),
+        *(("eng", "verb", gloss, []) for gloss in NEGATED),
+        ("eng", "noun", "fish (not edible)", ["fish"]),
+        ("eng", "", "$good", []),
+        ("eng", "", "$1pl.go", []),
+        ("eng", "verb", "go.$pst", ["go"]),
         ("eng", "", "1SG", []),
         ("eng", "", "PL", []),
         ("eng", "", "3SG.POSS: person", []),
@@ -88,14 +97,10 @@ def test_markers_and_negations_are_learnt_in_a_language_without_word_frequencies
     assert expand_glosses([own, *others])[0]["target"].to_pylist() == ["ron", "kaikai", "no gut"]
 
 
-def test_items_keep_their_line_and_share_a_sense_that_the_gloss_defines():
+def test_items_keep_their_line_and_share_a_sense():
     own = table([("a", "noun", "house, home"), ("a", "noun", "fish")])
     rows = expand_glosses([own, pivots("eng")])[0].to_pylist()
-    assert [(row["target"], row["line"], row["definition"]) for row in rows] == [
-        ("house", 1, "house, home"),
-        ("home", 1, "house, home"),
-        ("fish", 2, "fish"),
-    ]
+    assert [(row["target"], row["line"]) for row in rows] == [("house", 1), ("home", 1), ("fish", 2)]
     assert rows[0]["sense"] == rows[1]["sense"] != rows[2]["sense"]
 
 
@@ -116,12 +121,6 @@ def test_a_dictionary_of_plain_words_keeps_its_rows():
     expanded = expand_glosses([own, pivots("eng")])[0]
     assert expanded.drop_columns("share") == own
     assert set(expanded["share"].to_pylist()) == {1}
-
-
-def test_a_sense_has_one_definition_in_all_its_gloss_languages():
-    english, german = table([("a", "noun", "house, home")]), table([("a", "noun", "das Haus")], target="deu")
-    tables = expand_glosses([english, german, pivots("eng"), pivots("deu")])
-    assert {text for own in tables[:2] for text in own["definition"].to_pylist()} == {"das Haus / house, home"}
 
 
 def test_a_phrase_with_many_translations_does_not_turn_words_into_glosses():

@@ -52,7 +52,7 @@ def select_pair(entries: pa.Table, source: str, target: str) -> pa.Table:
 
     backward = between(target, source)
     # Identifiers and senses belong to the headword, which the turned entry no longer has.
-    turned = {name: backward[name] for name in ("confidence", "line")}
+    turned = {name: backward[name] for name in ("confidence", "line", "place")}
     for part in ("", "_pos", "_lang", "_tags", "_form", "_script", "_label", "_pronunciation"):
         turned |= {f"source{part}": backward[f"target{part}"], f"target{part}": backward[f"source{part}"]}
     opposite = {"LR": "RL", "RL": "LR"}

@@ -15,7 +15,7 @@ from lexweave.dictionary.filters import select_pair
 from lexweave.dictionary.model import CORE_COLUMNS, entry_table
 from lexweave.glosses.items import gloss_items
 from lexweave.glosses.language import CAPITAL_SHARE, HEAD, KINDS, NEGATIONS, WHOLE, GlossLanguage, Match
-from lexweave.text.columns import from_numpy, single, string, strings, take, to_numpy
+from lexweave.text.columns import from_numpy, string, strings, take, to_numpy
 from lexweave.text.pos import word_class
 
 SAMPLE = 1000  # rows, by which a dictionary's style is judged
@@ -25,8 +25,7 @@ FEW_ROWS = 100  # in so small a dictionary, a phrase or two would reach those sh
 MAX_TRANSLATION = 3  # words; a longer item that no dictionary lists is an explanation
 LATER_ITEM = 0.8  # the weight of each item but a sense's first
 
-_MARKED = re.compile(r"[,;(/\[_，；、،؛（]|\w\.\w|^[123][A-Z]{2}")
-_LINE = "line "
+_MARKED = re.compile(r"[,;(/\[_，；、،؛（]|\w\.\w|^[123][A-Z]{2}|\bNEG\b|n['’]t |^[$#@%^§]")
 _SIDES = (("source", "target"), ("target", "source"))
 _Words = dict[str, set[tuple[str, str]]]  # by the language that they lead to: words with their word classes
 
@@ -38,22 +37,20 @@ class _Gloss(NamedTuple):
 
 
 def expand_glosses(inputs: Sequence[pa.Table]) -> list[pa.Table]:
-    """Each input's entries, with a last column `share`: how much of its gloss's meaning a row stands for, up to 1.
+    """Return each input's entries, with a last column `share`: how much of its gloss's meaning a row stands for.
 
-    A dictionary of plain words keeps its rows. In one of glosses, each item becomes a row with the gloss's `line`,
-    every row gets a `sense`, and a sense without a `definition` gets its glosses as one.
+    A dictionary of plain words keeps its rows. In a lexicon, or a dictionary of glosses, each item of a gloss becomes
+    a row with the gloss's `line`, and every row gets a `sense`.
     """
-    glossed = [_gloss_languages(entries) for entries in inputs]
+    glossed = list(map(gloss_languages, inputs))
     words_of = cache(lambda index, language: _words_by_partner(inputs[index], language, glossed[index]))
-    others = {index: _Others(inputs, words_of, index) for index, languages in enumerate(glossed) if languages}
-    parts = {index: _glossed_rows(inputs[index], glossed[index], others[index].languages) for index in others}
-    definitions = _definitions([glosses for _, glosses in parts.values()])
     tables = list(map(_whole, inputs))
-    for (index, (plain, glosses)), texts in zip(parts.items(), definitions, strict=True):
-        glosses = _replaced(glosses, definition=pc.coalesce(single(glosses["definition"]), strings(texts)))
-        pairs = sorted(set(_columns(glosses, "source_lang", "target_lang")))
-        items = [_item_rows(glosses, a, b, others[index]) for a, b in pairs]
-        tables[index] = pa.concat_tables([_whole(plain), *items])
+    for index, languages in enumerate(glossed):
+        if languages:
+            others = _Others(inputs, words_of, index)
+            plain, glosses = _glossed_rows(inputs[index], languages, others.languages)
+            pairs = sorted(set(_columns(glosses, "source_lang", "target_lang")))
+            tables[index] = pa.concat_tables([_whole(plain), *(_item_rows(glosses, a, b, others) for a, b in pairs)])
     return tables
 
 
@@ -61,14 +58,17 @@ def _whole(entries: pa.Table) -> pa.Table:
     return entries.append_column("share", from_numpy(np.ones(len(entries), np.float32)))
 
 
-def _gloss_languages(entries: pa.Table) -> set[str]:
-    """The languages in which a dictionary has glosses rather than words."""
+def gloss_languages(entries: pa.Table) -> set[str]:
+    """Return the languages in which a dictionary has glosses rather than words."""
     sample = take(entries.select(CORE_COLUMNS), np.arange(0, len(entries), 1 + len(entries) // SAMPLE))
     cells: dict[str, set[tuple[str, str]]] = defaultdict(set)  # a word with many translations counts once
     for side, _ in _SIDES:
         for language, text, pos in _columns(sample, f"{side}_lang", side, "source_pos"):
             cells[language].add((text, pos))
-    return {language for language, found in cells.items() if _are_glosses(found)}
+    glossed = {language for language, found in cells.items() if _are_glosses(found)}
+    if entries["place"].null_count < len(entries):
+        glossed.update(entries["target_lang"].unique().to_pylist())
+    return glossed
 
 
 def _are_glosses(cells: set[tuple[str, str]]) -> bool:
@@ -143,31 +143,20 @@ def _glossed_rows(entries: pa.Table, glossed: set[str], elsewhere: set[str]) -> 
     backward = is_in("source", glossed & elsewhere) & ~is_in("target", elsewhere)
     first, last = entries.filter(from_numpy(forward)), entries.filter(from_numpy(backward))
     turned = [select_pair(last, *pair) for pair in sorted(set(_columns(last, "target_lang", "source_lang")))]
-    return entries.filter(from_numpy(~forward & ~backward)), _with_senses(pa.concat_tables([first, *turned]))
+    glosses = pa.concat_tables([first, *turned])
+    return entries.filter(from_numpy(~forward & ~backward)), _replaced(glosses, sense=strings(sense_names(glosses)))
 
 
-def _definitions(tables: list[pa.Table]) -> list[list[str]]:
-    """For each row, all its sense's glosses. A table that was saved once for each language has a sense on one line."""
-    names = ("source_lang", "source", "source_pos", "sense")
-    keys = [
-        [(None if key[3].startswith(_LINE) else index, *key) for key in _columns(table, *names)]
-        for index, table in enumerate(tables)
-    ]
-    glosses: dict[tuple[Any, ...], dict[str, dict[str, None]]] = defaultdict(lambda: defaultdict(dict))
-    for own, table in zip(keys, tables, strict=True):
-        for key, (language, text) in zip(own, _columns(table, "target_lang", "target"), strict=True):
-            glosses[key][language][text] = None
-    return [[" / ".join("; ".join(texts) for _, texts in sorted(glosses[key].items())) for key in own] for own in keys]
+def sense_names(entries: pa.Table) -> list[str]:
+    """Return, for each row of a dictionary of glosses, a name that its headword's other senses do not have.
 
-
-def _with_senses(entries: pa.Table) -> pa.Table:
-    """Where a file numbers senses, a row without a number is its entry's only one. Elsewhere each line is a sense."""
+    Where a file numbers senses, a row without a number is its entry's only one. Elsewhere each line is a sense.
+    """
     numbered = entries["sense"].null_count < len(entries)
-    senses = [
-        sense or sense_id or ((entry or "only") if numbered else f"{_LINE}{line}")
-        for sense, sense_id, entry, line in _columns(entries, "sense", "sense_id", "source_id", "line")
+    return [
+        place or sense or sense_id or ((entry or "only") if numbered else f"line {line}")
+        for place, sense, sense_id, entry, line in _columns(entries, "place", "sense", "sense_id", "source_id", "line")
     ]
-    return _replaced(entries, sense=strings(senses))
 
 
 def _item_rows(entries: pa.Table, headword_language: str, code: str, others: _Others) -> pa.Table:
@@ -176,12 +165,13 @@ def _item_rows(entries: pa.Table, headword_language: str, code: str, others: _Ot
     senses: dict[tuple[str, str, str], list[_Gloss]] = defaultdict(list)
     # "DUB" is a grammatical label, unless the dictionary writes its words in capitals too.
     in_capitals = sum(map(str.isupper, entries["target"].to_pylist())) > CAPITAL_SHARE * len(entries)
+    negations = others.in_language(NEGATIONS, code)
     listed = {*known, *map(str.upper, known)} if in_capitals else known
     for row, (word, pos, sense, text) in enumerate(_columns(entries, "source", "source_pos", "sense", "target")):
         # The comma in the gloss of a headword that has one too belongs to the phrase.
-        senses[word, pos, sense].append(_Gloss(row, text, gloss_items(text, listed, "," not in word)))
+        senses[word, pos, sense].append(_Gloss(row, text, gloss_items(text, listed, "," not in word, negations)))
     items = [item for glosses in senses.values() for gloss in glosses for item in gloss.items]
-    language = GlossLanguage(code, known, items, others.in_language(NEGATIONS, code), others.in_language(KINDS, code))
+    language = GlossLanguage(code, known, items, negations, others.in_language(KINDS, code))
     found = [pair for (_, pos, _), glosses in senses.items() for pair in _sense_words(glosses, pos, language)]
     entries = take(entries, np.array([row for row, _ in found], np.int64))
     entries = _replaced(entries, target=strings([match.word for _, match in found]))

@@ -20,13 +20,35 @@ _LABELS = frozenset(_LEIPZIG.split())
 _PERSON = re.compile(r"[123](sg?|pl?|du?)(incl?|excl?|[ie]|[mfn])?|[123](?-i:[A-Z]+)", re.IGNORECASE)
 _CAPITALS = re.compile(r"[A-Z]{2,6}")
 _MORPHEME_BREAK = re.compile(r"[.:=>_-]")
+LABEL_MARKS = "$#@%^§"  # with which some lexicons start a grammatical label
+_NEGATING_LABEL = re.compile(r"(?i)neg(at\w+)?\.?|proh(ib)?\.?|(?-i:[A-Z0-9]+NEG)|\w+n['’]t")
 
 
-def gloss_items(gloss: str, known: Container[str], commas_separate: bool = True) -> list[str]:
-    """The translations that a gloss lists, without remarks and grammatical labels. What is `known` stays whole."""
+def is_negation(word: str, negations: Container[str] = ()) -> bool:
+    """Say whether a word or a label turns what it stands with into its opposite. `negations` are its language's."""
+    return word.lower() in negations or bool(_NEGATING_LABEL.fullmatch(word.lstrip(LABEL_MARKS)))
+
+
+def remarks_in(gloss: str) -> list[str]:
+    """Return what a gloss says in brackets."""
+    return [remark[1:-1] for remark in _REMARK.findall(gloss)]
+
+
+def gloss_items(
+    gloss: str, known: Container[str], commas_separate: bool = True, negations: Container[str] = ()
+) -> list[str]:
+    """Return the translations that a gloss lists, without remarks and grammatical labels.
+
+    What is `known` stays whole. A negation is never dropped, be it a label or a remark.
+    """
+
+    def if_negating(remark: re.Match[str]) -> str:
+        words = remark[0][1:-1].split()
+        return f" {' '.join(words)} " if 0 < len(words) <= 2 and is_negation(words[-1], negations) else ""
+
     if gloss in known and not _is_label(gloss, known):
         return [gloss]
-    bare = _REMARK.sub("", _REMARK.sub("", gloss))
+    bare = _REMARK.sub(if_negating, _REMARK.sub(if_negating, gloss))
     items: list[str] = []
     for part in _STRONG.split(bare if bare.strip(_PUNCTUATION) else gloss):
         part = " ".join(part.split())
@@ -56,18 +78,20 @@ def _plain(item: str, known: Container[str]) -> str:
 
 
 def _without_labels(item: str, known: Container[str]) -> str:
-    """Of "go.PST" this leaves "go", and of "3SG.POSS" nothing."""
-    words = []
+    """Return "go" for "go.PST", "NEG go" for "NEG-go", and nothing for "3SG.POSS" or "NEG"."""
+    words, negated = [], False
     for word in item.split():
         parts = list(filter(None, _MORPHEME_BREAK.split(word)))
         if not any(_is_label(part, known) for part in parts):
             words.append(word)
-        elif not _PERSON.fullmatch(parts[0]):
+            continue
+        negated |= any(_is_label(part, known) and is_negation(part) for part in parts)
+        if not _PERSON.fullmatch(parts[0]) and parts[0][0] not in LABEL_MARKS:
             words += (part for part in parts if not _is_label(part, known) and not part.isdigit())
-    return " ".join(words)
+    return " ".join(["NEG"] * (negated and bool(words)) + words)
 
 
 def _is_label(text: str, known: Container[str]) -> bool:
-    if text in _LABELS or _PERSON.fullmatch(text):
+    if text in _LABELS or _PERSON.fullmatch(text) or (text[1:] and text[0] in LABEL_MARKS and text not in known):
         return True
     return bool(_CAPITALS.fullmatch(text)) and text not in known

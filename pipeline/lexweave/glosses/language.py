@@ -9,6 +9,7 @@ from typing import NamedTuple
 import langcodes
 import wordfreq
 
+from lexweave.glosses.items import is_negation
 from lexweave.text.pos import word_class
 
 MARKERS = 30  # so many of a language's commonest words say next to nothing: "to", "a", "sich"
@@ -31,7 +32,7 @@ _ELISION = re.compile(r"(?<=^\w['’])(?=\w)")  # s'asseoir, l'eau
 
 # No list of stop words tells these from the words that may be dropped. Other languages' are found by translating them.
 NEGATIONS = {
-    "eng": "not no non never without cannot don't doesn't isn't lack lacking",
+    "eng": "not no non never without cannot dont didnt doesnt nor neither lack lacking",
     "spa": "no sin nunca ni",
     "por": "não sem nunca nem",
     "fra": "ne n' pas non sans jamais",
@@ -84,14 +85,16 @@ class GlossLanguage:
         # Of two light words, such as "to go", the marker is the commoner.
         for start, stop in sorted(spans, key=lambda span: (span[0] - span[1], -self._rank(words[span[0]].lower()))):
             text = " ".join(words[start:stop])
-            if all(light[:start] + light[stop:]) and text not in self._negations and (word := self._listed(text, pos)):
+            if not all(light[:start] + light[stop:]) or is_negation(text, self._negations):
+                continue
+            if word := self._listed(text, pos):
                 bare = all(self._is_light(other.lower(), MARKERS) for other in words[:start]) and stop == len(words)
                 return Match(word, WHOLE if bare and self._fits(word, pos) else MOST)
         return None
 
     def _core(self, words: list[str], pos: str) -> Match | None:
         """The dictionary form of the only word that counts, or else the head of a pair of words."""
-        if self._negations.intersection(map(str.lower, words)):
+        if any(is_negation(part, self._negations) for word in words for part in word.split("-")):
             return None
         content = [w for w in words if not self._is_light(w.lower(), LIGHT_WORDS) and w.lower() not in self._kinds]
         if word := self._listed(" ".join(content), pos):
@@ -120,7 +123,7 @@ class GlossLanguage:
         return not pos or not classes or word_class(pos) in classes
 
     def _is_light(self, word: str, commonest: int) -> bool:
-        if word in self._negations or word in self._kinds:
+        if is_negation(word, self._negations) or word in self._kinds:
             return False
         classes = self._known.get(word, set())
         closed = bool(classes & _CLOSED_CLASSES) and not classes & {"noun", "verb", "adjective"}
