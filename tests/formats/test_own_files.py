@@ -25,6 +25,14 @@ def test_an_inferred_file_is_passed_over_and_a_converted_one_is_not(tmp_path, fo
     assert find_sources([inferred]) == [inferred]
 
 
+@pytest.mark.parametrize("name, separator", [("eng-spa.tsv", "\t"), ("results.txt", "\t"), ("eng-spa.csv", ";")])
+def test_a_renamed_submission_is_passed_over(tmp_path, name, separator):
+    rows = [("house", "casa", "noun", "0.97"), ("Big", "grande", "", "1")]
+    (tmp_path / name).write_text("".join(separator.join(row) + "\r\n" for row in rows))
+    (tmp_path / "eng-ita.tsv").write_text("house\tcasa\tn\t0.5\n")
+    assert find_sources([tmp_path]) == [tmp_path / "eng-ita.tsv"]
+
+
 def test_sheets_and_the_files_of_format_1_are_passed_over(tmp_path):
     release = Path(__file__).parents[1] / "updates/format_1/outputs/releases/0002"
     for number, file in enumerate(release.glob("*.tsv")):

@@ -8,7 +8,7 @@ import pyarrow.compute as pc
 
 from lexweave.dictionary.model import SIDES
 from lexweave.dictionary.notes import read_notes, split_items, without_html, without_stress
-from lexweave.dictionary.verdicts import Subject, Verdict, subject_of
+from lexweave.dictionary.verdicts import Topic, Verdict, topic_of
 from lexweave.text.columns import from_numpy, rows_holding, single, strings, to_numpy
 from lexweave.text.languages import FORMER_CODES
 
@@ -53,15 +53,17 @@ def current_verdicts(verdicts: Iterable[Verdict], has_word: Callable[[str, str],
     A verdict may date from when `Haus {n}` or `big, large` was read as one word. One on today's words outranks it.
     An accepted word keeps its commas and remarks, which may be the user's own wording.
     """
-    exact: dict[Subject, Verdict] = {}
-    moved: dict[Subject, Verdict] = {}
+    exact: dict[Topic, list[Verdict]] = {}
+    moved: dict[Topic, list[Verdict]] = {}
     for verdict in verdicts:
         sources = _current(verdict.source_lang, verdict.source, has_word, verdict.accepted)
-        targets = _current(verdict.target_lang, verdict.target, has_word, verdict.accepted)
+        targets = [(verdict.target_lang, verdict.target)]  # of a join, it is the key of a sense
+        if not verdict.joins:
+            targets = _current(verdict.target_lang, verdict.target, has_word, verdict.accepted)
         for (source_lang, source), (target_lang, target) in product(sources, targets):
             now = verdict._replace(source_lang=source_lang, target_lang=target_lang, source=source, target=target)
-            (exact if now == verdict else moved)[subject_of(now)] = now
-    return [*exact.values(), *(verdict for subject, verdict in moved.items() if subject not in exact)]
+            (exact if now == verdict else moved).setdefault(topic_of(now), []).append(now)
+    return [verdict for same in (moved | exact).values() for verdict in same]
 
 
 def _current(language: str, word: str, has_word: Callable[[str, str], bool], accepted: bool) -> list[tuple[str, str]]:

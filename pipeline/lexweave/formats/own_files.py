@@ -6,7 +6,8 @@ from contextlib import suppress
 from itertools import islice
 from pathlib import Path
 
-from lexweave.formats.streams import START, UNPACKING_ERRORS, file_start
+from lexweave.formats.streams import START, UNPACKING_ERRORS, file_start, zip_members
+from lexweave.text.pos import PARTS_OF_SPEECH
 
 # Any of a table's first lines may be its header: a spreadsheet's user may have put a title above it.
 _HEADERS = (
@@ -20,20 +21,35 @@ _INFERRED = re.compile(
     rb'(?s)(?:<\?xml[^>]*>\s*<!--\s*Written by lexweave(?:(?!<section).)*+<section[^>]*>\s*<e [^>]*\bc="[01]'
     rb'|(?=.{0,4000}?<p>Written by lexweave).*<note type="score">'
     rb'|(?=.{0,4000}?<lift [^>]*producer="lexweave).*<annotation name="confidence"'
+    rb"|(?=.{0,4000}?<urn:lexweave:).*lexinfo:confidence"
     rb"|\W*lexweave (?:verdicts|spot checks)\W+format|pair\tchange\tsource\ttarget\t)"
 )
-_SUBMISSION_ROW = re.compile(rb"([^\t]+)\t[^\t]+\t[a-zA-Z]*\t(1|0(?:\.\d{1,3})?)")
+_DESCRIBED_AS_INFERRED = re.compile(rb"(?is)(?=.*\blexweave\b).*\binferred by (?:machine|lexweave)")
+_SUBMISSION_ROW = re.compile(rb".+([\t,;]).+\1(?P<pos>[a-zA-Z]*)\1(?P<confidence>1|0(?:[.,]\d{1,3})?)")
+_LINES_JUDGED = 200
 
 
 def is_own_file(path: Path) -> bool:
-    if path.suffix.lower() in (".xlsx", ".xlsm"):
+    """Return whether the file holds lexweave's guesses or verdicts on them, whatever it is named."""
+    if path.suffix.lower() in (".xlsx", ".xlsm", ".ods"):
         return _is_header(_first_cells(path)) and _has_header_row(path)
+    if "index.json" in zip_members(path):
+        return bool(_DESCRIBED_AS_INFERRED.match(b"".join(_member_starts(path, r"^index\.json$"))))
     start = file_start(path)
-    lines = start.splitlines()[:200]
-    if "tiad" in path.name.lower() and all(rows := list(map(_SUBMISSION_ROW.fullmatch, lines))):  # it has no header
-        words = [row[1] for row in rows if row]
-        return words == sorted(words) and any(row and row[2] != b"1" for row in rows)
-    return bool(_INFERRED.match(start)) or any(_is_header(re.findall(rb"\w+", line[:2000])) for line in lines[:10])
+    if start.startswith(b"StarDict"):
+        return bool(_DESCRIBED_AS_INFERRED.match(start))
+    lines = start.splitlines()[:_LINES_JUDGED]
+    has_header = any(_is_header(re.findall(rb"\w+", line[:2000])) for line in lines[:10])
+    return has_header or bool(_INFERRED.match(start)) or _is_submission(lines)
+
+
+def _is_submission(lines: list[bytes]) -> bool:
+    """Return whether these are TIAD's rows, which have no header, with confidences such as an inference gives."""
+    rows = [_SUBMISSION_ROW.fullmatch(line[:500]) for line in lines if line.strip()]
+    if len(rows) > 20:
+        rows.pop()  # it may be cut short
+    names = {b"", *(name.encode() for name in PARTS_OF_SPEECH)}
+    return all(row and row["pos"] in names for row in rows) and any(row and row["confidence"] != b"1" for row in rows)
 
 
 def _is_header(cells: list[bytes]) -> bool:
@@ -41,7 +57,7 @@ def _is_header(cells: list[bytes]) -> bool:
 
 
 def _has_header_row(path: Path) -> bool:
-    """A dictionary may have `verdict` among its words."""
+    """Return whether the telltale cells share a row, since a dictionary may have `verdict` among its words."""
     from lexweave.formats.xlsx.workbook import open_sheets  # slow to import, and seldom needed
 
     with open_sheets(path) as sheets:
@@ -49,10 +65,16 @@ def _has_header_row(path: Path) -> bool:
 
 
 def _first_cells(path: Path) -> list[bytes]:
-    """The first texts of each sheet, without loading the workbook. One that is damaged is left to its reader."""
-    cells: list[bytes] = []
+    """Return the first texts of each sheet, without loading the workbook."""
+    starts = _member_starts(path, r"(sheet\d*|sharedStrings|content)\.xml$")
+    return [cell for start in starts for cell in re.findall(rb">(\w+)</(?:\w+:)?[tp]>", start)]
+
+
+def _member_starts(path: Path, pattern: str) -> list[bytes]:
+    """Return the start of each member of a zip file whose name matches. Damage is left for the reader to report."""
+    starts = []
     with suppress(*UNPACKING_ERRORS), zipfile.ZipFile(path) as archive:
-        for name in [name for name in archive.namelist() if re.search(r"(sheet\d*|sharedStrings)\.xml$", name)][:50]:
+        for name in [name for name in archive.namelist() if re.search(pattern, name)][:50]:
             with archive.open(name) as stream:
-                cells += re.findall(rb">(\w+)</(?:\w+:)?t>", stream.read(START))
-    return cells
+                starts.append(stream.read(START))
+    return starts

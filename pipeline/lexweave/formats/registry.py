@@ -37,7 +37,7 @@ FORMATS = {
     "tsv": Format((".tsv", ".tab", ".txt"), "tables.tsv", "tables.tsv"),
     "csv": Format((".csv",), "tables.tsv"),
     "muse": Format((), "tables.tsv"),
-    "xlsx": Format((".xlsx", ".xlsm"), "xlsx.reader", "xlsx.writer"),
+    "xlsx": Format((".xlsx", ".xlsm", ".ods"), "xlsx.reader", "xlsx.writer"),
     "wiktextract": Format((".jsonl", ".ndjson"), "wiktextract", "", rb'\{.*"lang_code"'),
     "cldf": Format(
         ("-metadata.json",), "cldf.reader", "", rb'(?s)\s*\{(?=.*cldf\.clld\.org).*"tables"', has_companions=True
@@ -63,7 +63,7 @@ WRITABLE = tuple(name for name, format in FORMATS.items() if format.writer)
 
 _OPEN_SUFFIXES = ("", ".xml", ".json", ".txt", ".tsv", ".tab", ".csv", ".db", ".dic", ".lex", ".mdf")  # of many formats
 _ADVICE = {
-    **dict.fromkeys((".xls", ".xlsb", ".ods", ".numbers"), "such workbooks are not read; save it as .xlsx"),
+    **dict.fromkeys((".xls", ".xlsb", ".numbers"), "such workbooks are not read; save it as .xlsx"),
     **dict.fromkeys((".dz", ".dict"), "a dictd database is read through its index; name the .index file beside it"),
 }
 

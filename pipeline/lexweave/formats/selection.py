@@ -26,8 +26,21 @@ def languages_in_name(path: Path) -> tuple[str, ...]:
 
 
 def tags_in_name(path: Path) -> tuple[str, ...]:
-    """The pair in a name such as `eng-fra.tsv`, `TransSetEN-ES.csv` or `English to French.xlsx`, if there is one."""
+    """Return the pair in a name such as `eng-fra.tsv`, `TransSetEN-ES.csv` or `English to French.xlsx`, if any.
+
+    A copy with new glosses, such as `tet-fra.tet-eng.tsv`, has the pair of its original.
+    """
     stem = re.sub(r"^(transset|translationset)", "", plain_name(path).stem, flags=re.IGNORECASE)
+    inferred, _, original = stem.partition(".")
+    pair = _tags_in(inferred)
+    if pair and original:
+        own = tags_in_name(Path(f"{original}.tsv"))
+        if set(map(language_code, own)) & set(map(language_code, pair)):
+            return own
+    return _tags_in(stem)
+
+
+def _tags_in(stem: str) -> tuple[str, ...]:
     for match in _TAGGED_PAIR.finditer(stem):
         sides = match["left"], match["right"]
         if (

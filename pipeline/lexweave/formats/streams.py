@@ -37,6 +37,7 @@ def _open_zipped(packed: BinaryIO) -> Any:
     try:
         with zipfile.ZipFile(packed) as archive:
             names = [name for name in archive.namelist() if not name.startswith("__MACOSX/") and name[-1:] != "/"]
+            names = [name for name in names if name.lower().endswith(".lift")] or names  # FLEx adds ranges and media
             if len(names) == 1:
                 return archive.open(names[0])
         problem = f"is a zip file of {len(names)} files; unpack it, or if it is a workbook, name it .xlsx"
@@ -107,6 +108,15 @@ def file_start(path: Path) -> bytes:
             start += stream.read(START - len(start))
     start = start.replace(b"\0", b"")  # without its zero bytes, UTF-16 markup is ASCII
     return start.lstrip(b"\xef\xbb\xbf\xfe\xff").replace(b"\r\n", b"\n").replace(b"\r", b"\n")
+
+
+def zip_members(path: Path) -> list[str]:
+    """Return the names in a zip file, or none for any other file."""
+    try:
+        with zipfile.ZipFile(path) as archive:
+            return archive.namelist()
+    except UNPACKING_ERRORS:
+        return []
 
 
 def plain_name(path: Path) -> Path:
