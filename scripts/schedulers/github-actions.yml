@@ -39,11 +39,11 @@ jobs:
           path: outputs/.lexweave
           key: lexweave-${{ github.run_id }}
           restore-keys: lexweave-
-      - name: Update
+      - name: Update # GitHub tells you of a failed job: a guard has stopped the update, or a rollback holds
         env:
           ACCEPT: ${{ inputs.accept_changes && 'yes' || '' }}
         run: |
-          lexweave update ${ACCEPT:+--accept-changes}
+          lexweave update --fail-if-held ${ACCEPT:+--accept-changes}
           lexweave releases prune --keep 10
       - name: Commit the release
         run: |

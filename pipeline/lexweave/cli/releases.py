@@ -12,7 +12,7 @@ from lexweave.cli.places import ProjectOption, WorkspaceOption
 from lexweave.cli.terminal import remark, say, say_json, say_table
 from lexweave.project.context import has_project, locate_project
 from lexweave.project.verdicts import read_verdicts
-from lexweave.releases.changes import KINDS, change_lines, compare_releases, input_changes, tally
+from lexweave.releases.changes import KINDS, change_lines, compare_releases, differences, tally, verdict_changes
 from lexweave.releases.folders import (
     Release,
     current_number,
@@ -23,7 +23,10 @@ from lexweave.releases.folders import (
 )
 from lexweave.releases.rollback import prune as prune_releases
 from lexweave.releases.rollback import require_releases, roll_back
-from lexweave.store.workspace import DEFAULT_WORKSPACE, Workspace
+from lexweave.store.workspace import DEFAULT_WORKSPACE, VERDICTS_FILE, Workspace
+from lexweave.text.lists import some
+
+_VERDICTS_SHOWN = 10
 
 releases = typer.Typer(rich_markup_mode=None)
 
@@ -92,15 +95,18 @@ def diff(
         old = after.manifest.previous if old is None else old
         before = None if old is None else open_release(space, old)
         changes = compare_releases(before, after)
-    causes = list(input_changes(before.manifest, after.manifest)) if before else []
+        verdicts = verdict_changes(before, read_verdicts(after.folder / VERDICTS_FILE))
+    causes = list(differences(before.manifest, after.manifest).values()) if before else []
     if as_json:
         pairs = [change._asdict() for change in changes]
-        say_json({"old": old, "new": after.number, "inputs": causes, **tally(changes), "changes": pairs})
+        why = {"inputs": causes, "verdicts": verdicts}
+        say_json({"old": old, "new": after.number, **why, **tally(changes), "changes": pairs})
         return
     for line in change_lines(changes):
         say(line)
     counts = ", ".join(f"{count:,} {kind}" for kind, count in tally(changes).items())
-    remark("\n  ".join([f"From {f'release {old}' if old else 'nothing'} to release {after.number}: {counts}", *causes]))
+    heading = f"From {f'release {old}' if old else 'nothing'} to release {after.number}: {counts}"
+    remark("\n  ".join([heading, *causes, *[some(verdicts, _VERDICTS_SHOWN, "\n  ")] * bool(verdicts)]))
 
 
 @releases.command()
@@ -113,7 +119,7 @@ def rollback(
     workspace: WorkspaceOption = None,
     as_json: JsonOption = False,
 ) -> None:
-    """Make an earlier release the current one. Updates leave it so until what caused the later one changes."""
+    """Make an earlier release the current one. Updates leave it so while the damage is in their inputs."""
     with reporting_failures(as_json):
         context = locate_project(workspace, project)
         release = roll_back(context.workspace, number, read_verdicts(context.verdicts), ignore_verdicts, Lines())

@@ -59,10 +59,17 @@ def origins_of(project: Project) -> set[str]:
     return {name for _, name in _named_entries(project)}
 
 
-def download_sources(project: Project, downloads: Path, progress: Progress = SILENT) -> None:
+def download_places(project: Project, downloads: Path) -> dict[str, Path]:
+    """Return where each source that is a URL is copied to, by its name."""
+    urls = ((entry.place, name) for entry, name in _named_entries(project) if is_url(entry.place))
+    return {name: copy_path(downloads, url, name) for url, name in urls}
+
+
+def download_sources(project: Project, downloads: Path, progress: Progress = SILENT, only: str | None = None) -> None:
+    """Bring the copies of the URLs up to date, or that of the source named `only`."""
     limits = DownloadLimits(**project.contents.downloads.model_dump())
     for entry, name in _named_entries(project):
-        if is_url(entry.place):
+        if is_url(entry.place) and only in (None, name):
             with progress.task(f"Fetching {name}"):
                 download(entry.place, copy_path(downloads, entry.place, name), limits)
 

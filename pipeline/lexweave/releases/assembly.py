@@ -1,15 +1,17 @@
 """Gathers a release's files: the dictionaries, the changes, the verdicts and the report."""
 
 import shutil
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
 from lexweave.dictionary.verdicts import Verdict
-from lexweave.project.verdicts import record_verdicts
+from lexweave.project.verdicts import write_verdicts
 from lexweave.releases.changes import Change, change_lines
 from lexweave.releases.folders import Release, drafting, seal
 from lexweave.releases.manifest import Manifest
+from lexweave.releases.sampling import Pairs
+from lexweave.releases.source_pairs import write_source_pairs
 from lexweave.store.workspace import VERDICTS_FILE, Workspace
 from lexweave.workflow.run import Result
 
@@ -23,6 +25,8 @@ class Contents(NamedTuple):
     result: Result
     changes: Sequence[Change]
     verdicts: Sequence[Verdict]
+    verdict_changes: Sequence[str]
+    source_pairs: Mapping[str, Pairs]
 
 
 ReportWriter = Callable[[Path, Contents], None]
@@ -35,6 +39,7 @@ def assemble(workspace: Workspace, contents: Contents, write_report: ReportWrite
             shutil.copyfile(path, draft / path.name)
         lines = change_lines(contents.changes)
         (draft / CHANGES).write_text("".join(f"{line}\n" for line in lines), "utf-8", newline="\n")
-        record_verdicts(draft / VERDICTS_FILE, contents.verdicts)
+        write_verdicts(draft / VERDICTS_FILE, contents.verdicts)
+        write_source_pairs(contents.source_pairs, draft)
         write_report(draft / REPORT, contents)
         return seal(workspace, draft, contents.manifest, [path.name for path in files])

@@ -4,14 +4,19 @@ from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
+from lexweave.dictionary.verdicts import Verdict, describe, topic_of
 from lexweave.errors import InputError
+from lexweave.project.verdicts import read_verdicts
 from lexweave.releases.folders import Release, is_copy
-from lexweave.releases.manifest import Inputs
+from lexweave.releases.manifest import Inputs, SourceRecord
+from lexweave.store.workspace import VERDICTS_FILE
 from lexweave.text.spreadsheets import protected
 
 KINDS = ("added", "removed", "rescored")
 RESCORED_BY = 0.05  # a smaller move of the confidence is no news
 VERDICTS, VERSION = "the verdicts", "the version of lexweave"
+FILE = "the "  # starts the name of a setting that is the digest of a file
+MODEL, EVIDENCE = "the model", "the evidence "
 
 Kept = dict[tuple[str, str], float]  # source and target -> confidence
 
@@ -33,8 +38,12 @@ def output_rows(path: Path) -> Iterator[dict[str, str]]:
 
 
 def read_kept(path: Path) -> Kept:
-    """Rows that differ in part of speech alone are one pair."""
-    return {(row["source"], row["target"]): float(row["confidence"] or 1) for row in output_rows(path)}
+    """Return an output's pairs. One that stands in several senses or parts of speech has its highest confidence."""
+    kept = Kept()
+    for row in output_rows(path):
+        words = row["source"], row["target"]
+        kept[words] = max(float(row["confidence"] or 1), kept.get(words, 0))
+    return kept
 
 
 def kept_in(release: Release, pair: str) -> Kept:
@@ -74,7 +83,7 @@ def change_lines(changes: Iterable[Change]) -> Iterator[str]:
 
 
 def differences(old: Inputs, new: Inputs) -> dict[str, str]:
-    """How each source or setting that differs does so, by its name; and likewise VERDICTS and VERSION."""
+    """Describe each source and setting that differs, by its name; and likewise VERDICTS and VERSION."""
     found = {}
     if (old.format, old.lexweave) != (new.format, new.lexweave):
         found[VERSION] = f"lexweave has changed, from {old.lexweave} to {new.lexweave}"
@@ -83,23 +92,48 @@ def differences(old: Inputs, new: Inputs) -> dict[str, str]:
         if before is None or after is None:
             found[name] = f"{name} is {'gone' if before else 'new'}"
         elif not before.is_same(after):
-            found[name] = f"{name} has changed, from {before.entries:,} to {after.entries:,} entries"
+            found[name] = f"{name} {source_change(before, after)}"
     for name in old.settings | new.settings:
         was, value = old.settings.get(name), new.settings.get(name)
         if was != value and (was or value):  # a setting that is off may be unknown to one
-            found[name] = f"{name} was {_shown(was)} and is now {_shown(value)}"
+            of_file = "has changed" if was and value else "is new" if value else "is gone"
+            found[name] = f"{name} {of_file if name.startswith(FILE) else _moved(was, value)}"
     if old.verdicts != new.verdicts:
         counts = old.verdict_count, new.verdict_count
-        found[VERDICTS] = "the verdicts have changed" + (
-            "" if None in counts else ", from {:,} to {:,}".format(*counts)
-        )
+        counted = "" if None in counts or counts[0] == counts[1] else ", from {:,} to {:,}".format(*counts)
+        found[VERDICTS] = f"the verdicts have changed{counted}"
     return found
 
 
-def _shown(setting: object) -> str:
-    return "not set" if setting is None else repr(setting)
+def source_change(before: SourceRecord, after: SourceRecord) -> str:
+    """Describe how a source's content and options have changed, in words that follow its name."""
+    options = [
+        f"its {name} {_moved(before.stated.get(name), after.stated.get(name))}"
+        for name in before.stated | after.stated
+        if before.stated.get(name) != after.stated.get(name)
+    ]
+    counts = f"from {before.entries:,} to {after.entries:,} entries"
+    if before.has_content_of(after):
+        return f"is unchanged, but {'; '.join(options)}" + (
+            f", so it went {counts}" * (before.entries != after.entries)
+        )
+    edit = f"has changed, {counts if before.entries != after.entries else f'and still has {after.entries:,} entries'}"
+    return "; ".join([edit, *options])
 
 
-def input_changes(old: Inputs, new: Inputs) -> list[str]:
-    """Why two releases differ."""
-    return list(differences(old, new).values())
+def _moved(was: object, value: object) -> str:
+    return "was {} and is now {}".format(*("not set" if each is None else repr(each) for each in (was, value)))
+
+
+def verdict_changes(old: Release | None, verdicts: Sequence[Verdict]) -> list[str]:
+    """Describe the verdicts that are new, changed or gone since a release. Without its copy of them, none is known."""
+    digest = old and old.manifest.records.get(VERDICTS_FILE)
+    if old is None or (digest and not is_copy(old.folder / VERDICTS_FILE, digest)):
+        return []
+    before = {topic_of(verdict): verdict for verdict in read_verdicts(old.folder / VERDICTS_FILE)}
+    after = {topic_of(verdict): verdict for verdict in verdicts}
+    return [
+        f"{'changed to' if topic in before else 'new'}: {describe(verdict)}"
+        for topic, verdict in after.items()
+        if topic not in before or before[topic][4:] != verdict[4:]
+    ] + [f"gone: {describe(verdict)}" for topic, verdict in before.items() if topic not in after]

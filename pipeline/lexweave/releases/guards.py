@@ -6,12 +6,15 @@ Each compares with all the releases since a change was last accepted, so slow da
 from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
+from lexweave.compiled import Array
 from lexweave.errors import LexweaveError
 from lexweave.project.file import GuardLimits
 from lexweave.releases.manifest import GuardRecord, Quality, SourceRecord
 
 FEW = 5  # so few rows may be a large share of a tiny list, and still be an everyday edit
+MOST_DOUBTED = 20  # so few wrong pairs in a large source are remembered, and do not yet stop an update
 VERDICT_LOSS = 0.25
+ANY_SOURCE = ""  # stands for the cause of a fault in the outputs
 ACCEPT = "If the change was meant, run `lexweave update --accept-changes` once; the limits are under [guards]."
 
 
@@ -27,10 +30,29 @@ class Finding(NamedTuple):
 class GuardError(LexweaveError):
     exit_code = 3
 
-    def __init__(self, findings: Sequence[Finding], advice: str = ACCEPT) -> None:
+    def __init__(self, findings: Sequence[Finding], advice: str = ACCEPT, faults: Mapping[str, str] = {}) -> None:
+        """`faults` says what is wrong with each input, where the findings do not."""
         lines = "".join(f"\n  [{finding.guard}] {finding}" for finding in findings)
         super().__init__(f"nothing was published:{lines}\n{advice}")
-        self.findings = findings
+        self.findings, self.advice = findings, advice
+        on_outputs = {ANY_SOURCE: str(finding) for finding in findings if finding.guard in ("pairs", "quality")}
+        self.faults = faults or {finding.subject: finding.problem for finding in findings} | on_outputs
+
+
+class Tally(NamedTuple):
+    """What the other dictionaries make of some new pairs of a source, and of its old ones."""
+
+    contradicted: Array  # the sorted hashes of new pairs
+    judged: int
+    old_contradicted: int
+    old_judged: int
+    replacing: bool = False  # only the new pairs that took the place of confirmed ones are counted
+
+    @property
+    def share(self) -> float:
+        """Estimate the share of the judged new pairs that are words paired by accident."""
+        usual = (self.old_contradicted + 1) / (self.old_judged + 2)  # a half, if no old pair can be judged
+        return (len(self.contradicted) / max(self.judged, 1) - usual) / (1 - usual)
 
 
 def findings_in(records: Sequence[GuardRecord]) -> list[Finding]:
@@ -64,6 +86,19 @@ def rewritten(name: str, gone: float, total: int, now: int, limits: GuardLimits)
     """`gone` of the source's pairs are no longer in it. What shrinking explains is left to that guard."""
     replaced, hint = gone - max(total - now, 0), ". Are its columns in line?"
     return _loss("rewritten", name, replaced, total, limits.source_change, "pairs were replaced by others", hint)
+
+
+def contradicted(name: str, tally: Tally, limits: GuardLimits) -> GuardRecord:
+    """Check that the other dictionaries do not contradict a source's new pairs much more often than its old ones."""
+    tolerated = min(max(tally.old_judged / 10, FEW), MOST_DOUBTED)
+    passed = tally.share <= limits.contradiction or tally.share * tally.judged <= tolerated
+    which = "that took the place of pairs which they confirm" if tally.replacing else "that they can judge"
+    usual = f", against {tally.old_contradicted / tally.old_judged:.0%} of its old ones" if tally.old_judged else ""
+    measured = f"the other dictionaries contradict {len(tally.contradicted):,} of {tally.judged:,} new pairs {which}"
+    if not tally.judged:
+        measured, usual = "the other dictionaries can judge none of its new pairs", ""
+    hint = "" if passed else ". `lexweave audit` lists such rows"
+    return GuardRecord(guard="contradicted", subject=name, measured=measured + usual + hint, passed=passed)
 
 
 def cut_off(name: str, last_pair: tuple[str, str]) -> GuardRecord:

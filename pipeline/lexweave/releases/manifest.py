@@ -3,16 +3,19 @@
 import json
 import re
 from collections import Counter
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Annotated, Any
 
 from pydantic import AfterValidator, BaseModel, ConfigDict
 
+from lexweave.dictionary.verdicts import Verdict
 from lexweave.errors import InputError
 from lexweave.project.downloads import is_url, public_url
+from lexweave.store.checkpoints import json_digest
 from lexweave.store.versions import require_format
 
-FORMAT = 2  # its changes.tsv protects words from spreadsheets, and its URLs show no folders
+FORMAT = 3  # it records every pair of its sources, and its verdicts may name senses
 MANIFEST = "release.json"
 
 
@@ -45,15 +48,26 @@ class SourceRecord(Record):
     past_sample: Sample = ""  # of all the pairs that it has had since a change was last accepted
     text_sha256: list[str] = []  # of its files with plain line ends, which a git checkout may have changed
     ending: list[tuple[str, str]] = []  # its last pairs, if a line end follows them
+    contradicted: Sample = ""  # of the pairs of its last change that stopped the update, until the user accepted them
+    doubted: Sample = ""  # of such pairs while they are too few to stop one
+    last_good: str = ""  # why an earlier copy was used, and not a new download
+
+    @property
+    def stated(self) -> dict[str, Any]:
+        """The options that are set. One that is not may be unknown to another lexweave."""
+        return {name: value for name, value in self.options.items() if value}
+
+    def has_content_of(self, other: "SourceRecord") -> bool:
+        """Say whether the two were read from the same files, whatever their line ends."""
+        mine, others = ({tuple(side.sha256.values()), tuple(side.text_sha256)} - {()} for side in (self, other))
+        return bool(mine & others)
 
     def is_same(self, other: "SourceRecord") -> bool:
-        """Whether the two have the same content and options. An option that is not set may be unknown to one."""
-        options = [{name: value for name, value in side.options.items() if value} for side in (self, other)]
-        mine, others = ({tuple(side.sha256.values()), tuple(side.text_sha256)} - {()} for side in (self, other))
-        return options[0] == options[1] and bool(mine & others)
+        """Say whether the two have the same content and options."""
+        return self.stated == other.stated and self.has_content_of(other)
 
     def as_baseline(self) -> "SourceRecord":
-        return self.model_copy(update={"most_entries": self.entries, "past_sample": self.sample})
+        return self.model_copy(update={"most_entries": self.entries, "past_sample": self.sample, "doubted": ""})
 
 
 class PairRecord(Record):
@@ -98,12 +112,14 @@ class Manifest(Inputs):
     number: int
     created: str
     previous: int | None  # the release that the changes are counted from
+    rolled_back: list[int] = []  # the releases of the rollback that this one ends
     inputs: str  # a digest of the settings and of the sources' names, options and bytes
-    stranded: list[tuple[str, str, str, str, bool]]  # verdicts on a word that no source has
+    stranded: list[Verdict]  # verdicts on a word that no source has
     lost_verdicts: list[str] = []  # digests of those that went without being withdrawn, since a change was accepted
     pairs: dict[str, PairRecord]
     quality: Quality | None
     guards: list[GuardRecord] = []
+    restarted: dict[str, str] = {}  # the guards that did not compare with the previous release, and why
     accepted: list[str]  # what the guards found, where the user accepted it
     outputs: dict[FileName, str] = {}  # SHA-256 of the files that are also published in the workspace
     records: dict[FileName, str] = {}  # and of those that stay in the release's folder
@@ -113,6 +129,11 @@ class Manifest(Inputs):
         sources = {name: source.as_baseline() for name, source in self.sources.items()}
         quality = self.quality and self.quality.model_copy(update={"best_f1": self.quality.f1})
         return self.model_copy(update={"sources": sources, "quality": quality, "lost_verdicts": []})
+
+
+def verdicts_digest(verdicts: Iterable[Verdict]) -> str:
+    """Return a digest that is the same in every format for verdicts that name no sense."""
+    return json_digest([verdict if any(verdict[5:]) else verdict[:5] for verdict in verdicts])
 
 
 class DamagedReleaseError(InputError):

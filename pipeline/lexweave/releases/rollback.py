@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from contextlib import suppress
 
 from lexweave.dictionary.respelling import current_verdicts
-from lexweave.dictionary.verdicts import Verdict, describe, rulings_on
+from lexweave.dictionary.verdicts import Verdict, describe, judged_pairs
 from lexweave.errors import LexweaveError
 from lexweave.progress import SILENT, Progress
 from lexweave.project.verdicts import read_verdicts
@@ -76,10 +76,10 @@ def broken_verdicts(release: Release, verdicts: Sequence[Verdict]) -> list[Findi
     """The verdicts, made since a release, that its files go against."""
     known, findings = read_verdicts(release.folder / VERDICTS_FILE), []
     for name, pair in release.manifest.pairs.items():
-        then, now = rulings_on(pair.languages, known), rulings_on(pair.languages, verdicts)
+        then, now = judged_pairs(pair.languages, known), judged_pairs(pair.languages, verdicts)
         if later := {words: verdict for words, verdict in now.items() if then.get(words) != verdict}:
             kept = kept_in(release, name)
-            later = rulings_on(pair.languages, _as_spelt_in(kept, pair.languages, later.values()))
+            later = judged_pairs(pair.languages, _as_spelt_in(kept, pair.languages, later.values()))
             findings += [
                 Finding("verdicts", f"release {release.number}", f"it goes against the verdict {describe(verdict)}")
                 for words, verdict in later.items()

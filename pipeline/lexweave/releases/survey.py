@@ -18,9 +18,10 @@ from lexweave.project.verdicts import accounted_for
 from lexweave.releases import guards
 from lexweave.releases.folders import Release, text_digest
 from lexweave.releases.guards import Finding, GuardError
-from lexweave.releases.manifest import GuardRecord, SourceRecord
-from lexweave.releases.sampling import gone_for_each_present, pair_hashes, sample_of, share_gone
+from lexweave.releases.manifest import FORMAT, GuardRecord, SourceRecord
+from lexweave.releases.sampling import Pairs, gone_for_each_present, pair_hashes, sample_of, share_gone
 from lexweave.store.workspace import VERDICTS_FILE
+from lexweave.version import __version__
 from lexweave.workflow.ingest import Input
 from lexweave.workflow.pipeline import Pipeline
 
@@ -55,14 +56,16 @@ def _unreadable(source: Input, path: Path) -> Iterator[Finding]:
 
 
 def survey_sources(
-    pipeline: Pipeline, found: Found, old: Mapping[str, SourceRecord], limits: GuardLimits, upgraded: bool
-) -> tuple[dict[str, SourceRecord], list[GuardRecord]]:
-    """Each source's record for the next release, and what the guards make of it."""
-    records, checks = {}, list[GuardRecord]()
+    pipeline: Pipeline, found: Found, last: Release | None, last_pairs: Mapping[str, Pairs], limits: GuardLimits
+) -> tuple[dict[str, SourceRecord], dict[str, Pairs], list[GuardRecord]]:
+    """Return each source's record for the next release, its pairs, and what the guards make of it by itself."""
+    records, pairs, checks = {}, {}, list[GuardRecord]()
+    upgraded = last and (last.manifest.format, last.manifest.lexweave) != (FORMAT, __version__)
     for read, source in zip(pipeline.inputs, found.sources, strict=True):
-        before, facts = old.get(source.name), read.step.summary()
+        name, facts = source.name, read.step.summary()
+        before = last.manifest.sources.get(name) if last else None
         stated = {
-            "origin": found.origins[source.name],
+            "origin": found.origins[name],
             "sha256": read.step.outside(),
             "options": asdict(source.options),
             "licence": facts["credit"][1],
@@ -71,17 +74,19 @@ def survey_sources(
         }
         blank = {"most_entries": facts["entries"], "sample": ""}
         record = SourceRecord.model_validate((before.model_dump() if before else blank) | stated)
-        if record != before or upgraded:
-            record, found_in_it = _examine(source, read.step.value().entries, record, before, limits)
+        if record != before or upgraded or not last_pairs[name].is_whole:
+            record, pairs[name], found_in_it = _examine(source, read.step.value().entries, record, before, limits)
             checks += found_in_it
-        checks.append(guards.shrunken(source.name, record, limits))
-        records[source.name] = record
-    return records, checks
+        else:
+            pairs[name] = last_pairs[name]
+        checks.append(guards.shrunken(name, record, limits))
+        records[name] = record
+    return records, pairs, checks
 
 
 def _examine(
     source: Source, entries: pa.Table, record: SourceRecord, before: SourceRecord | None, limits: GuardLimits
-) -> tuple[SourceRecord, list[GuardRecord]]:
+) -> tuple[SourceRecord, Pairs, list[GuardRecord]]:
     """Complete the record of a source that is new or may have changed."""
     words = {name: entries[name].to_pylist() for name in ("source_lang", "source", "target_lang", "target")}
     hashes = pair_hashes(*(zip(words[f"{side}_lang"], words[side], strict=True) for side in ("source", "target")))
@@ -98,7 +103,7 @@ def _examine(
         before and record.is_same(before) and (record.sample, len(entries)) != (before.sample, before.entries)
     )
     if before is None or is_read_anew:  # by another lexweave, so that the old figures cannot be compared
-        return record.as_baseline(), []
+        return record.as_baseline(), Pairs(hashes), []
     past, now = sample_of(hashes, before.past_sample or before.sample), record.entries
     sudden = guards.rewritten(
         source.name, share_gone(before.sample, hashes) * before.entries, before.entries, now, limits
@@ -112,7 +117,7 @@ def _examine(
             checks.append(guards.cut_off(source.name, ending[-1]))
     elif not (before.text_sha256 or last_byte in b"\r\n" or record.is_same(before)) and _is_text_table(source):
         checks.append(guards.perhaps_cut_off(source.name, ending[-1]))  # format 1 did not record how a file ends
-    return record.model_copy(update={"past_sample": past, "most_entries": most}), checks
+    return record.model_copy(update={"past_sample": past, "most_entries": most}), Pairs(hashes), checks
 
 
 def _is_text_table(source: Source) -> bool:

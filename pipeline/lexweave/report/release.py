@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from datetime import datetime
 from pathlib import Path
 
-from lexweave.dictionary.verdicts import Verdict, describe
+from lexweave.dictionary.verdicts import describe
 from lexweave.releases.assembly import CHANGES, Contents
-from lexweave.releases.changes import KINDS, RESCORED_BY, Change, differences, tally
+from lexweave.releases.changes import KINDS, RESCORED_BY, Change, differences, source_change, tally
 from lexweave.releases.manifest import Manifest
 from lexweave.report.page import Row, write_page
 from lexweave.text.lists import some
@@ -37,7 +37,8 @@ def write_release_report(path: Path, contents: Contents) -> None:
         causes=causes,
         changes=_changes_by_pair(contents.changes),
         guards=guards,
-        stranded=some([describe(Verdict(*verdict)) for verdict in manifest.stranded], _STRANDED_SHOWN),
+        verdicts=contents.verdict_changes,
+        stranded=some([describe(verdict) for verdict in manifest.stranded], _STRANDED_SHOWN),
         sources=[_source(name, manifest, previous, name in causes) for name in manifest.sources],
         settings=[
             {"setting": name.replace("_", " "), "value": value}
@@ -66,7 +67,7 @@ def _changes_by_pair(changes: Sequence[Change]) -> dict[str, dict[str, list[Row]
 
 def _source(name: str, manifest: Manifest, previous: Manifest | None, changed: bool) -> Row:
     source, before = manifest.sources[name], previous.sources.get(name) if previous else None
-    change = "" if not changed else f"changed; had {before.entries:,} entries" if before else "new"
+    change = "" if not changed else source_change(before, source) if before else "new"
     row = {"source": name, "change": change, "entries": source.entries, "skipped": source.skipped}
     return row | {"licence": source.licence, "SHA-256": next(iter(source.sha256.values()))[:12]}
 
