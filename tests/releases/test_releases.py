@@ -29,7 +29,7 @@ def test_any_two_releases_can_be_compared(grow, lexweave):
     assert "no release 9" in lexweave("releases", "diff", 9, code=1).err
 
 
-def test_a_rollback_holds_until_the_inputs_change(grow, lexweave):
+def test_a_rollback_holds_until_its_change_is_undone(grow, lexweave):
     first = published()
     grow(1)
     lexweave("releases", "rollback")
@@ -38,11 +38,14 @@ def test_a_rollback_holds_until_the_inputs_change(grow, lexweave):
     lexweave("releases", "prune", "--keep", 1)
     held = lexweave("update", "--json")
     assert held.json["status"] == "held" and "--resume" in held.err and published() == first
-    assert grow(2)["release"] == 3
+    assert grow(2)["status"] == "held"
+    write_sources("eng-spa", "spa-fra", size=SIZE)
+    write_source("eng-ita")
+    assert lexweave("update", "--json").json["release"] == 3
     lexweave("releases", "rollback")
     assert published() == first
     assert "ends the rollback" in lexweave("update", "--resume").err
-    assert len(kept()) == SIZE + 2
+    assert states(lexweave)[4] == "current"
 
 
 def test_a_rollback_respects_later_verdicts(grow, lexweave):

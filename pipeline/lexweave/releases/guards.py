@@ -35,8 +35,10 @@ class GuardError(LexweaveError):
         lines = "".join(f"\n  [{finding.guard}] {finding}" for finding in findings)
         super().__init__(f"nothing was published:{lines}\n{advice}")
         self.findings, self.advice = findings, advice
-        on_outputs = {ANY_SOURCE: str(finding) for finding in findings if finding.guard in ("pairs", "quality")}
-        self.faults = faults or {finding.subject: finding.problem for finding in findings} | on_outputs
+        self.faults = faults or dict(
+            (ANY_SOURCE, str(each)) if each.guard in ("pairs", "quality") else (each.subject, each.problem)
+            for each in findings
+        )
 
 
 class Tally(NamedTuple):
