@@ -27,7 +27,7 @@ from lexweave.graph.words import spellings_of
 from lexweave.project.pairs import Pair, named_pair
 from lexweave.project.plan import Plan, sources_under
 from lexweave.project.settings import Settings
-from lexweave.scorer.prior import prior
+from lexweave.scorer.model import load_model
 from lexweave.scorer.score import score
 from lexweave.workflow.ingest import Input, given_input
 from lexweave.workflow.pipeline import Pipeline
@@ -94,7 +94,9 @@ def systems(pipeline: Pipeline, pair: Pair, gold: Gold, more: bool) -> Iterator[
     yield "every candidate", judge(np.ones(len(scored.source), np.bool_))
     agreement = scored.features.values[scored.features.names.index("agreement")] / 255
     yield from ((f"{MAD_ALONE}, at {threshold}", judge(agreement >= threshold)) for threshold in THRESHOLDS)
-    unlearnt = score(pipeline.view(pair), pipeline.propagate(pair).value(), prior(), pipeline.workers, pair.flipped)
+    unlearnt = score(
+        pipeline.view(pair), pipeline.propagate(pair).value(), load_model(), pipeline.workers, pair.flipped
+    )
     needed = np.where(unlearnt.first_choice, pipeline.settings.first_choice_cut, pipeline.settings.cut)
     yield "+ evidence, by the prior", judge(probability(unlearnt.log_odds) >= needed)
     yield "+ learning from the inputs", figures(pipeline.with_settings(Settings(consistency="none")))
@@ -126,7 +128,6 @@ def main() -> None:
         visible = through(held.inputs, pair, options.via) if options.via else held.inputs
         visible = [with_noise(source, options.noise, random) for source in visible] if options.noise else visible
         pipeline = pipeline_for(Plan(), given=visible)
-        pipeline.prepare(pair)
         gold = gold_standard(held.answers, pipeline.entries(), pair.source, pair.target, False, False)
         for name, figures in systems(pipeline, pair, gold, options.more):
             results[name].append(figures)

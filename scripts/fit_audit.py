@@ -22,7 +22,7 @@ from lexweave.formats.registry import read_source
 from lexweave.graph.view import view_of
 from lexweave.project.plan import Plan
 from lexweave.project.settings import Settings
-from lexweave.scorer.training import train
+from lexweave.scorer.model import load_model
 from lexweave.workers import Workers
 from lexweave.workflow.ingest import given_input
 from lexweave.workflow.run import pipeline_for
@@ -40,7 +40,7 @@ def examples(folder: Path, name: str) -> tuple[Array, Array]:
     mistakes = pairs_in(readings[name].entries) - pairs_in(clean.entries)
     graph = pipeline_for(Plan(), given=[given_input(*source) for source in readings.items()]).graph.value()
     view = view_of(graph, *map(graph.languages.index, name.split("-")))
-    model, (rulings, _) = train(graph, settings.method, workers), rulings_in(graph, ("", ""), ())
+    model, (rulings, _) = load_model(), rulings_in(graph, ("", ""), ())
     found = audit(view, model, settings.method, settings.cut, rulings, workers)
     wrong = np.array([tuple(map(graph.spelling_of, words)) in mistakes for words in zip(*found[:2], strict=True)])
     doubted = ~found.supported & (found.signs[:, list(WEIGHTS).index("partner")] > 0)

@@ -25,7 +25,6 @@ from lexweave.project.pairs import named_pair
 from lexweave.project.plan import Plan, sources_under
 from lexweave.project.settings import Settings
 from lexweave.review.order import doubt, priority
-from lexweave.scorer.lessons import taught
 from lexweave.scorer.score import Scored
 from lexweave.workflow.run import pipeline_for
 
@@ -52,8 +51,7 @@ class Trial(NamedTuple):
 
     def decided(self, asked: Array) -> Decided:
         verdicts = Rulings(self.scored.source[asked], self.scored.target[asked], self.right[asked])
-        scored = taught(self.view, self.scored, verdicts, self.thresholds)
-        return decide(self.view, scored, self.tie_weights, verdicts, self.thresholds, "sdp")
+        return decide(self.view, self.scored, self.tie_weights, verdicts, self.thresholds, "sdp")
 
     def wrong(self, decided: Decided) -> Array:
         return self.judged & (decided.kept != self.right)

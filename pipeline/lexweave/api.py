@@ -101,7 +101,6 @@ def infer(
     pipeline = _pipeline(dictionaries, plan, threads, progress)
 
     def entries(pair: Pair) -> pa.Table:
-        pipeline.prepare(pair)
         return whole_dictionary(pipeline, plan, pair).entries
 
     tables = for_each_pair(pipeline, plan.pairs, entries)

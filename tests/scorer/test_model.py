@@ -6,7 +6,7 @@ from lexweave.arrays import scrambled
 from lexweave.candidates.propose import propose
 from lexweave.evidence.ties import fit_tie_weights
 from lexweave.scorer import network
-from lexweave.scorer.prior import prior
+from lexweave.scorer.model import load_model
 from lexweave.scorer.score import score, weigh
 from lexweave.workers import SERIAL, Workers
 from toy_graphs import first_view
@@ -16,9 +16,9 @@ NAMES, MIRROR = ("source_a", "target_a", "both"), np.array([1, 0, 2])
 
 def test_the_prior_was_fitted_to_todays_features():
     view = first_view([("a", "", "aaa", "p", "", "ccc"), ("b", "", "bbb", "p", "", "ccc")])
-    names = score(view, propose(view, "mad"), prior()).features.names
-    assert prior().rescoring.names == prior().correction.names == prior().usual.names == names
-    assert prior().listing.names == weigh(view, propose(view, "mad")).features.names
+    names = score(view, propose(view, "mad"), load_model()).features.names
+    assert load_model().rescoring.names == load_model().correction.names == load_model().usual.names == names
+    assert load_model().listing.names == weigh(view, propose(view, "mad")).features.names
 
 
 def test_a_network_finds_its_features_by_name_and_ignores_a_new_one():
@@ -62,7 +62,7 @@ def test_training_recovers_known_probabilities_and_barely_moves_for_a_few_exampl
 
 
 def test_predictions_ignore_the_thread_count_and_the_side_and_are_explained_exactly():
-    net = prior().listing
+    net = load_model().listing
     values = np.random.default_rng(0).integers(0, 256, (len(net.centre), 9000)).astype(np.uint8)
     log_odds = network.predict(net, values, SERIAL)
     assert np.array_equal(log_odds, network.predict(net, values, Workers(3)))

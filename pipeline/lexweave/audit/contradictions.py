@@ -16,7 +16,7 @@ from lexweave.evidence.spelling import MEASURES, measure_likeness
 from lexweave.graph.model import pair_hashes
 from lexweave.graph.view import View, view_of
 from lexweave.progress import SILENT, Progress
-from lexweave.scorer.prior import Model
+from lexweave.scorer.model import Model
 from lexweave.scorer.score import score
 from lexweave.workers import SERIAL, Workers
 

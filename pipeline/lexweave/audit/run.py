@@ -11,7 +11,7 @@ from lexweave.graph.languages import LanguageGraph
 from lexweave.progress import SILENT, Progress
 from lexweave.project.pairs import Pair, require_route
 from lexweave.project.settings import Settings
-from lexweave.scorer.training import train
+from lexweave.scorer.model import load_model
 from lexweave.workers import SERIAL, Workers
 from lexweave.workflow.built import Built
 from lexweave.workflow.citations import Citations
@@ -28,7 +28,9 @@ def built_from(pipeline: Pipeline, pair: Pair) -> Built:
     citations = Citations(
         {source.name: table for source, table in zip(pipeline.inputs, pipeline.tables(), strict=True)}
     )
-    return Built(Inference(pair.source, pair.target, pipeline.graph.value(), citations, None), notes=notes)
+    return Built(
+        Inference(pair.source, pair.target, pipeline.graph.value(), citations, None), pipeline.model.value(), notes
+    )
 
 
 def audit_dictionary(
@@ -40,7 +42,6 @@ def audit_dictionary(
     if pair.languages not in graph.language_pairs():
         given = ", ".join("-".join(sides) for sides in graph.language_pairs() if {*sides} & {*pair.languages})
         raise LexweaveError(f"no input is a dictionary of {pair.name}, so there is nothing to audit; there are {given}")
-    model = built.model if built.model and built.method == DEFAULTS.method else None
-    model = model or train(graph, DEFAULTS.method, workers, progress)
+    model = built.model or load_model()
     view, rulings = view_between(graph, *pair.languages), rulings_in(graph, pair.languages, verdicts)[0]
     return findings_of(built.inference, audit(view, model, DEFAULTS.method, DEFAULTS.cut, rulings, workers, progress))

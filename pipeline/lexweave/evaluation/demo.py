@@ -50,7 +50,6 @@ def demo(progress: Progress = SILENT) -> Demo:
     pipeline = pipeline_for(Plan(sources_under([folder / "dictionaries"])), progress=progress)
     pipeline.ingest()
     (pair,) = pipeline.pairs([PAIR])
-    pipeline.prepare(pair)
     kept = _nouns(pipeline.dictionary(pair).entries)
     pivoted, doubtful = (
         _nouns(pipeline.with_settings(settings).dictionary(pair).entries)

@@ -54,7 +54,6 @@ def evaluate(
     gold = gold_standard(held.answers, pipeline.entries(), pair.source, pair.target, match_pos, held.kind == "gold")
     _require_findable(gold, pair, held)
     try:
-        pipeline.prepare(pair)
         pipeline.score(pair).summary()
     except NoCandidatesError as error:
         raise NothingToJudgeError(f"with {held.description} hidden, {error}") from None

@@ -1,7 +1,6 @@
 """A held-out score that costs a fraction of a run, for the guard of every update.
 
-It hides a dictionary in the graph that is already built, and infers a sample of its headwords. The scorer is the
-built-in one, because the adapted one may have learnt from that very dictionary.
+It hides a dictionary in the graph that is already built, and infers a sample of its headwords.
 """
 
 from typing import NamedTuple
@@ -18,7 +17,6 @@ from lexweave.evaluation.bootstrap import interval, resampled_totals
 from lexweave.evaluation.counts import harmonic_mean
 from lexweave.graph.view import Pairs, view_of
 from lexweave.scorer.baselines import pivot_pairs, score_baseline
-from lexweave.scorer.prior import prior
 from lexweave.scorer.score import score
 from lexweave.workflow.pipeline import Pipeline
 
@@ -59,7 +57,7 @@ def quick_score(pipeline: Pipeline, source_lang: str, target_lang: str) -> Quick
             [np.bincount(words, minlength=len(covered))[headwords] for words in (found, source, findable)]
         )
 
-    pivoted, model = pivot_pairs(view), prior()
+    pivoted, model = pivot_pairs(view), pipeline.model.value()
     if pipeline.learns:
         system = system_of(channels_of(view), map(graph.span, languages), settings.method)
         candidates = propose_around(view, system, headwords, covered)

@@ -8,7 +8,7 @@ from rapidfuzz.distance import OSA
 
 from lexweave.arrays import probability
 from lexweave.explain.paths import Connection
-from lexweave.explain.terms import NAMED, VERDICTS, Term, Tied
+from lexweave.explain.terms import NAMED, Term, Tied
 from lexweave.graph.model import Graph, pos_names
 from lexweave.graph.words import NEAR, word_at
 from lexweave.text.lists import some
@@ -20,7 +20,6 @@ SENTENCES = {
     "word frequency": ("The words' frequencies speak for it.", "The words' frequencies speak against it."),
     "word families": ("Words with the same stems or endings translate each other.", ""),
     "existing dictionary": ("", "Your dictionary of these two languages gives one of them other translations."),
-    VERDICTS: ("You have tended to accept pairs like it.", "You have tended to reject pairs like it."),
 }
 
 

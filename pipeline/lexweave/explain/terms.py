@@ -16,7 +16,6 @@ from lexweave.text.lists import some
 from lexweave.workflow.inference import AcceptedByPair, Inference, Outcome, status_of
 
 START = "a typical candidate"
-VERDICTS = "your other verdicts"
 TIES = "decisions on its ties"
 NAMED = 6  # words that a fact lists
 UNTIED = 5  # kept rivals shown that had no tie to the candidate
@@ -53,9 +52,6 @@ def terms_of(outcome: Outcome, place: int, facts: Mapping[str, str]) -> list[Ter
     terms = [
         Term(kind, float(shares[kinds == kind].sum()), facts.get(kind, "")) for kind in dict.fromkeys(features.kinds)
     ]
-    if outcome.lessons:
-        traits = "; ".join(lesson.trait for lesson in outcome.lessons)
-        terms.append(Term(VERDICTS, own - float(outcome.scored.log_odds[place]), f"they bear on: {traits}"))
     terms.sort(key=lambda term: -abs(term.log_odds))
     return [Term(START, typical), *terms, Term(TIES, float(outcome.decided.log_odds[place]) - own)]
 

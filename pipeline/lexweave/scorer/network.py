@@ -199,9 +199,10 @@ def save_networks(path: Path, networks: dict[str, Network]) -> None:
     )
 
 
-def load_networks(path: Path) -> dict[str, Network]:
-    def loaded(stored: dict[str, list[Any]]) -> Network:
-        numbers = {name: np.array(stored[name], np.float32) for name in _NUMBERS}
-        return Network(tuple(stored["names"]), mirror=np.array(stored["mirror"]), **numbers)
+def network_from(stored: dict[str, list[Any]]) -> Network:
+    numbers = {name: np.array(stored[name], np.float32) for name in _NUMBERS}
+    return Network(tuple(stored["names"]), mirror=np.array(stored["mirror"]), **numbers)
 
-    return {name: loaded(stored) for name, stored in json.loads(path.read_text("ascii")).items()}
+
+def load_networks(path: Path) -> dict[str, Network]:
+    return {name: network_from(stored) for name, stored in json.loads(path.read_text("ascii")).items()}

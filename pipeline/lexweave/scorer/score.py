@@ -14,8 +14,8 @@ from lexweave.graph.view import View
 from lexweave.memory import release_memory
 from lexweave.scorer.comparison import comparison_features, frequencies_of
 from lexweave.scorer.first_choices import first_choices
+from lexweave.scorer.model import Model
 from lexweave.scorer.network import Network, attribute, matched, predict, predict_both_ways, predict_one_way
-from lexweave.scorer.prior import Model
 from lexweave.workers import SERIAL, Workers
 
 BASES = ("spelling or distant paths", "longer paths", "pivot")
@@ -64,8 +64,10 @@ def score(view: View, candidates: Candidates, model: Model, workers: Workers = S
     basis, shared_pos, features = weighed
     del weighed
     release_memory()
+    model = _ignoring(model, features)
     listing = predict(_reading(model.listing, features), features.values, workers)
     features = joined([features, comparison_features(pairs, listing, frequencies, features)])
+    model = _ignoring(model, features)
     plausible = np.flatnonzero(listing > HOPELESS)
     usual, log_odds, values = np.stack([listing, listing]), listing.copy(), features.values.take(plausible, 1)
     usual[:, plausible] = predict_both_ways(_reading(model.usual, features), values, workers)
@@ -80,6 +82,14 @@ def score(view: View, candidates: Candidates, model: Model, workers: Workers = S
     if _feature(features, "source_isolated").any() and _feature(features, "target_isolated").any():
         first_choice |= basis == BASES.index("pivot")
     return Scored(*pairs, log_odds, basis, shared_pos, features, usual, first_choice)
+
+
+def _ignoring(model: Model, features: Features) -> Model:
+    ignored = [name for name, kind in zip(features.names, features.kinds, strict=True) if kind in model.ignored]
+    networks = {name: getattr(model, name) for name in Model._fields[:4]}
+    return model._replace(
+        **{name: each._replace(scale=each.scale * ~np.isin(each.names, ignored)) for name, each in networks.items()}
+    )
 
 
 def _second_scores(model: Model, listing: Array) -> list[tuple[Network, Array]]:

@@ -18,7 +18,7 @@ from lexweave.project.context import Context
 from lexweave.project.pairs import Pair, require_route
 from lexweave.project.plan import Plan
 from lexweave.project.settings import Settings
-from lexweave.scorer.prior import Model
+from lexweave.scorer.model import Model
 from lexweave.store.checkpoints import Recipe, json_digest, look_up, pointed_at
 from lexweave.store.files import file_digest
 from lexweave.store.workspace import BusyError, Workspace
@@ -36,7 +36,6 @@ PAUSE = 0.5  # seconds between looks at a running update
 class Built:
     inference: Inference
     model: Model | None = None
-    method: str = ""  # that the model was trained for
     notes: list[str] = field(default_factory=list)  # where it is not what the user may expect
 
 
@@ -127,7 +126,8 @@ def _read(context: Context, pair: Pair, at_rest: bool) -> Built:
         raise _UnreadableError("the graph has not been built")
     if graph.recipe.version != code_version():
         raise _UnreadableError("another version of lexweave made it")
-    model, scored = (stored if stored and _rests_on(stored, graph) else None for stored in (model, scored))
+    model = model if model and model.recipe.version == graph.recipe.version else None
+    scored = scored if scored and _rests_on(scored, graph) else None
     learnt = scored is not None and "the model" in scored.recipe.inputs
     fits = scored and decided and decided.follows(graph, scored) and (not learnt or (model and scored.follows(model)))
     readings = {stored.digest: stored for stored in _all_stored(cache / "ingest")}
@@ -150,7 +150,7 @@ def _read(context: Context, pair: Pair, at_rest: bool) -> Built:
         require_route(pair, LanguageGraph(inference.graph.language_pairs()))
     built = Built(inference, notes=notes)
     if model:
-        built.model, built.method = stages.model.codec.load(model.folder()), model.recipe.settings["method"]
+        built.model = stages.model.codec.load(model.folder())
     if fits and scored and decided:
         exports = [stored for stored in _all_stored(cache / "export") if stored.follows(decided, scored)]
         export = min(exports, key=lambda stored: stored.slot != export_step(stages, Plan(), pair).slot, default=None)
@@ -207,7 +207,7 @@ def _changes(context: Context, pair: Pair, built: Built) -> list[str]:
         reasons = [f"{source.name}: {why}" for source in pipeline.inputs if (why := source.step.staleness())]
         steps: list[Step[Any]] = [pipeline.graph]
         if built.inference.outcome:
-            steps += [pipeline.propagate(pair), pipeline.decide(pair)]
+            steps += [pipeline.propagate(pair), pipeline.score(pair), pipeline.decide(pair)]
         reason = "; ".join(reasons[:3]) or next(filter(None, (step.staleness() for step in steps)), "")
     except LexweaveError as error:
         reason = str(error)

@@ -18,8 +18,7 @@ from lexweave.export.entries import pos_rows, ranked
 from lexweave.graph.model import Graph
 from lexweave.graph.view import View, view_of
 from lexweave.graph.words import spellings_of
-from lexweave.scorer.lessons import Lesson, lessons_of
-from lexweave.scorer.prior import Model
+from lexweave.scorer.model import Model
 from lexweave.scorer.score import Scored
 from lexweave.text.columns import from_numpy, to_numpy
 from lexweave.workflow.citations import Citations
@@ -79,17 +78,9 @@ class Outcome:
         """Whether it was kept or, where a verdict or an entry settled that, whether its own evidence would keep it."""
         return np.where(self.decided.clamp, self.confidence >= self.thresholds, self.decided.kept)
 
-    @cached_property
-    def lessons(self) -> list[Lesson]:
-        """What the build learnt from its verdicts, which are among its clamps."""
-        decided, fixed = self.decided, self.decided.clamp != 0
-        verdicts = decided.source[fixed], decided.target[fixed], decided.clamp[fixed] > 0
-        thresholds = self.thresholds[: len(self.scored.source)]
-        return lessons_of(self._stages_view, self.scored, verdicts, thresholds) if self.model else []
-
     def own_log_odds(self, place: int) -> float:
         """Of a scored candidate, before the decisions on its rivals and allies."""
-        return float(self.scored.log_odds[place] + sum(lesson.log_odds[place] for lesson in self.lessons))
+        return float(self.scored.log_odds[place])
 
     def senses_of(self, word: int) -> dict[int, Sense]:
         """By place, the word's pairs that the output has, in its order."""
@@ -133,8 +124,8 @@ class Outcome:
             "target_pos": target_pos,
             "confidence": from_numpy(self.confidence[places[row]].round(3)),
         }
-        rows = entry_table(columns, len(row)).append_column("place", from_numpy(places[row]))
-        return np.isin(places, to_numpy(apply_filters(rows, self.filters)["place"]))
+        rows = entry_table(columns, len(row)).append_column("candidate", from_numpy(places[row]))
+        return np.isin(places, to_numpy(apply_filters(rows, self.filters)["candidate"]))
 
 
 class Inference(NamedTuple):

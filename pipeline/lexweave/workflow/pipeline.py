@@ -1,11 +1,10 @@
 """The stages, wired to each other and to their checkpoints.
 
 ingest -> graph -> propagate -> score -> decide -> export
-              \\-> model ----------/
+                   model ---/
 """
 
 from collections.abc import Callable, Sequence
-from contextlib import suppress
 from functools import cached_property
 from itertools import product
 from pathlib import Path
@@ -14,10 +13,11 @@ from urllib.parse import quote
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from lexweave.candidates.crowded import crowded_pivot
 from lexweave.candidates.propose import Candidates, propose
-from lexweave.compiled import start_compiler
+from lexweave.compiled import Array, start_compiler
 from lexweave.decision.decide import Decided, Rulings, decide, rulings_in
 from lexweave.dictionary.filters import Filters
 from lexweave.dictionary.model import ENTRY_SCHEMA, Credit, Dictionary, Reading
@@ -36,12 +36,10 @@ from lexweave.progress import SILENT, Progress
 from lexweave.project.pairs import Pair, resolve_pairs
 from lexweave.project.settings import BASELINES, Settings
 from lexweave.scorer.baselines import pivot_pairs, score_baseline
-from lexweave.scorer.lessons import taught
-from lexweave.scorer.prior import Model, prior
+from lexweave.scorer.model import Model, load_model, model_digests, resource_versions
 from lexweave.scorer.score import Scored, score
-from lexweave.scorer.training import train
 from lexweave.store.checkpoints import json_digest
-from lexweave.text.columns import to_numpy
+from lexweave.text.columns import from_numpy, to_numpy
 from lexweave.text.languages import FORMER_CODES
 from lexweave.workers import Workers, require_address_space
 from lexweave.workflow.ingest import Input, as_words, reading_notes
@@ -66,27 +64,34 @@ class Pipeline:
         workers: Workers | None = None,
         progress: Progress = SILENT,
         lean: bool = False,
+        model_file: Path | None = None,
     ) -> None:
         """Without a `cache` folder, everything stays in memory. A `lean` cache holds none of a pair's arrays."""
-        self.lean = lean
+        self.lean, self.model_file = lean, model_file
         self.inputs, self.settings, self.cache, self.verdicts = inputs, settings, cache, verdicts
         self.workers, self.progress = workers or Workers(), progress
         self._steps: dict[tuple[str, str], Step[Any]] = {}
         self._summaries: list[dict[str, Any]] | None = None
         self._view: tuple[tuple[str, str], View] | None = None
-        self._meanwhile: Callable[[], object] = lambda: None
 
     def with_settings(self, settings: Settings) -> "Pipeline":
         """A silent pipeline in memory, which shares the steps that the new settings leave as they are."""
-        other = Pipeline(self.inputs, settings, None, self.verdicts, self.workers)
+        other = Pipeline(self.inputs, settings, None, self.verdicts, self.workers, model_file=self.model_file)
         shared = ("propagate", "score") if settings.method == self.settings.method else ()
         other._steps = {key: step for key, step in self._steps.items() if step.stage in shared}
         other._steps["graph", ""], other._view = self.graph, self._view
         return other
 
+    def without_evidence(self, kind: str) -> "Pipeline":
+        """Return a silent pipeline in memory whose scorer takes every candidate as typical in one kind of evidence."""
+        other = self.with_settings(self.settings)
+        other._steps = {key: step for key, step in other._steps.items() if step.stage != "score"}
+        other.model.assume(self.model.value()._replace(ignored=(kind,)))
+        return other
+
     def with_inputs(self, inputs: Sequence[Input]) -> "Pipeline":
         """A pipeline in memory, with the same settings and no verdicts."""
-        return Pipeline(inputs, self.settings, None, (), self.workers, self.progress)
+        return Pipeline(inputs, self.settings, None, (), self.workers, self.progress, model_file=self.model_file)
 
     def ingest(self) -> list[dict[str, Any]]:
         """Read the sources that have changed, say what the user should hear of each, and return their summaries."""
@@ -116,7 +121,7 @@ class Pipeline:
         tables = self.tables()
         for source in self.inputs if self.cache else ():
             source.step.forget()
-        trust = [to_numpy(table.column(-1)) * source.weight for table, source in zip(tables, self.inputs, strict=True)]
+        trust = [_row_weights(table) * source.weight for table, source in zip(tables, self.inputs, strict=True)]
         origin = np.repeat(np.arange(len(tables), dtype=np.int32), list(map(len, tables)))
         return number_entries(pa.concat_tables(tables), np.concatenate(trust), origin, self.workers)
 
@@ -158,16 +163,12 @@ class Pipeline:
 
     @cached_property
     def model(self) -> Step[Model]:
-        """One for all pairs."""
-        method = self.settings.method
-
-        def make() -> Model:
-            return train(self.shared_graph(), method, self.workers, self.progress, self._meanwhile)
-
-        def facts(model: Model) -> dict[str, Any]:
-            return {"folds": model.folds, "examples": model.examples}
-
-        return self.step("score", "model", "", make, record_codec(Model), facts, {"method": method}, self._on_graph())
+        """Return the step that keeps a copy of the model, so that a build is explained by the one that scored it."""
+        step = self.step(
+            "score", "model", "", lambda: load_model(self.model_file), record_codec(Model), lambda _: {}, {}, {}
+        )
+        step.outside = lambda: {"the model's file": model_digests(self.model_file)["model"]}
+        return step
 
     def propagate(self, pair: Pair) -> Step[Candidates]:
         method = self.settings.method
@@ -198,7 +199,9 @@ class Pipeline:
             return score(view, candidates, self.model.value(), self.workers, pair.flipped)
 
         needs = self._on_graph() | {"propagate": self.propagate(pair)} | self._on_model()
-        return self._pair_step("score", pair, make, Scored, _count, {"method": self.settings.method}, needs)
+        step = self._pair_step("score", pair, make, Scored, _count, {"method": self.settings.method}, needs)
+        step.outside = resource_versions
+        return step
 
     def decide(self, pair: Pair) -> Step[Decided]:
         consistency = self.settings.consistency if self.learns else "none"
@@ -209,11 +212,9 @@ class Pipeline:
         }
 
         def make() -> Decided:
-            model, rulings = self.model.value() if self.learns else prior(), self._rulings(pair)[0]
+            model, rulings = self.model.value(), self._rulings(pair)[0]
             view, scored, one_to_one = self.view(pair), self.score(pair).value(), self.settings.one_to_one
             needed = np.where(scored.first_choice, self.settings.first_choice_cut, self.settings.cut)
-            if self.learns:
-                scored = taught(view, scored, rulings, needed)
             return decide(view, scored, model.tie_weights, rulings, needed, consistency, one_to_one, self.workers)
 
         def facts(decided: Decided) -> dict[str, Any]:
@@ -238,17 +239,6 @@ class Pipeline:
         return Dictionary(
             entries, tuple(sorted({Credit(*summary["credit"]) for summary in summaries})), pair.language_names
         )
-
-    def prepare(self, pair: Pair) -> None:
-        """Train the model if it is stale, and let the pair propagate beside the last part of that."""
-
-        def propagate() -> None:
-            with suppress(NoCandidatesError):  # it is raised again, once the model is safe
-                self.propagate(pair).summary()
-
-        if self.learns:
-            self._meanwhile = propagate
-            self.model.summary()
 
     def forget(self, pair: Pair) -> None:
         """Free the memory of a pair that is done."""
@@ -315,6 +305,13 @@ class Pipeline:
         slot = self.cache / stage / (quote(subject, safe="") or stage) if self.cache else None
         step = Step(stage, subject, slot, shown if title else make, codec, facts, settings, needs)
         return self._steps.setdefault((stage, subject), step)
+
+
+def _row_weights(table: pa.Table) -> Array:
+    """Return each row's weight times its own confidence, where it has one."""
+    confidence = to_numpy(pc.coalesce(table["confidence"], from_numpy(np.ones(len(table)))))
+    weights: Array = to_numpy(table.column(-1)) * np.maximum(confidence, 0.01).astype(np.float32)
+    return weights
 
 
 def _count(candidates: Candidates | Scored) -> dict[str, Any]:

@@ -11,6 +11,7 @@ from lexweave.dictionary.verdicts import Verdict
 from lexweave.graph.model import Graph
 from lexweave.project.pairs import Pair
 from lexweave.project.plan import Plan
+from lexweave.scorer.model import Model
 from lexweave.workers import SERIAL
 from lexweave.workflow.exporting import pair_steps
 from lexweave.workflow.ingest import given_input
@@ -23,7 +24,7 @@ class _Job(NamedTuple):
     verdicts: Sequence[Verdict]
     inputs: list[tuple[str, Reading, float]]
     graph: Graph
-    model: Any
+    model: Model
     lean: bool
 
 
@@ -37,7 +38,7 @@ def build_on_cluster(pipeline: Pipeline, plan: Plan, pairs: Sequence[Pair], stag
         return
     stages = [stage for stage in stages if not (stage == "export" and plan.export.files)]  # those stay on this machine
     inputs = [(source.name, source.step.value(), source.weight) for source in pipeline.inputs]
-    graph, model = pipeline.shared_graph(), pipeline.model.value() if pipeline.learns else None
+    graph, model = pipeline.shared_graph(), pipeline.model.value()
     job = _Job(replace(plan, sources=()), stages, pipeline.verdicts, inputs, graph, model, pipeline.lean)
     with pipeline.progress.task(f"Inferring {len(stale):,} pairs on the cluster", len(stale)) as advance:
         for pair, made in zip(stale, pipeline.workers.stream(_build_pair, job, stale), strict=True):

@@ -54,7 +54,7 @@ def pipeline_for(
     cache = workspace.cache if workspace else None
     inputs = [*(file_input(_as_read(source, plan), cache, workers) for source in plan.sources), *given]
     verdicts = read_verdicts(plan.verdicts) if plan.verdicts else []
-    return Pipeline(inputs, plan.settings, cache, verdicts, workers, progress, lean=ALL_PAIRS in plan.pairs)
+    return Pipeline(inputs, plan.settings, cache, verdicts, workers, progress, ALL_PAIRS in plan.pairs, plan.model)
 
 
 def _as_read(source: Source, plan: Plan) -> Source:
@@ -86,8 +86,6 @@ def build(pipeline: Pipeline, plan: Plan, until: str = "export") -> Result:
 
     def build_pair(pair: Pair) -> PairResult:
         steps = [step for step in pair_steps(pipeline, plan, pair) if step.stage in stages]
-        if "score" in stages:
-            pipeline.prepare(pair)
         summaries = {step.stage: step.summary() for step in steps}
         files = [steps[-1].checkpoint().folder / name for name in summaries.get("export", {}).get("files", ())]
         return PairResult(pair, summaries, files)
