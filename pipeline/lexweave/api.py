@@ -12,7 +12,7 @@ from pandas import DataFrame
 
 from lexweave.dictionary.filters import Filters
 from lexweave.dictionary.model import Reading, SourceOptions
-from lexweave.errors import InputError, LexweaveError
+from lexweave.errors import InputError, LexweaveError, LexweaveWarning
 from lexweave.evaluation import evaluate as evaluating
 from lexweave.evaluation.hold_out import GoldSource, gold_file
 from lexweave.evaluation.model import Evaluation
@@ -37,7 +37,7 @@ Dictionaries: TypeAlias = Dictionary | Iterable[Dictionary] | Mapping[str, Dicti
 
 class _Warnings(Progress):
     def note(self, message: str) -> None:
-        warnings.warn(message, stacklevel=2)
+        warnings.warn(message, LexweaveWarning, stacklevel=2)
 
 
 _WARNINGS = _Warnings()

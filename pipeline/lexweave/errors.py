@@ -16,6 +16,10 @@ class LexweaveError(Exception):
         self.code, self.data = code, data
 
 
+class LexweaveWarning(UserWarning):
+    """What the command line would remark, such as the rows that it skipped."""
+
+
 class InputError(LexweaveError):
     """A fault in one of the user's files."""
 

@@ -33,7 +33,7 @@ def scores(gold, kept, sources, targets, match_pos=False, listed=(), whole=True,
     )
     answers = answers_of(table(kept), standard)
     kept_at = {cut: np.array(list(answers.values())) >= cut for cut in (0.4, 0.45, 0.95)}
-    return compare(Output("mad", 0.4, answers, list(answers), kept_at), [], standard)[0]
+    return compare([Output("mad", 0.4, answers, list(answers), kept_at)], standard)[0][0]
 
 
 def test_a_worked_example():
@@ -106,6 +106,10 @@ def test_the_measures_follow_their_definitions(gold, kept, sources, targets):
     findable = {(a, b) for a, b in gold if a in sources and b in targets}
     assume(findable)
     got = scores(sorted(gold), [(*pair, 0.5) for pair in sorted(kept)], sorted(sources), sorted(targets))
+    listed = {word: [(a, b) in gold for a, b in sorted(kept) if a == word] for word in dict(gold)}
+    assert got.p_at_1 == share([word for word in listed if any(listed[word][:1])], listed)
+    assert got.p_at_5 == share([word for word in listed if any(listed[word][:5])], listed)
+    assert got.mrr == pytest.approx(sum(1 / (row.index(True) + 1) for row in listed.values() if any(row)) / len(listed))
     assert got.precision == share(kept & gold, within(kept, gold))
     assert got.recall == got.tiad_recall == share(kept & findable, findable)
     assert got.source_precision == share(kept & gold, [a for a, _ in kept if a in dict(gold)])

@@ -29,7 +29,8 @@ class Gold(NamedTuple):
     match_pos: bool
     untagged: set[WordPair]  # spellings that the gold pairs without a part of speech, when those are matched
     lists: list[set[WordPair]]  # the pairs of each gold dictionary
-    judged_words: set[str]  # headwords that the visible entries have, and that two lists translate if two share any
+    known_words: set[str]  # headwords that the visible entries have
+    judged_words: set[str]  # those of them that two lists translate, if two share any
     agreed: set[WordPair]  # in two lists
     everyday: set[str]  # the judged words with an agreed pair that have most translations in the visible entries
 
@@ -37,9 +38,10 @@ class Gold(NamedTuple):
 def gold_standard(
     golds: Sequence[pa.Table], visible: pa.Table, source: str, target: str, match_pos: bool, whole: bool
 ) -> Gold:
-    """The golds run from source to target. Unless they are `whole`, the rest of the dictionary is visible.
+    """Return the right answers of the golds, which run from source to target.
 
-    The rest lends its target words: without them, the smaller the hidden share, the fewer wrong pairs would be judged.
+    Unless they are `whole`, the rest of the dictionary is visible. It lends its target words: without them, the smaller
+    the hidden share, the fewer wrong pairs would be judged.
     """
     lists, untagged, tags = [set[WordPair]() for _ in golds], set(), defaultdict(set)
     for listed, gold in zip(lists, golds, strict=True):
@@ -66,6 +68,7 @@ def gold_standard(
         match_pos,
         untagged,
         lists,
+        headwords.keys() & sources,
         judged_words,
         agreed,
         _best_linked({left for left, _ in agreed} & judged_words, visible, source),
@@ -99,18 +102,18 @@ def vocabulary(entries: pa.Table, language: str, match_pos: bool = False) -> set
 
 
 def answers_of(entries: pa.Table, gold: Gold, column: str = "confidence") -> Answers:
-    """A pair that has several rows counts once, at its highest value in the column."""
+    """Return each pair in the order of its first row, with its highest value in the column."""
     answers: Answers = {}
     for row, value in zip(_rows(entries), entries[column].to_pylist(), strict=True):
         left, left_pos, right, right_pos = row
         pair = _word(left, left_pos, gold.match_pos), _word(right, right_pos, gold.match_pos)
         if pair in gold.pairs or (left, right) not in gold.untagged:
-            answers[pair] = max(value, answers.get(pair, 0))
+            answers[pair] = max(value, answers.get(pair, value))
     return answers
 
 
 def _rows(entries: pa.Table) -> Iterator[tuple[str, str, str, str]]:
-    """A word without a part of speech takes its translation's."""
+    """Yield each row's words and parts of speech. A word without one takes its translation's."""
     for left, left_pos, right, right_pos in _tuples(
         entries[name] for name in ("source", "source_pos", "target", "target_pos")
     ):

@@ -11,7 +11,7 @@ SEED = 0
 
 
 def resampled_totals(counts: Sequence[Array]) -> list[Array]:
-    """For each system's (headwords, counts), the sums of RESAMPLES draws. All systems get the same draws.
+    """Return the sums of RESAMPLES draws from each system's (headwords, counts). All systems get the same draws.
 
     Headwords with equal counts are interchangeable, so one multinomial draw over the distinct rows is an exact
     resample, and its cost does not grow with the dictionary.
@@ -23,6 +23,11 @@ def resampled_totals(counts: Sequence[Array]) -> list[Array]:
 
 
 def interval(samples: Array) -> tuple[float, float]:
-    """The central 95%."""
+    """Return the central 95% of the samples."""
     low, high = np.percentile(samples, (2.5, 97.5))
     return float(low), float(high)
+
+
+def p_value(differences: Array, observed: float) -> float:
+    """Return how often luck alone gives so large a difference, in either direction, by the shifted bootstrap."""
+    return float((np.count_nonzero(np.abs(differences - observed) >= abs(observed) - 1e-12) + 1) / (RESAMPLES + 1))

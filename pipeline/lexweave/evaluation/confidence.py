@@ -16,7 +16,7 @@ THRESHOLDS = (*(step / 20 for step in range(1, 20)), 0.97, 0.98, 0.99)
 
 
 def calibration(pairs: Sequence[WordPair], answers: Answers, gold: Gold) -> list[Bin]:
-    """The bins that hold one of the pairs."""
+    """Return the bins that hold one of the pairs."""
     members: list[list[tuple[float, bool]]] = [[] for _ in range(BINS)]
     for pair in pairs:
         members[min(int(answers[pair] * BINS), BINS - 1)].append((answers[pair], pair in gold.pairs))
@@ -37,7 +37,7 @@ def calibration_error(bins: list[Bin]) -> float:
 
 
 def found_at_90(answers: Answers, gold: Gold) -> float:
-    """The most right rows for each judged word that a cut by confidence gives, if 90% of its rows must be right."""
+    """Return the most right rows for each judged word that a cut by confidence gives, with 90% of its rows right."""
     rows = sorted(judged_rows(answers, gold), key=answers.__getitem__, reverse=True)
     taken = right = most = 0
     for _, equals in groupby(rows, answers.__getitem__):
@@ -48,7 +48,7 @@ def found_at_90(answers: Answers, gold: Gold) -> float:
 
 
 def curve(candidates: Sequence[WordPair], kept_at: Mapping[float, Array], gold: Gold) -> list[Point]:
-    """A point for each threshold that keeps a judged pair. `kept_at` marks the candidates that each one keeps."""
+    """Return a point for each threshold that keeps a judged pair. `kept_at` marks the candidates that each keeps."""
     facts = [
         (
             pair[0] in gold.headwords and pair[1] in gold.targets,

@@ -1,5 +1,6 @@
 """Counts for each headword of the gold. Every measure is a ratio of their sums, so any subset can be scored."""
 
+from collections import Counter
 from collections.abc import Iterable
 
 import numpy as np
@@ -10,9 +11,15 @@ from lexweave.evaluation.answers import Answers, Gold, WordPair
 COUNTS = (
     *("gold", "findable", "answerable", "of_headwords", "judged", "right", "tiad_judged", "found", "covered"),
     *("judged_words", "answered", "first_right", "everyday", "usual_first", "rows", "rows_right"),
+    *("words", "in_first_1", "in_first_5", "reciprocal_rank", "best_reciprocal_rank"),
 )
+# Reciprocal ranks are counted in so many parts, to be whole numbers. Every rank up to 16 divides it.
+RANK_PARTS = 720_720_000
 
 RATIOS = {
+    "p_at_1": ("in_first_1", "words"),
+    "p_at_5": ("in_first_5", "words"),
+    "mrr": ("reciprocal_rank", "best_reciprocal_rank"),
     "precision": ("right", "judged"),
     "recall": ("found", "findable"),
     "source_precision": ("right", "of_headwords"),
@@ -28,25 +35,40 @@ RATIOS = {
 
 
 def judged_pairs(answers: Answers, gold: Gold) -> list[WordPair]:
-    """The answers whose two words the gold knows. It cannot say whether the others are right."""
+    """Return the answers whose two words the gold knows. It cannot say whether the others are right."""
     return [pair for pair in answers if pair[0] in gold.headwords and pair[1] in gold.targets]
 
 
 def judged_rows(answers: Answers, gold: Gold) -> list[WordPair]:
-    """Every answer for a judged word, whether the gold knows its translation or not."""
+    """Return every answer for a judged word, whether the gold knows its translation or not."""
     return [pair for pair in answers if pair[0] in gold.judged_words]
 
 
+def ranks(answers: Answers, gold: Gold) -> Array:
+    """Return the place of each headword's first right answer, counted from 1, or 0 if it has none."""
+    seen, found = Counter[str](), dict[str, int]()
+    for pair in answers:
+        seen[pair[0]] += 1
+        if pair in gold.pairs:
+            found.setdefault(pair[0], seen[pair[0]])
+    return np.array([found.get(word, 0) for word in gold.headwords], np.int64)
+
+
 def count(answers: Answers, gold: Gold) -> Array:
-    """An int64 array of (headwords, COUNTS)."""
+    """Return an int64 array of (headwords, COUNTS)."""
 
     def per_headword(pairs: Iterable[WordPair]) -> Array:
         numbers = np.fromiter((gold.headwords[left] for left, _ in pairs), np.int64)
         return np.bincount(numbers, minlength=len(gold.headwords))
 
     judged, rows = judged_pairs(answers, gold), judged_rows(answers, gold)
-    first = set(dict(reversed(rows)).items())
+    first, rank = set(dict(reversed(rows)).items()), ranks(answers, gold)
     columns = {
+        "words": np.ones_like(rank),
+        "in_first_1": rank == 1,
+        "in_first_5": (rank >= 1) & (rank <= 5),
+        "reciprocal_rank": np.where(rank, RANK_PARTS // np.maximum(rank, 1), 0),
+        "best_reciprocal_rank": np.full_like(rank, RANK_PARTS),
         "gold": per_headword(gold.pairs),
         "findable": per_headword(gold.findable),
         "of_headwords": per_headword(pair for pair in answers if pair[0] in gold.headwords),
@@ -69,7 +91,7 @@ def count(answers: Answers, gold: Gold) -> Array:
 
 
 def measures(totals: Array) -> dict[str, Array]:
-    """Each measure, from sums whose last axis is COUNTS. A ratio of nothing is 0."""
+    """Return each measure, from sums whose last axis is COUNTS. A ratio of nothing is 0."""
     sums = dict(zip(COUNTS, np.moveaxis(totals, -1, 0), strict=True))
     values = {name: sums[part] / np.maximum(sums[whole], 1) for name, (part, whole) in RATIOS.items()}
     for prefix in ("", "tiad_"):

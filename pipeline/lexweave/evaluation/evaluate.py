@@ -13,12 +13,14 @@ from lexweave.evaluation.answers import Gold, WordPair, answers_of, gold_standar
 from lexweave.evaluation.bootstrap import RESAMPLES
 from lexweave.evaluation.confidence import THRESHOLDS
 from lexweave.evaluation.hold_out import GoldSource, HeldOut, hold_out
-from lexweave.evaluation.model import Evaluation, NothingToJudgeError
-from lexweave.evaluation.scoring import Output, compare, gold_facts
+from lexweave.evaluation.model import METHOD_NAMES, Evaluation, NothingToJudgeError
+from lexweave.evaluation.predictions import predicted
+from lexweave.evaluation.scoring import Output, compare, gold_facts, outcomes
 from lexweave.export.entries import pos_rows
 from lexweave.graph.languages import LanguageGraph
 from lexweave.graph.model import Graph
 from lexweave.graph.words import spellings_of
+from lexweave.outside.table import OutsideTable, distinctly_named
 from lexweave.project.pairs import ALL_PAIRS, Pair, named_pair, require_route
 from lexweave.project.settings import Settings
 from lexweave.store.checkpoints import json_digest
@@ -36,6 +38,7 @@ def evaluate(
     golds: Sequence[GoldSource] = (),
     share: float | None = None,
     match_pos: bool = False,
+    predictions: Sequence[OutsideTable] = (),
 ) -> Evaluation:
     """Hide the whole pair; or a `share` of its headwords; or the headwords of the `golds`, which give the answers.
 
@@ -53,14 +56,16 @@ def evaluate(
     _require_route(pipeline, pair, held)
     gold = gold_standard(held.answers, pipeline.entries(), pair.source, pair.target, match_pos, held.kind == "gold")
     _require_findable(gold, pair, held)
+    theirs = [predicted(table, pair, gold, progress) for table in distinctly_named(predictions, METHOD_NAMES)]
     try:
         pipeline.score(pair).summary()
     except NoCandidatesError as error:
         raise NothingToJudgeError(f"with {held.description} hidden, {error}") from None
     with progress.task("Scoring beside the baselines"):
         methods = [settings, *(Settings(method=method) for method in COMPARED if method != settings.method)]
-        main, *others = (_output(pipeline.with_settings(method), pair, gold) for method in methods)
-        scores, baselines, leads = compare(main, others, gold)
+        main, *baselines = (_output(pipeline.with_settings(method), pair, gold) for method in methods)
+        outputs = [main, *theirs, *baselines]
+        (scores, *others), leads = compare(outputs, gold)
     graph = pipeline.graph.summary()
     stages = {"entries": sum(source.entries - source.hidden for source in held.sources)}
     stages |= {"words": graph["words"], "links": graph["links"]}
@@ -77,10 +82,14 @@ def evaluate(
         hidden_entries=sum(source.hidden for source in held.sources),
         gold_pairs=len(gold.pairs),
         findable_pairs=len(gold.findable),
+        test_words=len(gold.headwords),
+        unknown_words=len(gold.headwords) - len(gold.known_words),
         judged_words=len(gold.judged_words),
+        untagged_pairs=len(gold.untagged),
         golds=gold_facts([each.name for each in golds], main.kept, gold),
         scores=scores,
-        baselines=baselines,
+        baselines={other.method: other for other in others[len(theirs) :]},
+        predictions={other.method: other for other in others[: len(theirs)]},
         leads=leads,
         signature=_signature(
             pipeline.graph.value(), pair, f"share={share}" if share else held.kind, shown_settings, gold
@@ -89,6 +98,7 @@ def evaluate(
         dictionaries=[(a, b, links) for a, b, links in graph["dictionaries"]],
         sources=held.sources,
         settings=shown_settings,
+        outcomes=outcomes(outputs, gold),
     )
 
 
@@ -128,7 +138,7 @@ def _output(pipeline: Pipeline, pair: Pair, gold: Gold) -> Output:
 
 
 def _at_thresholds(pipeline: Pipeline, pair: Pair, gold: Gold) -> tuple[list[WordPair], dict[float, Array]]:
-    """The pairs that any threshold keeps, and which of them each one keeps.
+    """Return the pairs that any threshold keeps, and which of them each one keeps.
 
     They are decided again each time, since a mere cut by confidence would keep the rivals that one-to-one drops.
     """
@@ -147,7 +157,7 @@ def _at_thresholds(pipeline: Pipeline, pair: Pair, gold: Gold) -> tuple[list[Wor
 
 
 def _signature(graph: Graph, pair: Pair, split: str, settings: Mapping[str, object], gold: Gold) -> str:
-    """All that the scores depend on, in one line."""
+    """Return all that the scores depend on, in one line."""
     parts = {"pair": f"{pair.source}-{pair.target}", "split": split, "match_pos": gold.match_pos, **settings}
     parts["graph"] = _graph_digest(graph)[:10]
     parts["gold"] = json_digest([*sorted(map(sorted, gold.lists)), sorted(gold.untagged)])[:10]

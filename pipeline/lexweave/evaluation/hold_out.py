@@ -7,9 +7,10 @@ from pathlib import Path
 from typing import NamedTuple
 
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from lexweave.dictionary.filters import select_pair
-from lexweave.dictionary.model import ENTRY_SCHEMA, Reading, SourceOptions
+from lexweave.dictionary.model import ENTRY_SCHEMA, SIDES, Reading, SourceOptions
 from lexweave.errors import InputError
 from lexweave.evaluation.answers import vocabulary
 from lexweave.evaluation.model import NothingToJudgeError, SourceFacts
@@ -52,7 +53,7 @@ def hold_out(
     share: float | None = None,
     progress: Progress = SILENT,
 ) -> HeldOut:
-    """Splits by the entries' languages and words. A file's name, format and direction play no part."""
+    """Split the inputs by their entries' languages and words. A file's name, format and direction play no part."""
     readings = [source.step.value() for source in inputs]
     tables = [reading.entries for reading in readings]
     names, answers = [gold.name for gold in golds], [_gold_entries(gold, pair, tables, progress) for gold in golds]
@@ -82,14 +83,20 @@ def _rule(pair: Pair, names: list[str], answers: list[pa.Table], share: float | 
 
 
 def _words_of(answers: list[pa.Table], others: list[pa.Table], pair: Pair) -> pa.Table:
-    """From source to target. A gloss such as "to run; to flee" gives its whole items, but not their head words."""
+    """Return the answers from source to target, with a gloss such as "to run; to flee" replaced by its whole items.
+
+    A headword whose glosses have no such item keeps them as they are, so that it still counts as a test word.
+    """
     words = pa.concat_tables(expand_glosses([*answers, *others])[: len(answers)])
     words = words.filter(from_numpy(to_numpy(words.column(-1)) >= LATER_ITEM)).remove_column(len(ENTRY_SCHEMA))
-    return select_pair(words, pair.source, pair.target)
+    words, given = (select_pair(rows, pair.source, pair.target) for rows in (words, pa.concat_tables(answers)))
+    # A gloss may stand on the source side too, and then its items are the headwords.
+    lost = pc.invert(pc.or_(*(pc.is_in(given[side], words[side].unique()) for side in SIDES)))
+    return pa.concat_tables([words, given.filter(lost)])
 
 
 def _require_different(names: list[str], answers: list[pa.Table]) -> None:
-    """A copy would count as a second, independent dictionary."""
+    """Refuse a copy of a gold, which would count as a second, independent dictionary."""
     seen: dict[frozenset[tuple[str, str]], str] = {}
     for name, entries in zip(names, answers, strict=True):
         pairs = frozenset(zip(entries["source"].to_pylist(), entries["target"].to_pylist(), strict=True))
@@ -112,7 +119,7 @@ def _gold_entries(gold: GoldSource, pair: Pair, tables: list[pa.Table], progress
 
 
 def _read_gold(gold: GoldSource, pair: Pair, entries: pa.Table, progress: Progress) -> Reading:
-    """A list that does not name its languages has the pair's, in the order in which the inputs know its words."""
+    """Read a gold. If it names no languages, it has the pair's, in the order in which the inputs know its words."""
     try:
         return gold.read(SourceOptions())
     except InputError:

@@ -19,7 +19,7 @@ class Split(NamedTuple):
 
 
 def in_share(headword: str, share: float) -> bool:
-    """Depends on the spelling alone, so a word keeps its side as dictionaries change, and shares are nested."""
+    """Tell by its spelling alone whether a word is in the share, so shares are nested and outlast edits."""
     return int.from_bytes(hashlib.sha256(headword.encode()).digest()[:8]) < share * 2**64
 
 

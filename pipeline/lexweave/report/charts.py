@@ -45,16 +45,21 @@ class Chart(NamedTuple):
     diagonal: bool = False
 
 
+def colour_class(system: Performance) -> str:
+    """Return the class of the style sheet that gives a system its colour."""
+    return system.method if system.method in METHOD_NAMES else "predictions"
+
+
 def precision_recall_chart(methods: Sequence[Performance]) -> Chart:
-    """The axes start below the worst of the methods' own results. Curves that run further are cut at the frame."""
+    """Return the chart, whose axes start below the worst of the methods' own results. The frame cuts longer curves."""
     methods = [method for method in methods if method.judged]
     x = Axis("recall", _tenth_below([method.recall - 0.2 for method in methods]), LEFT, RIGHT)
     y = Axis("precision", _tenth_below([method.precision - 0.1 for method in methods]), BOTTOM, TOP)
     series = []
     for method in methods:
         line = " ".join(f"{x.at(point.recall)},{y.at(point.precision)}" for point in method.curve)
-        title = f"{METHOD_NAMES[method.method]}: precision {method.precision:.3f}, recall {method.recall:.3f}"
-        series.append(Series(method.method, line, [Mark(x.at(method.recall), y.at(method.precision), 6, title)]))
+        title = f"{method.name}: precision {method.precision:.3f}, recall {method.recall:.3f}"
+        series.append(Series(colour_class(method), line, [Mark(x.at(method.recall), y.at(method.precision), 6, title)]))
     return Chart(x, y, series)
 
 

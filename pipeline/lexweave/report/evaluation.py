@@ -3,7 +3,16 @@
 from pathlib import Path
 
 from lexweave.errors import InputError
-from lexweave.evaluation.model import MORE_GOLDS, WANTED_PRECISIONS, Evaluation, Performance, Point, SourceFacts
+from lexweave.evaluation.model import (
+    MORE_GOLDS,
+    RANK_MEASURE_NAMES,
+    WANTED_PRECISIONS,
+    Evaluation,
+    Performance,
+    Point,
+    SourceFacts,
+)
+from lexweave.report.charts import colour_class
 from lexweave.report.page import Row, write_page
 from lexweave.text.lists import some
 
@@ -11,7 +20,7 @@ _NAMED = 5
 
 
 def report_path(path: Path) -> Path:
-    """Only a web page's name will do, so that a slip cannot replace a dictionary."""
+    """Return the path if it is a web page's, so that a slip cannot replace a dictionary."""
     if path.suffix.lower() not in (".html", ".htm") or path.is_dir():
         raise InputError(path, "the report needs the name of a file that ends in .html")
     return path
@@ -34,13 +43,30 @@ def write_evaluation_report(path: Path, evaluation: Evaluation) -> None:
         evaluation=evaluation,
         hidden=some([source.name for source in evaluation.sources if source.hidden], _NAMED),
         golds=golds,
+        leads=lead_rows(evaluation),
         thresholds=[_threshold_row(point, point.threshold) for point in evaluation.scores.curve],
         own_row=_threshold_row(evaluation.scores, "this run"),
         sources=sources,
         settings=[{"setting": name.replace("_", " "), "value": value} for name, value in evaluation.settings.items()],
+        colour_class=colour_class,
         MORE_GOLDS=MORE_GOLDS,
+        RANK_MEASURE_NAMES=RANK_MEASURE_NAMES,
         WANTED_PRECISIONS=WANTED_PRECISIONS,
     )
+
+
+def lead_rows(evaluation: Evaluation) -> list[Row]:
+    """Return the paired tests of lexweave against each other system, as the rows of a table."""
+    rows: list[Row] = []
+    for system in evaluation.systems[1:]:
+        lead = evaluation.leads[system.method]
+        for measure, difference, (low, high), p_value in (
+            ("P@1", lead.p_at_1, lead.p_at_1_interval, lead.p_at_1_p_value),
+            ("F1", lead.f1, lead.interval, lead.p_value),
+        ):
+            figures = {"by": f"{difference:+.3f}", "95% interval": f"{low:+.3f} to {high:+.3f}", "p": f"{p_value:.3f}"}
+            rows.append({"lead over": system.name, "in": measure} | figures)
+    return rows
 
 
 def _hidden(source: SourceFacts) -> str:
