@@ -1,39 +1,55 @@
 """A copy of the user's file has the new glosses under the right senses, and every other byte as it was."""
 
-import os
 import re
 import zipfile
-from pathlib import Path
 
 import openpyxl
 import pyarrow as pa
 import pytest
 from lxml import etree
 
-from lexweave.dictionary.model import Dictionary, SourceOptions
+from lexweave.dictionary.model import SourceOptions
 from lexweave.errors import InputError
-from lexweave.export.write_back import check_write_back, write_back
+from lexweave.export.write_back import check_write_back, copy_name, write_copy
+from lexweave.formats.drafts import marked
 from lexweave.formats.registry import read_source
-from lexweave.glosses.expand import expand_glosses
-from xml_dictionaries import form, gloss, lift, lift_entry, pair, table
+from xml_dictionaries import form, gloss, lift, lift_entry
 
-LINKS = {"water": "agua", "year": "año", "river": "río", "fire": "fuego"}
-NGU = [("ngu", word) for word in ("agua", "año", "río")]
-SAMPLES = Path(os.environ.get("LEXWEAVE_TEST_DATA", ""), "samples")
+SPANISH = {"water": "agua", "year": "año", "river": "río", "fire": "fuego"}
 ADDED_TO_LIFT = r'\s*<gloss lang="[^"]*"><text>[^<]*</text><annotation name="draft"[^>]*/></gloss>\s*<field .*?</field>'
+OLD_MARK = "machine draft, confidence 0.5"
+STATUSES = {"+": "accepted", "!": "rejected", "?": "dropped", "*": "listed"}
+COLUMNS = ("lexicon", "place", "source", "target", "status", "origin")
 
 
-def copy_of(source, answers, links=LINKS, basis="pivot", languages=("sag", "spa"), **options):
-    """`links` translate the English glosses, and `answers` are the inferred pairs."""
-    options, before = SourceOptions(**options), source.read_bytes()
-    pivots = table(*(pair(*link, "", ("eng", languages[1])) for link in links.items()))
-    tables = expand_glosses([read_source(source, options).entries, pivots])
-    inferred = table(*(pair(*answer, "", languages, confidence=0.75) for answer in answers))
-    inferred = Dictionary(inferred.append_column("basis", pa.array([basis] * len(answers))), ())
-    path = source.with_name(f"sag-eng.copy{source.suffix}")
-    write_back(source, options, tables[0], pa.concat_tables(tables), inferred, languages, path)
+def mark(text):
+    return marked(text, "0.75").mark
+
+
+def pairs_in(path, **options):
+    entries = read_source(path, SourceOptions(**options)).entries.to_pylist()
+    return [(row["source"], row["target"]) for row in entries if row["source_lang"] == entries[0]["source_lang"]]
+
+
+def copy_of(source, answers=SPANISH, tag="es", **options):
+    """Return the copy in which each sense has the answers to its first gloss. A sign gives a word's status."""
+    options, before, senses = SourceOptions(lexicon=True, **options), source.read_bytes(), {}
+    for row in read_source(source, options).entries.to_pylist():
+        senses.setdefault(row["place"], row)
+    rows = [
+        ("own", place, row["source"], word.lstrip("+!?*"), STATUSES.get(word[:1], "kept" if word else "blank"), "other")
+        for place, row in senses.items()
+        for word in answers.get(row["target"], "").split(" ")
+    ]
+    table = pa.table([*zip(*rows, strict=True), [0.75] * len(rows)], names=[*COLUMNS, "confidence"])
+    path = source.with_name(copy_name(source, "sag-spa"))
+    copy_of.said = write_copy(source, options, "own", table, tag, path)
     assert source.read_bytes() == before
     return path
+
+
+def adopt(source, answers, **options):
+    return copy_of(source, answers, **options).replace(source)
 
 
 def saved(path, text, encoding="utf-8"):
@@ -41,108 +57,253 @@ def saved(path, text, encoding="utf-8"):
     return path
 
 
-def pairs_in(path, **options):
-    return read_source(path, SourceOptions(**options)).entries.select(["source", "target"]).to_pylist()
+def sheet_of(path, rows):
+    book = openpyxl.Workbook()
+    for row in rows:
+        book.active.append(row)
+    book.save(path)
+    return path
+
+
+def text_in(path):
+    if path.suffix != ".xlsx":
+        return path.read_text("utf-8")
+    return "\n".join("\t".join(cell or "" for cell in row) for row in openpyxl.load_workbook(path).active.values)
+
+
+def edit(path, pattern, new):
+    text, count = re.subn(pattern, new, text_in(path))
+    assert count
+    sheet_of(path, [row.split("\t") for row in text.split("\n")]) if path.suffix == ".xlsx" else saved(path, text)
+
+
+def lexicon(folder, kind):
+    """Return a file with two homonyms, glossed water and year."""
+    rows = [["sag", "eng"], ["ngu", "water"], ["ngu", "year"]]
+    entries = (lift_entry(form("sg", "ngu"), f"<sense>{gloss('en', row[1])}</sense>") for row in rows[1:])
+    texts = {
+        "sfm": "".join(f"\\lx ngu\n\\ge {row[1]}\n\n" for row in rows[1:]),
+        "lift": lift("".join(entries)),
+        "csv": "".join(",".join(row) + "\n" for row in rows),
+        "txt": "".join("\t".join(row) + "\n" for row in rows[1:]),
+    }
+    path = folder / f"sag-eng.{kind}"
+    return sheet_of(path, rows) if kind == "xlsx" else saved(path, texts[kind])
+
+
+each_kind = pytest.mark.parametrize("kind", ["sfm", "lift", "csv", "txt", "xlsx"])
+
+
+@each_kind
+def test_drafts_are_not_read_and_do_not_pile_up(tmp_path, kind):
+    source = lexicon(tmp_path, kind)
+    before = pairs_in(source)
+    assert pairs_in(copy_of(source)) == before
+    first = text_in(adopt(source, SPANISH))
+    assert text_in(adopt(source, SPANISH)) == first
+    assert "lluvia" in text_in(adopt(source, {"water": "lluvia"})) and "año" not in text_in(source)
+    assert text_in(adopt(source, SPANISH)) == first
+
+
+@each_kind
+def test_verdicts_replace_drafts_and_an_accepted_word_is_the_user_s(tmp_path, kind):
+    source = adopt(lexicon(tmp_path, kind), SPANISH)
+    ruled = {"water": "+lluvia mar !agua", "year": "edad !año"}
+    text = text_in(adopt(source, ruled))
+    assert re.findall("agua|lluvia|mar\\b|edad|año", text) == ["lluvia", "edad"] and text.count("confidence") == 1
+    assert sorted(pairs_in(source)) == [("ngu", "lluvia"), ("ngu", "water"), ("ngu", "year")]
+    assert text_in(adopt(source, ruled)) == text
+    assert "lluvia" in text_in(adopt(source, {"water": "!lluvia"})) and "'lluvia'" in copy_of.said
+    adopt(source, {"water": "+lluvia +mar"})
+    assert [target for _, target in pairs_in(source) if target not in SPANISH] == ["lluvia", "mar"]
+
+
+@each_kind
+def test_a_corrected_draft_is_the_user_s_even_with_its_mark(tmp_path, kind):
+    source = adopt(lexicon(tmp_path, kind), SPANISH)
+    edit(source, "agua", "líquido")
+    assert ("ngu", "líquido") in pairs_in(source)
+    text = text_in(adopt(source, SPANISH))
+    assert "agua" not in text and text.count("líquido") == text.count("confidence") == 1
+    assert ("ngu", "líquido") in pairs_in(source) and ("ngu", "año") not in pairs_in(source)
+
+
+@each_kind
+def test_a_draft_whose_mark_is_deleted_is_checked(tmp_path, kind):
+    source = adopt(lexicon(tmp_path, kind), SPANISH)
+    marks = {"sfm": r"(?<=agua\n).*\n", "lift": "(?<=agua</text>)<annotation.*?>", "csv": "(?<=agua,).*"}
+    edit(source, marks.get(kind, "(?<=agua\t).*"), "")
+    text = text_in(adopt(source, {"water": "lluvia", "year": "año"}))
+    assert ("ngu", "agua") in pairs_in(source) and "lluvia" not in text and text.count("confidence") == 1
+
+
+@each_kind
+def test_a_remark_typed_into_a_mark_outlasts_it(tmp_path, kind):
+    source = adopt(lexicon(tmp_path, kind), SPANISH)
+    edit(source, re.escape(mark("agua")), f"{mark('agua')} ask again")
+    for answer in ("lluvia", "+mar", "+mar"):
+        assert text_in(adopt(source, {"water": answer})).count("ask again") == 1
+
+
+@each_kind
+def test_a_draft_without_a_checksum_is_renewed_unless_it_may_have_been_corrected(tmp_path, kind):
+    source = adopt(lexicon(tmp_path, kind), {"water": "agua año", "year": "edad"})
+    edit(source, r"(?:es: )?machine draft, confidence 0.75 \[\w+\]", OLD_MARK)
+    assert pairs_in(source) == [("ngu", "water"), ("ngu", "year")]
+    text = text_in(adopt(source, SPANISH))
+    assert re.findall("agua|año|edad", text) == ["agua", "edad"] and text.count(OLD_MARK) == 1
+    text = text_in(adopt(source, {"year": "+año"}))
+    assert "earlier draft: edad" in text and pairs_in(source)[2:] == [("ngu", "año")]
+
+
+def test_piled_up_columns_are_read_and_only_the_first_are_renewed(tmp_path):
+    header = "sag\teng" + "\tes (machine draft)\tstatus (machine draft)" * 2
+    rows = [header, f"ngu\twater\tagua\t{OLD_MARK}\tmar\taccepted", "ngu\tyear" + f"\taño\t{OLD_MARK}" * 2]
+    source = saved(tmp_path / "a.tsv", "\n".join(rows))
+    assert ("ngu", "mar") in pairs_in(source)
+    assert text_in(copy_of(source)).split("\n") == [
+        header,
+        "ngu\twater\t\t\tmar\taccepted",
+        f"ngu\tyear\taño\t{mark('año')}\t\t",
+    ]
+
+
+def test_each_language_and_each_sense_of_a_row_has_columns_of_its_own(tmp_path):
+    source = saved(tmp_path / "a.csv", "sag,en_gloss,s2.en_gloss\nngu,water,year\n")
+    adopt(adopt(source, {"water": "agua", "year": "+año"}), {"water": "+eau"}, tag="fr")
+    assert text_in(source).split("\n")[1] == f'ngu,water,year,agua,"{mark("agua")}",año,accepted,eau,accepted,,'
+    entries = read_source(source, SourceOptions(lexicon=True)).entries.to_pylist()
+    places = {row["target"]: row["place"] for row in entries}
+    assert places["water"] == places["eau"] != places["year"] == places["año"]
+
+
+def test_another_dictionary_s_word_is_a_draft_and_a_dropped_one_is_nothing(tmp_path):
+    text = text_in(copy_of(lexicon(tmp_path, "sfm"), {"water": "*agua a b c", "year": "?año"}))
+    assert "\\g_spa agua; a; b\n\\nt_draft machine draft, from another dictionary" in text and "año" not in text
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
 @pytest.mark.parametrize("between", ["", "\r\n\t"])
 def test_lift_senses_need_no_identifiers_or_lines_of_their_own(tmp_path, encoding, between):
-    inner = f"<subsense>{gloss('en', 'a river (large)')}</subsense>"
+    inner = f"<subsense>{gloss('en', 'river')}</subsense>"
     senses = (
         f"<sense>{gloss('en', 'water')}{inner}</sense><!-- <sense> --><sense order='2'>{gloss('en', 'year')}</sense>"
     )
-    entries = lift_entry(form("sg", "wa"), f"<sense>{gloss('en', 'fire')}</sense>") + lift_entry(
-        form("sg", "ngu"), senses
-    )
-    text = lift(entries).replace("\n", "").replace("><", f">{between}<")
-    source = saved(tmp_path / "a.lift", text, encoding)
-    copy = copy_of(source, [*NGU, ("wa", "fuego")])
+    bodies = (f"<sense>{gloss('en', 'fire')}</sense>", "", senses)
+    text = lift("".join(lift_entry(form("sg", "ngu"), body) for body in bodies)).replace("\n", "")
+    source = saved(tmp_path / "a.lift", text.replace("><", f">{between}<"), encoding)
+    copy = copy_of(source)
     assert [sense.xpath("gloss/text/text()") for sense in etree.parse(copy).iter("sense", "subsense")] == [
         ["fire", "fuego"],
         ["water", "agua"],
-        ["a river (large)", "río"],
+        ["river", "río"],
         ["year", "año"],
     ]
     assert re.sub(ADDED_TO_LIFT, "", copy.read_bytes().decode(encoding)).encode(encoding) == source.read_bytes()
-    assert pairs_in(copy) == pairs_in(source)
-    drafted = copy.rename(tmp_path / "b.lift")
-    assert copy_of(drafted, NGU).read_bytes() == drafted.read_bytes()
 
 
-def test_a_sense_that_has_the_language_is_left_and_one_gloss_may_serve_two_senses(tmp_path):
-    bodies = [gloss("en", "water"), gloss("en", "water, juice"), gloss("en", "year") + gloss("es", "temporada")]
-    source = saved(
-        tmp_path / "a.lift", lift(lift_entry(form("sg", "ngu"), "".join(f"<sense>{b}</sense>" for b in bodies)))
-    )
-    senses = etree.parse(copy_of(source, NGU[:2])).iter("sense")
-    assert [sense.xpath("gloss[@lang='es']/text/text()") for sense in senses] == [["agua"], ["agua"], ["temporada"]]
+def test_a_sense_that_has_the_language_gets_no_draft(tmp_path):
+    bodies = [gloss("en", "water"), gloss("en", "year") + gloss("es", "temporada")]
+    entry = lift_entry(form("sg", "ngu"), "".join(f"<sense>{body}</sense>" for body in bodies))
+    senses = etree.parse(copy_of(saved(tmp_path / "a.lift", lift(entry)))).iter("sense")
+    assert [sense.xpath("gloss[@lang='es']/text/text()") for sense in senses] == [["agua"], ["temporada"]]
+
+
+@pytest.mark.parametrize("attribute", ["dateModified", "dateCreated"])
+def test_flex_sees_a_new_date_on_each_changed_entry_in_each_round(tmp_path, attribute):
+    source, old = lexicon(tmp_path, "lift"), "2020-05-01T10:00:00Z"
+    edit(source, "<entry", f"<entry {attribute}='{old}'")
+    rounds = [list(etree.parse(copy_of(source, {"water": word})).iter("entry")) for word in ("agua", "+agua")]
+    assert old < min(dates := {changed.get("dateModified") for changed, _ in rounds}) and len(dates) == 2
+    assert all(unchanged.get("dateModified", old) == old for _, unchanged in rounds)
+
+
+def test_a_draft_stays_one_when_flex_has_kept_only_its_field(tmp_path):
+    source = adopt(lexicon(tmp_path, "lift"), SPANISH)
+    edit(source, "<annotation.*?>", "")
+    edit(source, "(<lift[^>]*>)", r'\1<header><fields><field tag="draft-es"/></fields></header>')
+    edit(source, "año", "an\u0303o")
+    assert pairs_in(source) == [("ngu", "water"), ("ngu", "year")]
+
+
+def test_a_zipped_lift_export_has_a_plain_copy(tmp_path):
+    with zipfile.ZipFile(tmp_path / "Sango.zip", "w") as archive:
+        archive.write(lexicon(tmp_path, "lift"), "Sango/Sango.lift")
+        archive.writestr("Sango/Sango.lift-ranges", "<lift-ranges/>")
+    copy = copy_of(tmp_path / "Sango.zip")
+    assert copy.name == "sag-spa.Sango.lift" and "agua" in text_in(copy)
 
 
 def test_toolbox_glosses_follow_their_sense_s_gloss(tmp_path):
-    record = "\\lx ngu|\\ps n|\\sn 1|\\ge water,|  fresh{}|\\zz é|\\sn 2|\\ge year{}".replace("|", "\r\n")
+    record = "\\lx ngu|\\ps n|\\sn 1|\\ge water;|  fresh{}|\\zz é|\\sn 2|\\ge year{}".replace("|", "\r\n")
     source = saved(tmp_path / "sag-eng.sfm", record.format("", ""), "cp1252")
-    added = (f"\r\n\\g_spa {word}\r\n\\nt_draft machine draft, confidence 0.75" for word in ("agua", "año"))
-    copy = copy_of(source, NGU[:2], encoding="cp1252")
-    assert copy.read_bytes() == record.format(*added).encode("cp1252")
-    assert pairs_in(copy, encoding="cp1252") == pairs_in(source, encoding="cp1252")
+    added = (f"\r\n\\g_spa {word}\r\n\\nt_draft {mark(word)}" for word in ("agua", "año"))
+    assert copy_of(source, encoding="cp1252").read_bytes() == record.format(*added).encode("cp1252")
 
 
-def test_an_accepted_gloss_is_no_draft_and_takes_the_file_s_own_marker(tmp_path):
-    text = "\\lx ngu\n\\ge water\n{}\n\\lx wa\n\\ge fire\n\\gn fuego\n"
-    copy = copy_of(
-        saved(tmp_path / "a.sfm", text.format("")),
-        NGU[:1],
-        basis="verdict",
-        languages=("sag", "spa"),
-        columns=("lx=sag", "gn=spa"),
-    )
-    assert copy.read_text() == text.format("\\gn agua\n")
+def test_an_accepted_gloss_takes_the_file_s_own_marker_and_its_empty_field(tmp_path):
+    text = "\\lx ngu\n\\ge water\n\\nt a\n\\gn{}\n\n\\lx wa\n\\ge fire\n\\gn fuego\n"
+    copy = copy_of(saved(tmp_path / "a.sfm", text.format("")), {"water": "+agua"}, columns=("lx=sag", "gn=spa"))
+    assert copy.read_text() == text.format(" agua")
 
 
 def test_a_table_gains_two_columns(tmp_path):
-    rows = ["sag,eng,note", 'ngu,"water, fresh","two\r\nlines"', "", "ngu,year", "wa,fire,"]
+    rows = ["sag,eng,note", 'ngu, "water","two\r\nlines"', "", "ngu,year", "wa,tree,"]
     source = saved(tmp_path / "a.csv", "\r\n".join(rows), "utf-8-sig")
-    status = '"machine draft, confidence 0.75"'
-    ends = [",es (machine draft),status (machine draft)", f",agua,{status}", "", f",,'=año,{status}", ",,"]
-    copy = copy_of(source, [("ngu", "agua"), ("ngu", "=año")], LINKS | {"year": "=año"})
+    ends = [",es (machine draft),status (machine draft)", f',agua,"{mark("agua")}"', "", f',,\'=a,"{mark("=a")}"', ",,"]
+    copy = copy_of(source, SPANISH | {"year": "=a"})
     assert copy.read_bytes() == "\r\n".join(map("".join, zip(rows, ends, strict=True))).encode("utf-8-sig")
     assert pairs_in(copy) == pairs_in(source)
 
 
-def test_a_copy_is_in_utf_8_where_the_code_page_lacks_a_letter(tmp_path):
-    source = saved(tmp_path / "a.tsv", "sag\teng\nngû\twater\n", "cp1252")
-    copy = copy_of(source, [("ngû", "вода")], languages=("sag", "rus"), encoding="cp1252")
-    assert "ngû\twater\tвода\t" in copy.read_text("utf-8")
+@pytest.mark.parametrize("name", ["sag-eng.sfm", "sag-eng.tsv"])
+def test_a_copy_keeps_its_code_page_and_never_leaves_one_that_was_guessed(tmp_path, name):
+    text = "\\lx mañu\n\\ge water\n" if name.endswith("sfm") else "mañu\twater\n"
+    source = saved(tmp_path / name, text, "cp1252")
+    assert "mañu".encode("cp1252") in copy_of(source, {"water": "eau"}).read_bytes()
+    with pytest.raises(InputError, match="--encoding"):
+        copy_of(source, {"water": "水"})
+    assert re.findall("mañu|水", text_in(copy_of(source, {"water": "水"}, encoding="cp1252"))) == ["mañu", "水"]
 
 
-def test_a_workbook_changes_only_in_its_tables(tmp_path):
+def test_a_workbook_changes_only_in_its_tables_and_each_row_gets_its_own_gloss(tmp_path):
     book = openpyxl.Workbook()
     book.active.append(["About this list"])
-    for name, row in (("Nouns", ["ngu", "water", "=1+1"]), ("More", ["wa", "fire", 2])):
+    for name, row in (("Nouns", ["ma", "water", "=1+1"]), ("More", ["uma", "fire", 2])):
         sheet = book.create_sheet(name)
         sheet.append(["sag", "eng", "id"])
         sheet.append(row)
     book.save(tmp_path / "a.xlsx")
-    copy = copy_of(tmp_path / "a.xlsx", [("ngu", "agua"), ("wa", "fuego")])
+    copy = copy_of(tmp_path / "a.xlsx")
     assert [list(sheet.values)[-1][:4] for sheet in openpyxl.load_workbook(copy)] == [
         ("About this list",),
-        ("ngu", "water", "=1+1", "agua"),
-        ("wa", "fire", 2, "fuego"),
+        ("ma", "water", "=1+1", "agua"),
+        ("uma", "fire", 2, "fuego"),
     ]
     with zipfile.ZipFile(tmp_path / "a.xlsx") as old, zipfile.ZipFile(copy) as new:
-        assert [name[-10:] for name in old.namelist() if old.read(name) != new.read(name)] == [
-            "sheet2.xml",
-            "sheet3.xml",
-        ]
+        changed = [name[-10:] for name in old.namelist() if old.read(name) != new.read(name)]
+    assert changed == ["sheet2.xml", "sheet3.xml"]
 
 
-def test_other_formats_are_refused(tmp_path):
-    with pytest.raises(InputError, match="only into LIFT, Toolbox and tables"):
-        check_write_back(saved(tmp_path / "a.tei", "<TEI/>"), SourceOptions())
+def test_formatted_cells_do_not_push_the_new_columns_off_the_sheet(tmp_path):
+    book = openpyxl.load_workbook(source := lexicon(tmp_path, "xlsx"))
+    book.active["XFD1"].font = book.active["C2"].font = openpyxl.styles.Font(bold=True)
+    book.save(source)
+    sheet = openpyxl.load_workbook(copy_of(source)).active
+    assert (sheet["C1"].value, sheet["C2"].value, sheet["C2"].font.bold) == ("es (machine draft)", "agua", True)
+    assert sheet.max_column == 16_384
+    book.active["XFD1"] = "note"
+    book.save(source)
+    with pytest.raises(InputError, match="last columns"):
+        copy_of(source)
 
 
-@pytest.mark.skipif(not SAMPLES.is_dir(), reason="needs LEXWEAVE_TEST_DATA")
+@pytest.mark.parametrize(("name", "cause"), [("a.tei", "only into LIFT, Toolbox and tables"), ("a.ods", "as .xlsx")])
+def test_other_formats_are_refused(tmp_path, name, cause):
+    with pytest.raises(InputError, match=cause):
+        check_write_back(saved(tmp_path / name, "<TEI/>"), SourceOptions())
+
+
 @pytest.mark.parametrize(
     ("name", "options", "added"),
     [
@@ -153,13 +314,12 @@ def test_other_formats_are_refused(tmp_path):
         ("toolbox/medialengua.sfm", {"columns": ("lx=mue",)}, r"\r?\n\\g_ita [^\r\n]*\r?\n\\nt_draft [^\r\n]*"),
     ],
 )
-def test_real_files_are_unchanged_but_for_the_drafts(tmp_path, name, options, added):
-    source = tmp_path / Path(name).name
-    source.write_bytes((SAMPLES / name).read_bytes())
-    rows = read_source(source, SourceOptions(**options)).entries.to_pylist()
-    answers = sorted({(row["source"], "nuovo") for row in rows})
-    copy = copy_of(source, answers, languages=(rows[0]["source_lang"], "ita"), **options)
+def test_real_files_are_unchanged_but_for_the_drafts_and_dates(tmp_path, test_data, name, options, added):
+    source = tmp_path / name.partition("/")[2]
+    source.write_bytes((test_data / "samples" / name).read_bytes())
+    entries = read_source(source, SourceOptions(**options)).entries
+    copy = copy_of(source, dict.fromkeys(entries["target"].to_pylist(), "nuovo"), "it", **options)
     rest, count = re.subn(added.encode(), b"", copy.read_bytes())
-    assert rest == source.read_bytes()
-    assert count > len(answers) / 3
+    assert len({re.sub(rb'\sdateModified="[^"]*"', b"", data) for data in (rest, source.read_bytes())}) == 1
+    assert count == len(set(entries["place"].to_pylist()))
     assert pairs_in(copy, **options) == pairs_in(source, **options)

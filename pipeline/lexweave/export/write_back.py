@@ -1,25 +1,21 @@
-"""Writes a copy of the user's own file, with the inferred glosses under their senses."""
+"""Writes a copy of the user's own file, with the translations of each of its senses as new glosses."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from dataclasses import replace
 from importlib import import_module
 from pathlib import Path
 
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from lexweave.dictionary.filters import select_pair
-from lexweave.dictionary.model import ENTRY_SCHEMA, SIDES, Dictionary, SourceOptions
+from lexweave.dictionary.entries import ACCEPTED, KEPT, LISTED, REJECTED
+from lexweave.dictionary.model import SourceOptions
 from lexweave.errors import InputError
-from lexweave.export.listed import LISTED
-from lexweave.export.placement import OwnSense, Row, fitting_senses, own_senses
-from lexweave.formats.copies.drafts import Draft
-from lexweave.formats.language_tags import LanguageTags
+from lexweave.formats.copies.revision import Glosses, Reviser
 from lexweave.formats.registry import detect_format
+from lexweave.formats.streams import plain_name
 from lexweave.formats.values import confidence_text
 from lexweave.text.columns import string
-
-MOST_GLOSSES = 3  # for one sense
 
 # Each format's module in formats/copies, which is imported only when a file needs it.
 _COPIERS = {"lift": "lift", "toolbox": "toolbox", "tsv": "table", "csv": "table", "xlsx": "workbook"}
@@ -29,50 +25,78 @@ def check_write_back(source: Path, options: SourceOptions) -> None:
     """Refuse, before any inference, a file of which no copy can be written."""
     if (options.format or detect_format(source)) not in _COPIERS:
         raise InputError(source, "glosses are written back only into LIFT, Toolbox and tables; use --format instead")
+    if source.suffix.lower() == ".ods":
+        raise InputError(source, "glosses are not written back into an OpenDocument file; save it as .xlsx")
 
 
-def write_back(
-    source: Path,
-    options: SourceOptions,
-    own: pa.Table,
-    inputs: pa.Table,
-    inferred: Dictionary,
-    languages: tuple[str, str],
-    path: Path,
-) -> str:
-    """Returns a line for the user. `own` has the source's entries and `inputs` everybody's, with glosses expanded."""
-    copier = _COPIERS[options.format or detect_format(source) or ""]
-    own = own.select(ENTRY_SCHEMA.names)
+def copy_name(source: Path, pair: str) -> str:
+    """Return the name of a source's copy, which is never packed. That of `Tetun.zip` is `tet-fra.Tetun.lift`."""
+    name = plain_name(source)
+    is_zipped_lift = name.name != source.name and name.suffix.lower() != ".lift" and detect_format(source) == "lift"
+    return f"{pair}.{name.name}" + ".lift" * is_zipped_lift
+
+
+def write_back(source, options, own, inputs, inferred, languages, path):  # type: ignore[no-untyped-def]
+    """Write the copy from inferred pairs that are not yet in senses."""
+    from lexweave.dictionary.filters import select_pair
+    from lexweave.dictionary.model import ENTRY_SCHEMA, SIDES
+    from lexweave.export.placement import fitting_senses, own_senses
+    from lexweave.formats.language_tags import LanguageTags
+    from lexweave.formats.registry import read_source
+
+    own = read_source(source, replace(options, lexicon=True)).entries.select(ENTRY_SCHEMA.names)
+    from lexweave.glosses.expand import expand_glosses
+
+    own = expand_glosses([own, inputs.select(ENTRY_SCHEMA.names)])[0].select(ENTRY_SCHEMA.names)
     partners = {code for side in SIDES for code in own[f"{side}_lang"].unique().to_pylist()} - {languages[0]}
-    rows = [row for code in sorted(partners) for row in select_pair(own, languages[0], code).to_pylist()]
-    rows.sort(key=lambda row: row["line"])
-    senses = own_senses(rows, ("place",) if all(row["place"] for row in rows) else ("line",))
-    pairs = inferred.entries.filter(pc.not_equal(inferred.entries["basis"], string(LISTED)))
-    drafts = [
-        draft
-        for sense, draft in _drafts(senses, pairs, inputs)
-        if not any(language == languages[1] for language, _ in sense.glosses)
+    senses = own_senses([r for c in sorted(partners) for r in select_pair(own, languages[0], c).to_pylist()], ["place"])
+    rows = [
+        row
+        | {"place": senses[index].first["place"], "lexicon": "own", "origin": "inferred"}
+        | {"status": ACCEPTED if known and row["basis"] == "verdict" else KEPT}
+        for row, (ranked, known) in zip(
+            inferred.entries.to_pylist(), fitting_senses(inferred.entries, senses, inputs), strict=True
+        )
+        for index in (ranked if known else ranked[:1])
     ]
-    write_copy = import_module(f"lexweave.formats.copies.{copier}").write_copy
-    count = write_copy(source, options, drafts, LanguageTags(inferred.language_names)[languages[1]], path)
-    return f"{path.name} is a copy of {source.name} with new glosses for {count:,} senses. Drafts are marked."
+    names = ("lexicon", "place", "source", "target", "status", "origin")
+    table = pa.Table.from_pylist(rows, pa.schema([*((n, pa.string()) for n in names), ("confidence", pa.float64())]))
+    return write_copy(source, options, "own", table, LanguageTags(inferred.language_names)[languages[1]], path)
 
 
-def _drafts(senses: Sequence[OwnSense], pairs: pa.Table, inputs: pa.Table) -> list[tuple[OwnSense, Draft]]:
-    """A pair goes under its best sense, and under any other that it is known to fit and that would have no gloss."""
-    best: dict[int, list[Row]] = defaultdict(list)
-    spare: dict[int, list[Row]] = defaultdict(list)
-    for row, (ranked, known) in zip(pairs.to_pylist(), fitting_senses(pairs, senses, inputs), strict=True):
-        row["accepted"] = known and row["basis"] == "verdict"
-        for place, index in enumerate(ranked if known else ranked[:1]):
-            (spare if place else best)[index].append(row | {"accepted": False} if place else row)
-    return [(senses[index], _draft(senses[index], rows)) for index, rows in sorted((spare | best).items())]
+def write_copy(source: Path, options: SourceOptions, name: str, rows: pa.Table, tag: str, path: Path) -> str:
+    """Write the copy to `path`, and return a line for the user.
+
+    `rows` are all the entries of a pair, in which the source is the lexicon `name`. `tag` is the new language.
+    """
+    reviser = Reviser(_glosses_by_place(rows, name))
+    copier = import_module(f"lexweave.formats.copies.{_COPIERS[options.format or detect_format(source) or '']}")
+    copier.write_copy(source, replace(options, lexicon=True), reviser, tag, path)
+    drafted, checked = reviser.counts["drafted"], reviser.counts["checked"]
+    line = f"{path.name} is a copy of {source.name} with marked drafts for {drafted:,} sense{'s' * (drafted != 1)}"
+    line += f", and checked glosses for {checked:,}." if checked else "."
+    if disputed := reviser.disputed:
+        listed = ", ".join(map(repr, disputed[:5])) + (f" and {len(disputed) - 5:,} more" if disputed[5:] else "")
+        line += f" It keeps glosses of your own that verdicts reject, for you to delete: {listed}."
+    return line
 
 
-def _draft(sense: OwnSense, rows: list[Row]) -> Draft:
-    """What a person has accepted stands alone."""
-    accepted = [row for row in rows if row["accepted"]]
-    words = list(dict.fromkeys(row["target"] for row in accepted or rows))
-    confidence = "" if accepted else confidence_text(rows[0]["confidence"])
-    shown = words if accepted else words[:MOST_GLOSSES]
-    return Draft(sense.first["source"], sense.last_line, sense.first["sense_path"], shown, confidence)
+def _glosses_by_place(rows: pa.Table, name: str) -> dict[str, Glosses]:
+    own = rows.filter(pc.equal(rows["lexicon"], string(name)))
+    columns = (own[column].to_pylist() for column in ("place", "source", "target", "status", "origin", "confidence"))
+    places: dict[str, Glosses] = {}
+    of_headword: dict[str, set[str]] = defaultdict(set)
+    for place, headword, word, status, origin, confidence in zip(*columns, strict=True):
+        glosses = places.setdefault(place, Glosses(of_headword=of_headword[headword]))
+        if status == REJECTED:
+            glosses.rejected.add(word)
+        elif status == ACCEPTED and word not in glosses.accepted:
+            glosses.accepted.append(word)
+        elif status == KEPT or (status == LISTED and name not in origin.split("; ")):
+            glosses.proposed.setdefault(word, confidence_text(confidence) if status == KEPT else "")
+        if status in (REJECTED, ACCEPTED, KEPT, LISTED):
+            glosses.of_headword.add(word)
+    for glosses in places.values():  # a sense with two spellings of its headword has each word twice
+        glosses.rejected.difference_update(glosses.accepted)
+        glosses.proposed = {word: score for word, score in glosses.proposed.items() if word not in glosses.rejected}
+    return places

@@ -1,56 +1,55 @@
-"""Toolbox (Shoebox) lexicons with the markers of MDF, or with markers that the user names."""
+"""Toolbox (Shoebox) lexicons, in which each field of a record starts with a marker such as `\\lx`."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
-from itertools import pairwise
 from pathlib import Path
 from typing import NamedTuple
 
 from lexweave.dictionary.model import Reading, SourceOptions
 from lexweave.dictionary.notes import NO_GRAMMAR, Grammar, joined_labels
-from lexweave.errors import NO_SUCH_HEADING, InputError
+from lexweave.errors import InputError
 from lexweave.formats.collect import Collector
+from lexweave.formats.drafts import Marked
 from lexweave.formats.homonyms import entry_rank, with_homonym_numbers
+from lexweave.formats.interlinear import glosses_morphemes, repeats_a_gloss
 from lexweave.formats.limits import MAX_TABLE_LINE
-from lexweave.formats.selection import tags_in_name
 from lexweave.formats.senses import Sense, SenseCollector, Translation, split_translations
-from lexweave.formats.streams import text_blocks
-from lexweave.text.languages import language_code, language_tag, language_tagged
+from lexweave.formats.toolbox_markers import DRAFT_MARKER, Markers, find_markers, is_translating
 
-DRAFT_MARKER = "nt_draft"  # follows a gloss that lexweave inferred, until someone has checked it
-
-_FIELD = re.compile(r"\\(\S+)\s*(.*)")
+_FIELD = re.compile(r"\s*\\(\S+)\s*(.*)")
 _STYLE = re.compile(r"\|\w\w\{([^{}]*)\}|\b(?:f[venrlsbi]|u[cbi]|sc):(?=\S)")
-_ROLES = {"ps": "pos", "sn": "sense", "se": "subentry", "lc": "citation", "hm": "homonym", "ue": "label"}
-_ROLES |= {"dv": "definition", "ph": "pronunciation", "xv": "example", "xe": "example-translation"}
-_ROLES |= dict.fromkeys(("pl", "sg", "pdv"), "inflection")
-_TRANSLATING = re.compile(r"[gdr][enr]")  # gloss, definition or reversal, in the English, national or regional language
 
 
 class Field(NamedTuple):
     line: int
     marker: str
     text: str
+    last_line: int
 
 
-class Markers(NamedTuple):
-    record: str
-    language: str  # of the headwords
-    glosses: dict[str, str]  # marker -> language
-    roles: dict[str, str]
-    used: list[str]  # all that the file has, in their order
+@dataclass
+class Entry:
+    """What the senses of a headword or of a subentry share."""
+
+    headword: str
+    identifier: str
+    rank: str
+    pronunciation: str = ""
 
 
 @dataclass
 class Passage:
     """The fields of one sense."""
 
-    headword: str
-    entry_id: str
-    homonym: str
+    entry: Entry
     pos: str = ""
     fields: list[Field] = field(default_factory=list)
+
+    @property
+    def place(self) -> str:
+        return str(self.fields[0].line)
 
 
 def read(path: Path, options: SourceOptions) -> Reading:
@@ -62,129 +61,140 @@ def read(path: Path, options: SourceOptions) -> Reading:
         if any(sense.translations for sense in found):
             senses.add_entry(found)
         else:
-            senses.collector.skip(record[0].fields[0].line, "no-translation", record[0].headword)
-    known = markers.glosses | markers.roles
-    if unread := [marker for marker in markers.used if marker[0] == "g" and marker not in known]:
-        listed = ", ".join(f"\\{marker}" for marker in unread[:10])
-        senses.collector.note(f"not read: {listed}; name a gloss's language with --columns {unread[0]}=CODE")
-    return with_homonym_numbers(senses.finish(advice="name the markers of its glosses, as in --columns gn=spa"))
+            senses.collector.skip(record[0].fields[0].line, "no-translation", record[0].entry.headword)
+    advice = f"name a gloss's language with --columns {[*markers.unread, 'gn'][0]}=CODE"
+    if unread := [f"\\{marker}" for marker in markers.unread]:
+        more = f" and {len(unread) - 10} more" if unread[10:] else ""
+        senses.collector.note(f"not read: {', '.join(unread[:10])}{more}; {advice}")
+    return with_homonym_numbers(senses.finish(advice=advice))
 
 
 def fields_in(path: Path, lines: Iterable[tuple[int, str]]) -> Iterator[Field]:
-    """A line without a marker continues the field above it."""
-    start, marker, parts, size = 0, "", [""], 0
+    """Yield the fields in numbered lines. A line without a marker continues the field above it."""
+    start, last, marker, parts, size = 0, 0, "", [""], 0
     for line, text in lines:
-        if opening := _FIELD.match(text.lstrip()):
+        if opening := _FIELD.match(text):
             if marker:
-                yield Field(start, marker, " ".join(parts).strip())
-            start, marker, parts, size = line, opening[1], [opening[2]], 0
+                yield Field(start, marker, " ".join(parts).strip(), last)
+            start, last, marker, parts, size = line, line, opening[1], [opening[2]], len(text)
         elif text.strip():
             parts.append(text)
-            if (size := size + len(text)) > MAX_TABLE_LINE:
+            last, size = line, size + len(text)
+            if size > MAX_TABLE_LINE:
                 raise InputError(path, f"the field is over the limit of {MAX_TABLE_LINE:,} characters", start)
     if marker:
-        yield Field(start, marker, " ".join(parts).strip())
-
-
-def find_markers(path: Path, options: SourceOptions) -> Markers:
-    """`columns` says what a marker means where MDF does not."""
-    text = (block for _, block in text_blocks(path, options.encoding, lambda _: None))
-    used = list(
-        dict.fromkeys(marker for block in text for marker in re.findall(r"(?m)^[ \t]*\\([^\s_]\S*)[ \t]+\S", block))
-    )
-    if not used:
-        raise InputError(path, "it has no field such as \\lx; check its format")
-    record, roles, named = "lx" if "lx" in used else used[0], dict(_ROLES), {}
-    for setting in options.columns:
-        marker, _, meaning = setting.removeprefix("\\").partition("=")
-        if marker not in used or not meaning:
-            problem = f"--columns takes its markers with their meanings, as in lx=tet,gn=ind,ps=pos, not {setting!r}"
-            raise InputError(path, problem, code=NO_SUCH_HEADING)
-        if meaning in (*_ROLES.values(), "-"):
-            roles[marker] = meaning
-        else:
-            named[marker] = language_tag(meaning)
-    given = list(map(language_tag, options.languages or tags_in_name(path)))
-    if given and "ge" in used and language_code(given[0]) == "eng":  # the glosses are English, so the headwords are not
-        given.append(given.pop(0))
-    language = named.pop(record, given[0] if given else "")
-    if not language:
-        raise InputError(path, "the language of its headwords is not stated; give it with --languages, as in tet,eng")
-    others = [tag for tag in given if language_code(tag) not in map(language_code, (language, *named.values()))]
-    by_letter = _mdf_languages(path, options, [m for m in used if m not in named], others)
-    glosses = {m: by_letter[m[1]] for m in used if _TRANSLATING.fullmatch(m) and m[1] in by_letter and m not in roles}
-    glosses |= {m: language_tag(m[2:]) for m in used if m.startswith("g_") and language_tagged(m[2:])}
-    if len(options.languages) > 1:
-        kept = set(map(language_code, given))
-        roles |= {marker: "-" for marker, tag in glosses.items() if language_code(tag) not in kept}
-    return Markers(record, language, {m: tag for m, tag in (glosses | named).items() if m not in roles}, roles, used)
-
-
-def _mdf_languages(path: Path, options: SourceOptions, used: list[str], given: list[str]) -> dict[str, str]:
-    """The languages that MDF calls English, national and regional, by their markers' last letter."""
-    letters = sorted({marker[1] for marker in used if _TRANSLATING.fullmatch(marker)} - {"e"})
-    foreign = [tag for tag in given if language_code(tag) != "eng"]
-    if foreign and not letters and foreign == given and "ge" in used:
-        if not options.languages:
-            problem = f"its name says {foreign[0]}, but \\ge is for English; say which with --columns ge=CODE"
-            raise InputError(path, problem)
-        return {"e": foreign[0]}
-    return {"e": "eng", **dict(zip(letters, foreign, strict=False))}
+        yield Field(start, marker, " ".join(parts).strip(), last)
 
 
 def records(fields: Iterable[Field], markers: Markers) -> Iterator[list[Passage]]:
-    """Each record's senses. A sense number stands below a subentry, or in MDF's other hierarchy above it."""
-    record: list[Passage] = []
-    glossed = senses_first = False
+    """Yield each record's senses."""
+    record: list[Field] = []
     for item in fields:
-        role = markers.roles.get(item.marker, "") if item.text else ""
         if item.marker == markers.record:
             if record:
-                yield record
-            record, glossed, senses_first = [Passage(item.text, item.text, entry_rank(item.line))], False, False
-        elif not record:
-            continue
-        elif role == "subentry" or (glossed and (role == "sense" or (role == "pos" and record[-1].pos))):
-            last = record[0] if senses_first and role == "sense" else record[-1]
-            headword, pos = (item.text, "") if role == "subentry" else (last.headword, last.pos)
-            record.append(
-                Passage(
-                    headword, record[0].entry_id, entry_rank(item.line) if role == "subentry" else last.homonym, pos
-                )
-            )
-            glossed = False
-        passage = record[-1]
+                yield _passages(_without_morpheme_glosses(record, markers), markers)
+            record = [item]
+        elif record:
+            record.append(item)
+    if record:
+        yield _passages(_without_morpheme_glosses(record, markers), markers)
+
+
+def _without_morpheme_glosses(record: list[Field], markers: Markers) -> list[Field]:
+    """Leave out a gloss that follows the word's morphemes, where a definition in its language gives the meaning."""
+    filled = [item for item in record if item.text]
+    for before, item in zip(filled, filled[1:], strict=False):  # noqa: RUF007
+        if markers.roles.get(before.marker) == "morphemes" and item.marker[0] == "g":
+            defined = {markers.glosses.get(other.marker) for other in filled if other.marker[0] == "d"} - {None}
+            if markers.glosses.get(item.marker) in defined and glosses_morphemes(item.text, before.text):
+                record.remove(item)
+    return record
+
+
+def _passages(record: list[Field], markers: Markers) -> list[Passage]:
+    """Divide a record into senses. A sense number stands below a subentry, or in MDF's other hierarchy above it."""
+    main = Entry(record[0].text, record[0].text, entry_rank(record[0].line))
+    passages, glossed, senses_first = [Passage(main)], False, False
+    for item in record:
+        role, last = markers.roles.get(item.marker, "") if item.text else "", passages[-1]
+        if role == "subentry":
+            passages.append(Passage(Entry(item.text, main.identifier, entry_rank(item.line))))
+        elif glossed and role == "sense" and senses_first:
+            passages.append(Passage(main, passages[0].pos))
+        elif glossed and (role == "sense" or (role == "pos" and last.pos)):
+            passages.append(Passage(last.entry, last.pos))
+        passage = passages[-1]
         passage.fields.append(item)
-        glossed = glossed or item.marker in markers.glosses or bool(_TRANSLATING.fullmatch(item.marker))
-        senses_first = senses_first or (role == "sense" and len(record) == 1 and not passage.pos)
-        if role == "pos":
+        glossed = (glossed and passage is last) or item.marker in markers.glosses or is_translating(item.marker)
+        if role == "sense":
+            senses_first = senses_first or (len(passages) == 1 and not passage.pos)
+        elif role == "pos":
             passage.pos = item.text
         elif role == "citation":
-            passage.headword = item.text
-        elif role == "homonym" and len(record) == 1:
-            passage.entry_id += f"_{item.text}"
-            passage.homonym = entry_rank(passage.fields[0].line, item.text)
-    if record:
-        yield record
+            passage.entry.headword = item.text
+        elif role == "pronunciation":
+            passage.entry.pronunciation = joined_labels((passage.entry.pronunciation, item.text.strip("/[] ")))
+        elif role == "homonym" and passage.entry is main:
+            main.identifier, main.rank = f"{main.identifier}_{item.text}", entry_rank(record[0].line, item.text)
+    return passages
+
+
+def marks_in(passage: Passage, markers: Markers) -> dict[Field, Field | None]:
+    """Return each mark of a sense with its draft, or with None if somebody has changed or deleted that."""
+    marks: dict[Field, Field | None] = {}
+    glosses: list[Field] = []
+    for item in passage.fields:
+        if item.marker == DRAFT_MARKER:
+            # A sense's first gloss is never a draft. A checksum finds the draft even if a gloss was typed below it.
+            near = glosses[::-1] if Marked("", item.text).checksum else glosses[1:][-1:]
+            marks[item] = next((gloss for gloss in near if Marked(gloss.text, item.text).is_draft), None)
+        elif item.marker in markers.glosses or is_translating(item.marker):
+            glosses.append(item)
+    return marks
 
 
 def _sense(passage: Passage, markers: Markers, separators: str) -> Sense:
-    """A definition is the gloss where its language has none."""
-    drafts = {before for before, after in pairwise(passage.fields) if after.marker == DRAFT_MARKER}
-    filled = [item for item in passage.fields if item.text.strip("* ") and item not in drafts]
-    glossed = {markers.glosses[f.marker] for f in filled if f.marker in markers.glosses and f.marker[0] != "d"}
+    drafts = marks_in(passage, markers).values()
+    texts: dict[str, list[str]] = defaultdict(list)  # by role
+    translating: dict[str, list[Field]] = defaultdict(list)  # by language
+    for item in passage.fields:
+        role, language = markers.roles.get(item.marker), markers.glosses.get(item.marker)
+        if (role or language) and item.text.strip("* ") and item not in drafts:
+            text = _STYLE.sub(r"\1", item.text)
+            if language and not role:
+                translating[language].append(item._replace(text=text))
+            elif role and (role != "example-translation" or len(texts["example"]) == 1):
+                texts[role].append(text)
     translations: list[Translation] = []
-    definitions, labels = [], []
-    for line, marker, text in filled:
-        language, role, text = markers.glosses.get(marker), markers.roles.get(marker), _STYLE.sub(r"\1", text)
-        if role == "definition" or (marker[0] == "d" and language in glossed):
-            definitions.append((role != "definition", line, text))
-        elif role == "label":
-            labels.append(text)
-        elif language:
-            words = split_translations(text.replace("_", " "), separators)
-            translations += [(line, word, language, NO_GRAMMAR, None) for word in words]
-    headword = (passage.headword, markers.language, passage.entry_id)
-    grammar, definition = Grammar(passage.pos, "", joined_labels(labels)), min(definitions)[2] if definitions else None
-    place = str(passage.fields[0].line)
-    return Sense([headword], grammar, translations, definition=definition, homonym=passage.homonym, place=place)
+    for language, fields in translating.items():
+        words, definitions = _translations(fields, separators)
+        translations += [(line, word, language, NO_GRAMMAR, None) for line, word in words]
+        texts["definition"] += definitions
+    entry = passage.entry
+    return Sense(
+        [(entry.headword, markers.language, entry.identifier)],
+        Grammar(passage.pos, "", joined_labels(texts["label"])),
+        sorted(translations, key=lambda translation: translation[0]),
+        definition=next(iter(texts["definition"]), None),
+        pronunciation=entry.pronunciation,
+        inflections=joined_labels(texts["inflection"]),
+        homonym=entry.rank,
+        example=" – ".join(texts["example"][:1] + texts["example-translation"][:1]),
+        place=passage.place,
+    )
+
+
+def _translations(fields: list[Field], separators: str) -> tuple[list[tuple[int, str]], list[str]]:
+    """Return a sense's words in one language, with their lines, and its definitions. These serve if no gloss does."""
+    definitions = [item for item in fields if item.marker[0] == "d"]
+    reversals = [item for item in fields if item.marker[0] == "r" and is_translating(item.marker)]
+    glosses = [item for item in fields if item not in definitions and item not in reversals]
+    if definitions and all(glosses_morphemes(item.text) for item in glosses):
+        glosses, definitions = definitions, []
+    words, indexed = (
+        [(item.line, word) for item in items for word in split_translations(item.text.replace("_", " "), separators)]
+        for items in (glosses, reversals)
+    )
+    meanings = [word for _, word in words]
+    words += [(line, word) for line, word in indexed if not repeats_a_gloss(word, meanings)]
+    return words, [item.text for item in definitions]

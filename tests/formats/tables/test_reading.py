@@ -239,7 +239,7 @@ def test_columns_beside_the_words(tmp_path, table, expected):
         ("eng-fra.tsv", "go\taller\tirregular\n", "--columns"),
         ("eng-fra.csv", "a;b,c\nd;e,f\n", "--delimiter"),
         ("eng-spa.tsv", "in\ten\nhouse\tcasa\n", "header or a pair"),
-        ("a.ods", "x", "save it as .xlsx"),
+        ("a.xls", "x", "save it as .xlsx"),
     ],
 )
 def test_what_cannot_be_known_is_refused(tmp_path, name, table, cause):

@@ -1,38 +1,58 @@
-"""Adds glosses to a Toolbox lexicon, each after its sense's last gloss."""
+"""Renews the drafts of a Toolbox lexicon. A new one follows its sense's last gloss."""
 
-from collections.abc import Sequence
 from pathlib import Path
 
 from lexweave.dictionary.model import SourceOptions
-from lexweave.formats.copies.drafts import Draft, read_text, write_text
-from lexweave.formats.toolbox import DRAFT_MARKER, fields_in, find_markers, records
+from lexweave.formats.copies.revision import Reviser, Revision, lines_in
+from lexweave.formats.drafts import Marked
+from lexweave.formats.streams import read_text
+from lexweave.formats.toolbox import Field, fields_in, marks_in, records
+from lexweave.formats.toolbox_markers import DRAFT_MARKER, find_markers
 from lexweave.text.languages import language_code
 
 
-def write_copy(source: Path, options: SourceOptions, drafts: Sequence[Draft], tag: str, path: Path) -> int:
-    text = read_text(source, options.encoding)
-    lines = text.lines
+def write_copy(source: Path, options: SourceOptions, reviser: Reviser, tag: str, path: Path) -> None:
+    text, markers, code = read_text(source, options.encoding), find_markers(source, options), language_code(tag)
+    lines = lines_in(text.content)
+    end = lines[0][len(lines[0].rstrip("\r\n")) :] or "\n"
+    is_open = not lines[-1].endswith(("\r", "\n"))
+    lines[-1] += end * is_open
+    in_language = [name for name, language in markers.glosses.items() if language_code(language) == code]
+    marker = next((name for name in in_language if name[0] not in "dr"), f"g_{code}")
     fields = list(fields_in(source, enumerate((line.lstrip("\ufeff").rstrip("\r\n") for line in lines), 1)))
-    markers, code = find_markers(source, options), language_code(tag)
-    own = [
-        name for name, language in markers.glosses.items() if language_code(language) == code and name[0] not in "dr"
+    for passage in (passage for record in records(fields, markers) for passage in record):
+        if passage.place not in reviser.glosses:
+            continue
+        marks = marks_in(passage, markers)
+        glosses = [item for item in passage.fields if item.marker in markers.glosses and item.text.strip("* ")]
+        own = [item.text for item in glosses if item.marker in in_language and item not in marks.values()]
+        ours = {mark: draft for mark, draft in marks.items() if not draft or draft.marker in in_language}
+        drafts = list(filter(None, ours.values()))
+        old = Marked("; ".join(item.text for item in drafts), "; ".join(item.text for item in ours)) if ours else None
+        revision = reviser.revise(passage.place, own, old)
+        if revision != Revision(draft=old):
+            for item in (*ours, *drafts):
+                _replace(lines, item, "")
+            added = "".join(f"\\{name} {value}{end}" for name, value in _fields(revision, marker) if value)
+            empty = next((item for item in passage.fields if item.marker == marker and not item.text), None)
+            if added and empty:  # left by a template
+                _replace(lines, empty, added)
+            else:
+                others = [item for item in marks if item not in ours]
+                lines[max(item.last_line for item in (*glosses, *others)) - 1] += added
+    path.write_bytes(text.encoded("".join(lines).removesuffix(end * is_open)))
+
+
+def _replace(lines: list[str], item: Field, text: str) -> None:
+    """Put a text in a field's place, and leave every line with its number."""
+    lines[item.line - 1 : item.last_line] = [text, *[""] * (item.last_line - item.line)]
+
+
+def _fields(revision: Revision, marker: str) -> list[tuple[str, str]]:
+    text, mark = revision.draft or ("", "")
+    return [
+        (marker, revision.accepted),
+        (marker, text),
+        (DRAFT_MARKER, text and (mark or " ")),
+        ("nt", revision.remark),
     ]
-    marker = own[0] if own else f"g_{code}"
-    glossed = {
-        field.line
-        for record in records(fields, markers)
-        for passage in record
-        if any(field.marker == marker and field.text for field in passage.fields)
-        for field in passage.fields
-    }
-    following = dict(
-        zip((field.line for field in fields), [*(field.line for field in fields[1:]), len(lines) + 1], strict=True)
-    )
-    new = {draft.line: draft for draft in drafts if draft.line not in glossed}
-    for line, draft in new.items():
-        last = max(index for index in range(line - 1, following[line] - 1) if lines[index].strip())
-        added = [f"\\{marker} {draft.text}", *([f"\\{DRAFT_MARKER} {draft.status}"] if draft.confidence else [])]
-        body = lines[last].rstrip("\r\n")
-        lines[last] = text.line_end.join([body, *added]) + lines[last][len(body) :]
-    write_text(text._replace(content="".join(lines)), path)
-    return len(new)

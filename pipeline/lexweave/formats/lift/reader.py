@@ -12,6 +12,7 @@ from lexweave.formats.collect import Collector
 from lexweave.formats.homonyms import entry_rank, with_homonym_numbers
 from lexweave.formats.language_tags import LanguageTags, is_public
 from lexweave.formats.lift import CITATION
+from lexweave.formats.lift.drafts import declared_marks, is_draft
 from lexweave.formats.lift.places import path_of
 from lexweave.formats.lift.writer import PRODUCER, WRITING_SYSTEM
 from lexweave.formats.senses import (
@@ -39,6 +40,8 @@ def read(path: Path, options: SourceOptions) -> Reading:
     document = Document(path, options.encoding, roots=("lift",))
     reader = _Reader(document, Collector(path, options, "lift"))
     for number, entry in enumerate(_entries(document)):
+        if not number:
+            reader.declared = declared_marks(entry.getparent())
         reader.read_entry(entry, number)
     for entry in _entries(document) if reader.variants else ():  # a variant may stand before or after its main entry
         reader.read_for_variants(entry)
@@ -62,6 +65,7 @@ class _Reader:
         self._separators = collector.options.split_on
         if self._separators is None and not self._verbatim:
             self._separators = ";"  # FLEx joins a sense's glosses with it
+        self.declared: frozenset[str] = frozenset()
         self._renamed: str | None = None
         self.variants: dict[str, list[tuple[int, int, list[Headword]]]] = {}  # by the identifier that they point to
         self._unglossed: dict[tuple[int, str], None] = {}
@@ -174,12 +178,12 @@ class _Reader:
         self, form: Element, grammar: Grammar, found: dict[tuple[str, str], Translation], lists: str = ""
     ) -> None:
         """A reversal that repeats a gloss adds its grammar to it."""
-        tag, text, confidence = form.get("lang", ""), _text(form), None
+        tag, text, confidence = form.get("lang", ""), text_of(form), None
         if not text or _is_recording(tag):
             return
+        if (len(form) > 1 or self.declared) and form.tag == "gloss" and is_draft(form, text, self.declared):
+            return
         if len(form) > 1:
-            if any(note.get("name") == "draft" for note in form):  # inferred, and not yet checked
-                return
             scores = (note.get("value") for note in form if note.get("name") == "confidence")
             confidence = confidence_in(next(scores, None))
         language = language_tag(tag) or (self._chosen[1] if len(self._chosen) == 2 else "")
@@ -196,7 +200,7 @@ class _Reader:
             found[language, word] = (line, word, language, known if grammar == NO_GRAMMAR else grammar, score)
 
 
-def _text(form: Element) -> str:
+def text_of(form: Element) -> str:
     for child in form[:]:
         if child.tag == "text":
             return all_text(child)
@@ -204,7 +208,7 @@ def _text(form: Element) -> str:
 
 
 def _forms(forms: Element, mark: str) -> dict[str, tuple[str, str]]:
-    found = ((form.get("lang", ""), _text(form)) for form in forms[:])
+    found = ((form.get("lang", ""), text_of(form)) for form in forms[:])
     return {tag: (text, mark) for tag, text in found if text.strip() and not _is_recording(tag)}
 
 
@@ -216,7 +220,7 @@ def _is_variant(relation: Element) -> bool:
 
 def _definition(forms: Element, language: str) -> str | None:
     """In the headword's language if it is there, or else in the first."""
-    texts = {language_code(tag): _text(form) for form in forms if not _is_recording(tag := form.get("lang", ""))}
+    texts = {language_code(tag): text_of(form) for form in forms if not _is_recording(tag := form.get("lang", ""))}
     return texts.get(language_code(language)) or next(filter(None, texts.values()), None)
 
 

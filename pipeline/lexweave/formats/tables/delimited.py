@@ -17,11 +17,12 @@ SAMPLE_LINES = 80
 _CELLS_PER_GRID = 500_000
 _DELIMITER_NAMES = {"tab": "\t", "\\t": "\t", "space": " ", "comma": ",", "semicolon": ";"}
 _QUOTED_CELL = re.compile(r'(?<![^\t\n])"((?:[^"\t]|"")*+)"(?=[\t\n])')
+_SPACED_SIGNS = (" : ", " = ", " – ", " — ", " - ")
 OWN_HEADER = "source\ttarget\tsource_pos\ttarget_pos\tconfidence"
 
 
 class Dialect(NamedTuple):
-    delimiter: str  # " " stands for any run of spaces and tabs
+    delimiter: str  # " " stands for any run of spaces and tabs. A sign between spaces cuts a line only once
     quoted: bool
 
 
@@ -39,7 +40,7 @@ def find_dialect(path: Path, text: str, delimiter: str | None, expect_tabs: bool
         delimiter = declared[1]
     else:
         delimiter = _likeliest_delimiter(path, first_lines(text), expect_tabs)
-    return Dialect(delimiter, _tabs_are_quoted(text) if delimiter == "\t" else delimiter != " ")
+    return Dialect(delimiter, _tabs_are_quoted(text) if delimiter == "\t" else " " not in delimiter)
 
 
 def _likeliest_delimiter(path: Path, lines: list[str], expect_tabs: bool) -> str:
@@ -48,6 +49,9 @@ def _likeliest_delimiter(path: Path, lines: list[str], expect_tabs: bool) -> str
     with_tabs = sum("\t" in line.strip() for line in lines)
     if with_tabs * 2 >= len(lines):
         return "\t"
+    for sign in _SPACED_SIGNS:  # as in `hundo : dog, hound`
+        if sum(bool(re.match(f"[^,;|]+{sign}", line)) for line in lines) > 0.8 * len(lines):
+            return sign
     bare = [line for line in re.sub(r'"[^"]*"', "x", "\n".join(lines)).split("\n") if line.strip()]
     support = {delimiter: _support(line.count(delimiter) for line in bare) for delimiter in ",;|"}
     best, second = sorted(support, key=lambda delimiter: -support[delimiter])[:2]
@@ -87,7 +91,9 @@ def grids(path: Path, blocks: Blocks, dialect: Dialect) -> Iterator[Grid]:
     for line, text in blocks:
         if dialect.delimiter == " ":
             text = re.sub(r"[ \t]+", " ", text).replace(" \n", "\n").replace("\n ", "\n").removeprefix(" ")
-        yield grid_of_text(text, dialect.delimiter, line)
+        elif len(dialect.delimiter) > 1:
+            text = "\n".join(row.replace(dialect.delimiter, "\t", 1) for row in text.split("\n"))
+        yield grid_of_text(text, "\t" if len(dialect.delimiter) > 1 else dialect.delimiter, line)
 
 
 def _quoted_grids(path: Path, blocks: Blocks, delimiter: str) -> Iterator[Grid]:

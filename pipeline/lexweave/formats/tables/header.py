@@ -89,6 +89,8 @@ def read_header(head: Head, header: int) -> list[Heading]:
                     not is_major_code and len(set(values)) * 2 <= len(head.rows) - header - 1 and index != words[0]
                 )
                 headings[index] = _by_values(head, header, index) if is_short or has_labels else heading
+        elif heading.qualified and any(not headings[i].qualified and headings[i].tag == heading.tag for i in words):
+            headings[index] = Heading("")
         elif cells[index] == "source" and "target" not in cells and named > 2:  # where the word was found
             headings[index] = UNUSED
     return headings
@@ -123,7 +125,19 @@ def find_header(head: Head) -> int | None:
             continue
         if _names_both_languages(head, index, headings) or (index == wide[0] and _is_likely(head, index, headings)):
             return index
-    return None
+    return wide[0] if wide and head.expected_languages() and _has_capitals_alone(head, wide[0]) else None
+
+
+def _has_capitals_alone(head: Head, index: int) -> bool:
+    """Say whether only this row's cells start with capitals, as a header's do in any language. A name's look alike."""
+    first, *others = ([cell for cell in row if cell] for row in head.rows[index:])
+    if (
+        len(others) < 4
+        or not all(cell[0].isupper() for cell in first)
+        or len({cell[:2] for cell in first}) < len(first)
+    ):
+        return False
+    return not any(all(cell[0].isupper() for cell in row) for row in others)
 
 
 def _languages(headings: Sequence[Heading]) -> set[str]:

@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass, field, replace
 
 from lexweave.errors import NO_SUCH_HEADING, InputError
+from lexweave.formats.tables.added import AddedColumns, find_added
 from lexweave.formats.tables.header import (
     HEADER_SEARCH,
     Head,
@@ -31,6 +32,7 @@ class WordColumn:
     index: int
     language: str | int  # a code, or the column that gives each row's
     pos: int | None
+    added: AddedColumns | None = None  # in a copy, where only the glosses that are no drafts count
 
 
 @dataclass(frozen=True)
@@ -42,6 +44,7 @@ class Layout:
     unread: list[str] = field(default_factory=list)  # headings that were not understood
     own: bool = False  # lexweave wrote it, so each cell is exactly what its heading says
     later_senses: dict[int, list[WordColumn]] = field(default_factory=dict)  # by their numbers, from 2
+    added: list[AddedColumns] = field(default_factory=list)
 
     @property
     def names_languages_by_row(self) -> bool:
@@ -49,6 +52,19 @@ class Layout:
 
 
 def find_layout(head: Head) -> Layout:
+    """Return the table's layout. That of a copy is found from the columns that its original had."""
+    added = find_added(head.rows, head.path.name)
+    if not added:
+        return _own_layout(head)
+    taken = {index for columns in added for index in (columns.gloss, columns.status)}
+    width = 1 + max((index for index in range(max(map(len, head.rows))) if index not in taken), default=0)
+    rows = [["" if index in taken else cell for index, cell in enumerate(row[:width])] for row in head.rows]
+    layout = _own_layout(Head(head.path, head.options, rows, head.lines))
+    whole = [columns for columns in added if columns.status >= 0]
+    return replace(layout, width=max(layout.width, *(index + 1 for index in taken)), added=whole)
+
+
+def _own_layout(head: Head) -> Layout:
     header, headings = _from_setting(head) if head.options.columns else _from_table(head)
     later = {at: heading for at, heading in enumerate(headings) if heading.sense > 1}
     headings = _with_languages(head, header, [UNUSED if at in later else h for at, h in enumerate(headings)])
@@ -59,6 +75,9 @@ def find_layout(head: Head) -> Layout:
     if [headings[index].side for index in words] == ["target", "source"]:
         columns.reverse()
     details = {h.role: index for index, h in enumerate(headings) if h.role not in ("word", "pos", "lang", "other", "")}
+    if "pronunciation" in details:  # a bare heading, which is the first word's only if it stands before the second
+        index = details.pop("pronunciation")
+        details |= {"source_pronunciation": index} if index < words[1] and columns[0].index == words[0] else {}
     names = [] if header is None else head.rows[header]
     unread = [
         name or f"column {index + 1}"

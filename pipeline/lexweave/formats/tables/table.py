@@ -16,6 +16,7 @@ from lexweave.errors import InputError
 from lexweave.formats.collect import MALFORMED, Collector
 from lexweave.formats.limits import MAX_CELL, MAX_COLUMNS
 from lexweave.formats.selection import Wanted
+from lexweave.formats.tables.added import cells_as_marked, checked_gloss
 from lexweave.formats.tables.delimited import SAMPLE_LINES
 from lexweave.formats.tables.grid import NOT_TEXT, Grid
 from lexweave.formats.tables.header import Head
@@ -25,9 +26,12 @@ from lexweave.text.columns import from_numpy, rows_holding, string, strings, tak
 from lexweave.text.languages import language_tag
 from lexweave.text.spelling import normalise, normalise_column
 
-_PLACEHOLDER = r"(?i)^[\s\x{A0}]*([-–—?._…]+|#?n/a)[\s\x{A0}]*$"  # would join every word that lacks a translation
+_PLACEHOLDER = "(?i)^[\\s\xa0]*([-–—?._…]+|#?n/a)[\\s\xa0]*$"  # would join every word that lacks a translation
 _SEPARATORS = ";；、|"
 _SENSE_IN_WORDS = r"\pL\pM*[^\PLIVXivx]\pM*\pL|\p{Lo}"  # as `1a` and `III` are not
+_NUMBERED = r"(?s)^\s*1[.)]\s*\pL.*[\s>;,]2[.)]\s*\pL"  # 1. time 2. weather
+_NUMBER = re.compile(r"(?:^|(?<=[\s>;,]))\d{1,2}[.)]\s*(?=[^\W\d])")
+_OF_HEADWORD = ("source_pronunciation", "source_inflections", "homonym")
 _ALTERNATIVES = re.compile(r", |\w ?/ ?\w|\w \(.*\)$")
 
 
@@ -67,6 +71,10 @@ def regular_rows(collector: Collector, grid: Grid, least: int, width: int) -> Gr
     return grid.select(regular)
 
 
+def is_placeholder(cell: str) -> bool:
+    return bool(re.match(_PLACEHOLDER, cell))
+
+
 def place_of(sheet: str, line: int, sense: int) -> str:
     """Return the `place` of a row's sense. `sheet` is "" in a text file."""
     return f"{sheet}!{line}.{sense}"
@@ -75,7 +83,8 @@ def place_of(sheet: str, line: int, sense: int) -> str:
 class Table:
     def __init__(self, collector: Collector, head: Head, layout: Layout, sheet: str = "") -> None:
         self.collector, self.head, self.layout, self.sheet = collector, head, layout, sheet
-        self.wanted = Wanted(collector.options.languages)
+        languages = collector.options.languages
+        self.wanted = Wanted([*languages, *(added.tag for added in layout.added if added.tag and languages[1:])])
         chosen = collector.options.split_on
         # MUSE lists and files that name the languages on every row are written by programs, with one word in a cell.
         self.splits_by_default = chosen is None and not layout.names_languages_by_row and collector.format != "muse"
@@ -95,7 +104,7 @@ class Table:
         for whole in grids:
             grid = regular_rows(self.collector, self._body(whole), max(needed) + 1, layout.width)
             uneven = (grid.widths != layout.width) & (grid.widths != self.head.width)
-            self.uneven_lines += grid.lines[uneven][:1].tolist()
+            self.uneven_lines += [] if layout.added else grid.lines[uneven][:1].tolist()
             grid = self._with_words(grid)
             self._add(grid, layout.words, 1)
             for sense, columns in layout.later_senses.items():
@@ -133,7 +142,8 @@ class Table:
         pattern = r"^\x00" if "\n" in self.separators else r"^\x00|\S\s*\n\s*\S"
         for column in self.layout.words:
             cells = grid.column(column.index)
-            for index in np.flatnonzero(to_numpy(pc.match_substring_regex(cells, pattern)) & kept):
+            faulty = to_numpy(pc.match_substring_regex(cells, pattern))
+            for index in np.flatnonzero(faulty & kept & ~self._numbered(cells)):
                 cell = cells[index].as_py()
                 if cell.startswith(NOT_TEXT):
                     problem = f"the spreadsheet holds {cell[1:]} in place of a word (format the cell as text)"
@@ -144,16 +154,32 @@ class Table:
         return grid.select(kept)
 
     def _cells(self, grid: Grid, column: WordColumn) -> pa.Array:
-        """Without HTML, whose line breaks separate words."""
+        """Return a column's text without HTML and sense numbers. These and HTML's line breaks separate words."""
         cells = grid.column(column.index)
+        if column.added:
+            statuses = grid.column(column.added.status).to_pylist()
+            checked = map(checked_gloss, map(cells_as_marked, cells.to_pylist(), statuses))
+            cells = strings(["" if text.startswith(NOT_TEXT) else text.replace("\n", ";") for text in checked])
+        if (rows := self._numbered(cells)).any():
+            lists = [_NUMBER.sub(";", text) for text in cells.filter(from_numpy(rows)).to_pylist()]
+            cells = pc.replace_with_mask(cells, from_numpy(rows), strings(lists))
         if not self.collector.reads_notes or not (rows := rows_holding(cells, "<&[")).any():
             return cells
         texts = cells.filter(from_numpy(rows)).to_pylist()
         shown = [text if len(text) > MAX_CELL else without_html(text, self.separators[:1] + " ") for text in texts]
         return pc.replace_with_mask(cells, from_numpy(rows), strings(shown))
 
+    def _numbered(self, cells: pa.Array) -> NDArray[np.bool_]:
+        if self.splits_by_default and rows_holding(cells, "2").any():
+            return to_numpy(pc.match_substring_regex(cells, _NUMBERED))
+        return np.zeros(len(cells), np.bool_)
+
     def _add(self, grid: Grid, columns: list[WordColumn], sense: int) -> None:
         cells = [self._cells(grid, column) for column in columns]
+        for added in self.layout.added:
+            column = WordColumn(added.gloss, language_tag(added.tag), columns[-1].pos, added)
+            if added.sense == sense and added.tag and any((checked := self._cells(grid, column)).to_pylist()):
+                columns, cells = [*columns, column], [*cells, checked]
         if not self.layout.names_languages_by_row:
             cells = [pc.if_else(pc.match_substring_regex(column, _PLACEHOLDER), string(""), column) for column in cells]
         blank = np.all([to_numpy(pc.binary_length(column)) == 0 for column in cells], axis=0)
@@ -201,6 +227,9 @@ class Table:
             )
         )
         details = {name: take(column, rows) for name, column in details.items()}
+        is_headword = from_numpy(order < len(parts[0][0]))
+        for name in details.keys() & _OF_HEADWORD:
+            details[name] = pc.if_else(is_headword, details[name], string(""))
         if (
             "sense" not in details and not self.layout.own
         ):  # a lone pair in a table of two columns says nothing of senses
@@ -264,6 +293,7 @@ class Table:
         note, layout = self.collector.note, self.layout
         if layout.unread:
             unread = ", ".join(map(repr, layout.unread[:10]))
+            unread += f" and {len(layout.unread) - 10:,} more" if layout.unread[10:] else ""
             note(f"not read: {unread}; if a column holds words, name its language with --columns HEADING=CODE")
         if self.uneven_lines:
             note(f"some rows have more or fewer cells than the rest; check line {self.uneven_lines[0]}")

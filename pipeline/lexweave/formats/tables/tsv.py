@@ -1,6 +1,7 @@
 """Tables in text files: TSV, CSV and MUSE lists."""
 
 import re
+from collections.abc import Iterator
 from dataclasses import replace
 from itertools import chain
 from pathlib import Path
@@ -11,9 +12,12 @@ import pyarrow.compute as pc
 from lexweave.dictionary.model import ENTRY_SCHEMA, Dictionary, Reading, SourceOptions
 from lexweave.formats.collect import Collector
 from lexweave.formats.streams import plain_name, text_blocks
+from lexweave.formats.tables import wordnet
 from lexweave.formats.tables.delimited import OWN_HEADER, Blocks, Dialect, find_dialect, grids
+from lexweave.formats.tables.grid import Grid
+from lexweave.formats.tables.header import Head
 from lexweave.formats.tables.headings import TABLE_DETAILS
-from lexweave.formats.tables.layout import find_layout
+from lexweave.formats.tables.layout import Layout, find_layout
 from lexweave.formats.tables.preamble import read_preamble
 from lexweave.formats.tables.table import Table, read_head
 from lexweave.formats.tiad import translation_sets
@@ -28,7 +32,20 @@ def read(path: Path, options: SourceOptions) -> Reading:
     first = next(rest, (1, ""))
     if translation_sets.is_translation_set(first[1]):
         return translation_sets.read(collector, first[1], chain([first], rest))
-    start, options, program = read_preamble(first[1], options)
+    if wordnet.is_wordnet(first[1]):
+        return wordnet.read(collector, chain([first], rest))
+    _, head, layout, rows = open_table(collector, first, rest)
+    table = Table(collector, head, layout)
+    table.read(rows)
+    return collector.finish(advice=table.wanted.advice())
+
+
+def open_table(
+    collector: Collector, first: tuple[int, str], rest: Blocks
+) -> tuple[Dialect, Head, Layout, Iterator[Grid]]:
+    """Work out from a text's first block how to read it, and return that with all its rows."""
+    path = collector.path
+    start, options, program = read_preamble(first[1], collector.options)
     collector.options = options
     blocks: Blocks = chain([(first[0], start)], rest)
     dialect = _dialect(path, options, start)
@@ -40,11 +57,11 @@ def read(path: Path, options: SourceOptions) -> Reading:
     head, rows = read_head(collector, grids(path, blocks, dialect))
     layout = find_layout(head)
     has_notes = sum(len(row) == 3 for row in head.rows) > max(1, len(head.rows) // 10)  # too many for stray commas
-    if layout.width == 2 and (dialect.delimiter == "\t" or (has_notes and dialect.delimiter != " ")):
+    if program == "pyglossary":  # a third cell lists other forms of the headword
+        layout = replace(layout, width=max(3, layout.width), details={})
+    elif layout.width == 2 and (dialect.delimiter == "\t" or (has_notes and dialect.delimiter != " ")):
         layout = replace(layout, width=3, details={"target_label": 2})
-    table = Table(collector, head, layout)
-    table.read(rows)
-    return collector.finish(advice=table.wanted.advice())
+    return dialect, head, layout, rows
 
 
 def _dialect(path: Path, options: SourceOptions, start: str) -> Dialect:

@@ -18,7 +18,7 @@ from lexweave.formats.xlsx.writer import CREDITS_HEADER, CREDITS_SHEET
 _CELLS_PER_GRID = 500_000
 
 
-class _Found(NamedTuple):
+class Found(NamedTuple):
     name: str
     head: Head
     layout: Layout
@@ -31,8 +31,8 @@ def read(path: Path, options: SourceOptions) -> Reading:
     problems: dict[str, InputError] = {}
     read_names = []
     with open_sheets(path) as all_sheets:
-        sheets = _chosen(path, all_sheets, options.sheet)
-        for table in _tables(collector, sheets, problems):
+        sheets = chosen_sheets(path, all_sheets, options.sheet)
+        for table in tables_in(collector, sheets, problems):
             collector.place = f"sheet {table.name!r}: " if len(sheets) > 1 else ""
             Table(collector, table.head, table.layout, table.name).read(table.grids)
             read_names.append(table.name)
@@ -44,7 +44,7 @@ def read(path: Path, options: SourceOptions) -> Reading:
     return collector.finish()
 
 
-def _chosen(path: Path, sheets: list[Sheet], chosen: str | None) -> list[Sheet]:
+def chosen_sheets(path: Path, sheets: list[Sheet], chosen: str | None) -> list[Sheet]:
     if chosen is None:
         return [sheet for sheet in sheets if sheet.visible]
     names = {str(number): sheet for number, sheet in enumerate(sheets, 1)}
@@ -54,7 +54,7 @@ def _chosen(path: Path, sheets: list[Sheet], chosen: str | None) -> list[Sheet]:
     return [names[chosen.strip().casefold()]]
 
 
-def _tables(collector: Collector, sheets: list[Sheet], problems: dict[str, InputError]) -> Iterator[_Found]:
+def tables_in(collector: Collector, sheets: list[Sheet], problems: dict[str, InputError]) -> Iterator[Found]:
     headless, headed = None, False
     for name, _, rows in sheets:
         first = next(rows, None)
@@ -62,7 +62,7 @@ def _tables(collector: Collector, sheets: list[Sheet], problems: dict[str, Input
             continue
         try:
             head, grids = read_head(collector, _grids(chain([first], rows), len(first)))
-            table = _Found(name, head, find_layout(head), grids)
+            table = Found(name, head, find_layout(head), grids)
         except InputError as error:
             problems[name] = InputError(error.path, f"sheet {name!r}: {error.problem}", error.line)
             continue

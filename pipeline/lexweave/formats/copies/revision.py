@@ -1,0 +1,77 @@
+"""Decides what a copy says in the new language under one sense, whatever the file's format."""
+
+import re
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from lexweave.dictionary.notes import split_items
+from lexweave.formats.drafts import Marked, marked
+from lexweave.text.spelling import normalise
+
+MOST_DRAFTED = 3  # words for one sense
+
+
+@dataclass
+class Glosses:
+    """What the entries say of one sense. The words are in the dictionary's order."""
+
+    accepted: list[str] = field(default_factory=list)
+    proposed: dict[str, str] = field(default_factory=dict)  # each with its confidence
+    rejected: set[str] = field(default_factory=set)
+    of_headword: set[str] = field(default_factory=set)  # all such words, in any of the headword's senses
+
+
+class Revision(NamedTuple):
+    """What takes the place of a sense's draft and its mark. The user's own glosses stay."""
+
+    accepted: str = ""  # to be written without a mark
+    draft: Marked | None = None
+    remark: str = ""  # a person's text from the old draft, which no new mark can hold
+
+
+class Reviser:
+    """Revises senses by their places, and counts them for the user."""
+
+    def __init__(self, glosses: Mapping[str, Glosses]) -> None:
+        self.glosses = glosses
+        self.counts: Counter[str] = Counter()  # of the senses that are "drafted" and "checked"
+        self.disputed: list[str] = []  # the user's own glosses that a verdict rejects
+
+    def revise(self, place: str, own: Sequence[str], old: Marked | None) -> Revision:
+        """Return a sense's revision. `own` are the user's glosses in the new language, and `old` has a mark."""
+        glosses, remarks = self.glosses[place], [old.remark] if old else []
+        written = {word for text in own for separators in (";", ";,") for word in _words(text, separators)}
+        written |= {word.replace("_", " ") for word in written}
+        self.disputed += sorted(written & glosses.rejected)
+        accepted = "; ".join(word for word in glosses.accepted if word not in written)
+        # Without a checksum, a word that lexweave would not have proposed may be somebody's correction.
+        unsure = _words(old.text, ";") if old and not old.checksum and old.text not in own else []
+        foreign = [word for word in unsure if word not in glosses.of_headword]
+        if own or accepted:
+            self.counts["checked"] += 1
+            remarks += [f"earlier draft: {word}" for word in foreign if word not in written]
+            return Revision(accepted, None, _joined(remarks))
+        if old and foreign:
+            draft = old._replace(text=_joined([word for word in unsure if word not in glosses.rejected]))
+        elif words := list(glosses.proposed)[:MOST_DRAFTED]:
+            draft = marked(_joined(words), glosses.proposed[words[0]])
+            draft = draft._replace(mark=_joined([draft.mark, *remarks]))
+        else:
+            return Revision(remark=_joined(remarks))
+        self.counts["drafted"] += 1
+        return Revision(draft=draft)
+
+
+def _words(text: str, separators: str) -> list[str]:
+    return [word for item in split_items(text, separators) if (word := normalise(item))]
+
+
+def _joined(texts: Sequence[str]) -> str:
+    return "; ".join(filter(None, texts))
+
+
+def lines_in(text: str) -> list[str]:
+    """Return the lines with their ends, numbered as the readers number them."""
+    return re.findall(r"[^\r\n]*(?:\r\n?|\n)|[^\r\n]+", text)
