@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
+from itertools import pairwise
 from pathlib import Path
 from typing import NamedTuple
 
@@ -13,7 +14,7 @@ from lexweave.errors import InputError
 from lexweave.formats.collect import Collector
 from lexweave.formats.drafts import Marked
 from lexweave.formats.homonyms import entry_rank, with_homonym_numbers
-from lexweave.formats.interlinear import glosses_morphemes, repeats_a_gloss
+from lexweave.formats.interlinear import glosses_morphemes, reversed_word
 from lexweave.formats.limits import MAX_TABLE_LINE
 from lexweave.formats.senses import Sense, SenseCollector, Translation, split_translations
 from lexweave.formats.toolbox_markers import DRAFT_MARKER, Markers, find_markers, is_translating
@@ -103,7 +104,7 @@ def records(fields: Iterable[Field], markers: Markers) -> Iterator[list[Passage]
 def _without_morpheme_glosses(record: list[Field], markers: Markers) -> list[Field]:
     """Leave out a gloss that follows the word's morphemes, where a definition in its language gives the meaning."""
     filled = [item for item in record if item.text]
-    for before, item in zip(filled, filled[1:], strict=False):  # noqa: RUF007
+    for before, item in pairwise(filled):
         if markers.roles.get(before.marker) == "morphemes" and item.marker[0] == "g":
             defined = {markers.glosses.get(other.marker) for other in filled if other.marker[0] == "d"} - {None}
             if markers.glosses.get(item.marker) in defined and glosses_morphemes(item.text, before.text):
@@ -196,5 +197,5 @@ def _translations(fields: list[Field], separators: str) -> tuple[list[tuple[int,
         for items in (glosses, reversals)
     )
     meanings = [word for _, word in words]
-    words += [(line, word) for line, word in indexed if not repeats_a_gloss(word, meanings)]
-    return words, [item.text for item in definitions]
+    words += [(line, word) for line, text in indexed if (word := reversed_word(text, meanings))]
+    return words, [item.text for item in definitions if item.text not in meanings]

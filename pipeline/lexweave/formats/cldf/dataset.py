@@ -89,6 +89,10 @@ class Dataset:
         if not complete:
             raise InputError(self.path, "is not a CLDF Wordlist or Dictionary: it has no table of forms or of senses")
 
+    def has_file(self, component: str) -> bool:
+        table = self.schema.get(component)
+        return bool(table) and _table_file(self.path, str(table.url)).exists()
+
     def rows(self, component: str, *terms: str) -> Iterator[tuple[int, list[str]]]:
         """The cells that these CLDF properties or headings name, "" where there is none."""
         table = self.schema.get(component)

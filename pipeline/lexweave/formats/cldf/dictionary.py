@@ -1,5 +1,7 @@
 """A CLDF Dictionary, as Dictionaria publishes them: a table of entries, and one of their senses."""
 
+import re
+
 from lexweave.dictionary.notes import NO_GRAMMAR, Grammar
 from lexweave.errors import InputError
 from lexweave.formats.cldf.dataset import Dataset
@@ -8,12 +10,16 @@ from lexweave.formats.selection import Wanted
 from lexweave.formats.senses import Sense, SenseCollector, split_translations
 from lexweave.text.languages import language_code, language_tag
 
+_PRONUNCIATION = re.compile("pronunciation|phonetic|phonemic|phonological_rep|ipa$", re.IGNORECASE)
+
 
 def read_dictionary(dataset: Dataset, codes: dict[str, str]) -> SenseCollector:
     collector, senses = dataset.collector, SenseCollector(dataset.collector)
-    terms = ("id", "languageReference", "headword", "partOfSpeech")
+    terms = ("id", "languageReference", "headword", "partOfSpeech", _pronunciation_column(dataset))
+    examples = _examples(dataset)
     entries = {key: (*entry, entry_rank(line)) for line, (key, *entry) in dataset.rows("EntryTable", *terms)}
-    senses.allowance.earn(sum(len(key) + len(entry[1]) for key, entry in entries.items()))
+    senses.allowance.earn(sum(len(key) + len("".join(entry)) for key, entry in entries.items()))
+    senses.allowance.earn(sum(map(len, examples.values())))
     glosses = _gloss_columns(dataset, set(codes.values()))
     if len(senses.wanted.languages) > 1:  # a column that the user named is wanted too
         senses.wanted = Wanted(
@@ -33,11 +39,29 @@ def read_dictionary(dataset: Dataset, codes: dict[str, str]) -> SenseCollector:
         elif not translations:
             collector.skip(line, "no-translation", entries[key][1])
         else:
-            local, headword, pos, rank = entries[key]
+            local, headword, pos, spoken, rank = entries[key]
             language = codes.get(local, "") if codes else local
-            sense = Sense([(headword, language, key)], Grammar(pos), translations, "", sense_id)
-            senses.add_entry([sense._replace(homonym=rank, place=str(line))])
+            sense = Sense([(headword, language, key)], Grammar(pos), translations, "", sense_id, homonym=rank)
+            example, spoken = examples.get(sense_id), spoken.strip("/[] ")
+            senses.add_entry([sense._replace(pronunciation=spoken, example=example, place=str(line))])
     return senses
+
+
+def _pronunciation_column(dataset: Dataset) -> str:
+    """Return the heading of the entries' pronunciations. CLDF has no property for them."""
+    headings = (column.header for column in dataset.schema["EntryTable"].tableSchema.columns)
+    return next(filter(_PRONUNCIATION.match, headings), "Pronunciation")
+
+
+def _examples(dataset: Dataset) -> dict[str, str]:
+    """Return the first example of each sense, by its identifier. A dataset may be copied without them."""
+    examples: dict[str, str] = {}
+    if dataset.has_file("ExampleTable") and (column := dataset.schema.get(("ExampleTable", "Sense_IDs"))):
+        separator = column.inherit("separator") or ";"
+        for _, (senses, *texts) in dataset.rows("ExampleTable", "Sense_IDs", "primaryText", "translatedText"):
+            for sense in senses.split(separator.strip() or separator) if texts[0] else ():
+                examples.setdefault(sense.strip(), " – ".join(filter(None, texts)))
+    return examples
 
 
 def _gloss_columns(dataset: Dataset, own: set[str]) -> dict[str, str]:

@@ -13,7 +13,7 @@ from lexweave.dictionary.model import SourceOptions
 from lexweave.formats.copies.revision import Reviser, Revision
 from lexweave.formats.drafts import Marked
 from lexweave.formats.lift.drafts import FIELD, annotations_of, declared_marks, fields_of, is_draft, mark_in
-from lexweave.formats.lift.reader import text_of
+from lexweave.formats.lift.reader import is_wordy, text_of
 from lexweave.formats.streams import read_text
 from lexweave.formats.xml.reading import Element
 from lexweave.formats.xml.writing import escape
@@ -64,8 +64,8 @@ class _Lexicon:
         glosses = [gloss for gloss in sense.iterchildren("gloss") if self._is_new(gloss.get("lang", ""))]
         drafts = [gloss for gloss in glosses if is_draft(gloss, text_of(gloss), self._declared)]
         others = [gloss for gloss in glosses if gloss not in drafts]
-        # WeSay keeps its glosses in the definition.
-        forms = sense.xpath("reversal/form | self::*[not(gloss[not(annotation)])]/definition/form")
+        forms = [form for form in sense.iterfind("definition/form") if not is_wordy(text_of(form))]
+        forms += sense.findall("reversal/form")
         forms = [form for form in forms if self._is_new(form.get("lang", ""))]
         own = [text for form in others + forms if (text := text_of(form).strip())]
         fields = fields_of(sense, self._tag)

@@ -1,12 +1,10 @@
 """A sense's place in its entry, which a file for merging must repeat so that the lexicon's senses stay as they are."""
 
 import json
-from functools import lru_cache
+from json.encoder import encode_basestring
 from typing import NamedTuple
 
 from pydantic import TypeAdapter, ValidationError
-
-from lexweave.formats.xml.reading import Element
 
 
 class Level(NamedTuple):
@@ -22,26 +20,19 @@ class Level(NamedTuple):
 _LEVELS = TypeAdapter(tuple[Level, ...])
 
 
-def path_of(sense: Element) -> str:
-    """The text for the column `sense_path`: the senses round this one, outermost first, and itself."""
-    levels = []
-    for element in reversed([sense, *sense.iterancestors("sense", "subsense")]):
-        info = element.find("grammatical-info")
-        traits = () if info is None else [(t.get("name", ""), t.get("value", "")) for t in info.iterchildren("trait")]
-        position = _positions(element.getparent(), element.tag)[element]
-        category = None if info is None else info.get("value")
-        levels.append((position, element.get("id"), element.get("order"), category, traits))
-    return json.dumps(levels)
+def level_text(position: int, identifier: str | None, order: str | None, grammar: str) -> str:
+    """Return a `Level` as JSON. A `sense_path` is a list of them, for the senses round a sense and then for itself."""
+    named = "null" if identifier is None else encode_basestring(identifier)
+    return f"[{position},{named},{'null' if order is None else encode_basestring(order)},{grammar}]"
 
 
-@lru_cache(maxsize=16)
-def _positions(parent: Element, tag: str) -> dict[Element, int]:
-    """Counted once for all the senses of an entry, which may have very many."""
-    return {child: position for position, child in enumerate(parent.iterchildren(tag))}
+def grammar_text(category: str | None, traits: tuple[tuple[str, str], ...]) -> str:
+    """Return the end of a `level_text`, which many senses share."""
+    return json.dumps([category, traits])[1:-1]
 
 
 def levels_in(path: str | None) -> tuple[Level, ...]:
-    """Empty for a text that `path_of` did not write."""
+    """Return the levels of a `sense_path`, or none for any other text."""
     try:
         return _LEVELS.validate_json(path or "[]")
     except ValidationError:
