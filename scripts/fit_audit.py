@@ -16,7 +16,7 @@ from scipy.optimize import minimize
 from lexweave.arrays import probability
 from lexweave.audit.contradictions import WEIGHTS, audit
 from lexweave.compiled import Array
-from lexweave.decision.decide import rulings_in
+from lexweave.decision.rulings import rulings_in
 from lexweave.formats.folders import find_sources
 from lexweave.formats.registry import read_source
 from lexweave.graph.view import view_of
@@ -40,7 +40,7 @@ def examples(folder: Path, name: str) -> tuple[Array, Array]:
     mistakes = pairs_in(readings[name].entries) - pairs_in(clean.entries)
     graph = pipeline_for(Plan(), given=[given_input(*source) for source in readings.items()]).graph.value()
     view = view_of(graph, *map(graph.languages.index, name.split("-")))
-    model, (rulings, _) = load_model(), rulings_in(graph, ("", ""), ())
+    model, rulings = load_model(), rulings_in(graph, ("", ""), ())
     found = audit(view, model, settings.method, settings.cut, rulings, workers)
     wrong = np.array([tuple(map(graph.spelling_of, words)) in mistakes for words in zip(*found[:2], strict=True)])
     doubted = ~found.supported & (found.signs[:, list(WEIGHTS).index("partner")] > 0)

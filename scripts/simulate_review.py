@@ -17,7 +17,8 @@ from measuring import corpus_folder, files_without
 from lexweave.arrays import probability
 from lexweave.cli.terminal import say_table
 from lexweave.compiled import Array
-from lexweave.decision.decide import Decided, Rulings, decide
+from lexweave.decision.decide import Decided, decide
+from lexweave.decision.rulings import Rulings
 from lexweave.dictionary.filters import select_pair
 from lexweave.graph.view import View
 from lexweave.graph.words import spellings_of

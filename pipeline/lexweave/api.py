@@ -25,7 +25,7 @@ from lexweave.project.source_options import Items, parse_source_options, parts_o
 from lexweave.report.evaluation import report_path, write_evaluation_report
 from lexweave.store.writing import require_writable, writing
 from lexweave.workers import Workers
-from lexweave.workflow.exporting import whole_dictionary
+from lexweave.workflow.exporting import dictionary_of
 from lexweave.workflow.ingest import given_input
 from lexweave.workflow.pipeline import NoCandidatesError, Pipeline
 from lexweave.workflow.run import for_each_pair, pipeline_for
@@ -101,14 +101,14 @@ def infer(
     pipeline = _pipeline(dictionaries, plan, threads, progress)
 
     def entries(pair: Pair) -> pa.Table:
-        return whole_dictionary(pipeline, plan, pair).entries
+        return dictionary_of(pipeline, plan, pair).entries
 
     tables = for_each_pair(pipeline, plan.pairs, entries)
     if not tables:
         raise NoCandidatesError("nothing can be inferred for any pair: the dictionaries have no word in common")
     if not any(map(len, tables)):
         progress.note("the result is empty: every candidate is already listed, filtered out or below the threshold")
-    return to_frame(pa.concat_tables(tables)).astype({"sense": int}).fillna({"definition": ""})
+    return to_frame(pa.concat_tables(tables)).astype({"sense": int}).fillna({"definition": "", "cue": ""})
 
 
 def evaluate(

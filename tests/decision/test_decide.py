@@ -5,7 +5,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from lexweave.arrays import probability
-from lexweave.decision.decide import BETWEEN_GUESSES, Rulings, decide
+from lexweave.decision.decide import BETWEEN_GUESSES, decide
+from lexweave.decision.rulings import Rulings
 from lexweave.scorer.score import Scored
 from toy_graphs import first_view
 
@@ -22,7 +23,8 @@ verdicts = st.dictionaries(st.integers(0, len(PAIRS) - 1), st.booleans(), max_si
 
 
 def decided(odds, ruled, consistency="sdp", one_to_one=False):
-    scored = Scored(*PAIRS.T.copy(), odds, *[None] * 5)
+    zeros = np.zeros(len(PAIRS), np.int8)
+    scored = Scored(*PAIRS.T, odds, zeros, zeros, None, np.stack([odds, odds]), zeros > 0)
     rulings = Rulings(*PAIRS[list(ruled)].T, np.array(list(ruled.values()), bool))
     return decide(VIEW, scored, WEIGHTS, rulings, 0.5, consistency, one_to_one)
 

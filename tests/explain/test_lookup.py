@@ -3,6 +3,7 @@ from pathlib import Path
 
 import networkx
 
+from lexweave.dictionary.verdicts import Verdict
 from lexweave.explain import neighbourhood
 from lexweave.explain.lookup import look_up
 from lexweave.text.spelling import normalise
@@ -13,7 +14,7 @@ def test_it_lists_what_is_given_and_what_is_written(lexweave, workspace):
     for word in [row[0] for row in rows[::400]]:
         found = lexweave("lookup", "spa-eng", word, "--workspace", workspace.root, "--json").json["translations"]
         inferred = [(pair["target"], str(pair["sense"])) for pair in found if pair["status"] == "kept"]
-        assert inferred == list(dict.fromkeys((row[1], row[-2]) for row in rows if row[0] == word))
+        assert inferred == list(dict.fromkeys((row[1], row[-3]) for row in rows if row[0] == word))
     shown = lexweave("lookup", "spa-eng", "casa", "--workspace", workspace.root).out
     assert [line for line in shown.splitlines() if line.startswith("house") and "eng-spa.tsv.gz:" in line]
 
@@ -41,7 +42,7 @@ def test_graphml_is_the_ego_graph_with_the_inferred_links(lexweave, workspace, i
 
 def test_graphml_keeps_words_as_text_and_has_a_limit(inferred, markup, tmp_path, monkeypatch):
     inference, path = inferred("eng-fra"), tmp_path / "out.graphml"
-    found = look_up(inference, normalise(markup[0]), {(markup[0], "bell\x07"): True})
+    found = look_up(inference, normalise(markup[0]), {markup[0]: [Verdict("eng", "fra", markup[0], "bell\x07", True)]})
     networkx.write_graphml(neighbourhood.neighbourhood(inference, found, 2), path)
     assert {label for _, label in networkx.read_graphml(path).nodes("label")} >= {*markup[:2], "bell\ufffd"}
     monkeypatch.setattr(neighbourhood, "MOST_WORDS", 5)

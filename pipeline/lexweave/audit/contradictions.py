@@ -11,7 +11,8 @@ import numpy as np
 from lexweave.arrays import find, pair_keys, probability
 from lexweave.candidates.propose import propose
 from lexweave.compiled import Array
-from lexweave.decision.decide import Decided, Rulings, decide
+from lexweave.decision.decide import Decided, decide
+from lexweave.decision.rulings import Rulings
 from lexweave.evidence.spelling import MEASURES, measure_likeness
 from lexweave.graph.model import pair_hashes
 from lexweave.graph.view import View, view_of

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from lexweave.audit.contradictions import audit
 from lexweave.audit.suspects import Findings, findings_of
-from lexweave.decision.decide import rulings_in
+from lexweave.decision.rulings import rulings_in
 from lexweave.dictionary.verdicts import Verdict
 from lexweave.errors import LexweaveError
 from lexweave.graph.languages import LanguageGraph
@@ -43,5 +43,5 @@ def audit_dictionary(
         given = ", ".join("-".join(sides) for sides in graph.language_pairs() if {*sides} & {*pair.languages})
         raise LexweaveError(f"no input is a dictionary of {pair.name}, so there is nothing to audit; there are {given}")
     model = built.model or load_model()
-    view, rulings = view_between(graph, *pair.languages), rulings_in(graph, pair.languages, verdicts)[0]
+    view, rulings = view_between(graph, *pair.languages), rulings_in(graph, pair.languages, verdicts)
     return findings_of(built.inference, audit(view, model, DEFAULTS.method, DEFAULTS.cut, rulings, workers, progress))

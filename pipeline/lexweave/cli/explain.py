@@ -12,6 +12,7 @@ from lexweave.cli.options import JsonOption, PairArgument
 from lexweave.cli.output_files import output_file
 from lexweave.cli.places import ProjectOption, WorkspaceOption
 from lexweave.cli.terminal import remark, say, say_json, say_table
+from lexweave.entries.result import VerdictsByHeadword
 from lexweave.explain.explanation import Explanation
 from lexweave.explain.explanation import explain as explain_pair
 from lexweave.explain.lookup import Lookup, look_up
@@ -22,7 +23,6 @@ from lexweave.project.pairs import named_pair
 from lexweave.project.verdicts import read_verdicts
 from lexweave.text.spelling import normalise
 from lexweave.workflow.built import Built, last_built
-from lexweave.workflow.inference import AcceptedByPair
 
 
 def explain(
@@ -42,7 +42,8 @@ def explain(
         return
     say("\n".join([f"{explanation.source} – {explanation.target}: {explanation.status}", *explanation.reasons]))
     if explanation.sense:
-        say(f"It is in sense {explanation.sense}{f': {explanation.definition}' if explanation.definition else '.'}")
+        meaning = explanation.definition or explanation.cue
+        say(f"It is in sense {explanation.sense}{f': {meaning}' if meaning else '.'}")
     for ground in explanation.grounds:
         say(f"  {'For:    ' if ground.favours else 'Against:'} {ground.text}")
     _show_paths(explanation)
@@ -84,9 +85,9 @@ def open_build(context: Context, pair: str) -> Built:
     return built
 
 
-def _open(context: Context, pair: str) -> tuple[Built, AcceptedByPair]:
+def _open(context: Context, pair: str) -> tuple[Built, VerdictsByHeadword]:
     built = open_build(context, pair)
-    return built, built.inference.accepted_by_pair(read_verdicts(context.verdicts))
+    return built, built.inference.verdicts_by_headword(read_verdicts(context.verdicts))
 
 
 def _typed(word: str) -> str:
@@ -145,8 +146,10 @@ def _show_lookup(found: Lookup, built: Built, everything: bool) -> None:
     ]
     if rows:
         say_table((inference.target_lang, "part of speech", "status", "confidence", "sense", "listed in"), rows)
-    if definitions := {pair.sense: pair.definition for pair in found.translations if pair.definition}:
-        say("".join(f"\nSense {number}: {definition}" for number, definition in definitions.items()))
+    meanings = {pair.sense: text for pair in found.translations if pair.sense and (text := pair.definition or pair.cue)}
+    meanings |= {blank.sense: f"{blank.definition} (untranslated: {blank.reason})" for blank in found.blank_senses}
+    if meanings:
+        say("".join(f"\nSense {number}: {text}" for number, text in sorted(meanings.items())))
     if not found.translations:
         hint = " Add --all to see what was dropped." if found.dismissed and not everything else ""
         near = f" Near spellings: {', '.join(found.near_spellings)}." if found.near_spellings else ""

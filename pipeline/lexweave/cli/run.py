@@ -47,9 +47,9 @@ def _stage_command(stage: str) -> Callable[..., None]:
             raise LexweaveError(f"say which pair to infer, as in: lexweave {stage} PATH... --pair eng-fra")
         with workers as pool, shown_progress() as progress:
             result = run_plan(plan, context.workspace, "export" if stage == "run" else stage, pool, progress)
-        entries = sum(source["entries"] for source in result.sources.values())
+        rows = sum(source["entries"] for source in result.sources.values())
         graph = f", {result.graph['words']:,} words, {result.graph['links']:,} links" if result.graph else ""
-        say(f"{len(result.sources):,} sources, {entries:,} entries{graph}")
+        say(f"{len(result.sources):,} sources, {rows:,} entries{graph}")
         for done in result.pairs:
             _show_pair(done, result.graph, plan)
 
@@ -57,7 +57,7 @@ def _stage_command(stage: str) -> Callable[..., None]:
     return command
 
 
-run, ingest, graph, propagate, score, decide, export = map(_stage_command, ("run", *STAGES))
+run, ingest, graph, propagate, score, decide, entries, export = map(_stage_command, ("run", *STAGES))
 
 
 @expands(given=plan_options, options=source_options)

@@ -7,7 +7,6 @@ With x = 1 for a kept candidate and 0 for a dropped one, and p for its probabili
 A tie counts only as far as a decision departs from what the scorer expected, since the scorer has seen the rivals too.
 """
 
-from collections.abc import Iterable
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -16,9 +15,8 @@ from scipy import sparse
 from lexweave.arrays import find, pair_keys, probability
 from lexweave.compiled import Array
 from lexweave.consistency.recover import recover
-from lexweave.dictionary.verdicts import Verdict, rulings_on
+from lexweave.decision.rulings import Rulings
 from lexweave.evidence.ties import Ties, sharing, ties_among
-from lexweave.graph.model import Graph
 from lexweave.graph.view import View
 from lexweave.scorer.score import Scored
 from lexweave.workers import SERIAL, Workers
@@ -44,27 +42,16 @@ class Decided(NamedTuple):
     tie_weight: Array  # float32: for each tie
     gap: float
     gap_is_estimate: bool
+    threshold: Array  # the confidence that it needed
+    usual: Array  # this and the next two as in Scored, with any shifts
+    basis: Array
+    shared_pos: Array
+    shifts: Array = np.empty((0, 0), np.float32)  # (causes, candidates): log-odds that were added to the scorer's
+    causes: tuple[str, ...] = ()
 
-
-class Rulings(NamedTuple):
-    """Verdicts on words of the graph."""
-
-    source: Array
-    target: Array
-    accepted: Array
-
-
-def rulings_in(graph: Graph, languages: tuple[str, str], verdicts: Iterable[Verdict]) -> tuple[Rulings, list[Verdict]]:
-    """The verdicts on a language pair whose words the graph has, and the others."""
-    found, absent = [], []
-    for verdict in sorted(rulings_on(languages, verdicts).values()):
-        words = graph.find(verdict.source_lang, verdict.source), graph.find(verdict.target_lang, verdict.target)
-        if None in words:
-            absent.append(verdict)
-        else:
-            found.append((*words, verdict.accepted))
-    source, target, accepted = np.array(found, np.int32).reshape(-1, 3).T
-    return Rulings(source, target, accepted > 0), absent
+    def flipped(self) -> "Decided":
+        """Return the same decisions from the other language."""
+        return self._replace(source=self.target, target=self.source, usual=self.usual[::-1])
 
 
 def decide(
@@ -77,7 +64,7 @@ def decide(
     one_to_one: bool = False,
     workers: Workers = SERIAL,
 ) -> Decided:
-    """`threshold` may give one for each candidate."""
+    """Return the decision on each candidate. `threshold` may give one for each."""
     scored, clamp = _clamped(view, scored, rulings)
     chance, size = probability(scored.log_odds.astype(float)), len(clamp)
     needed = np.resize(threshold, size)  # the accepted pairs that were added are clamped, so any will do for them
@@ -100,11 +87,14 @@ def decide(
         found = recover(everything / 4, gain / 2 + everything.sum(1) / 4, form=form, clamps=given, workers=workers)
         kept, proof, gap, estimate = found.labels > 0, found.proof, found.gap, found.gap_is_estimate
     log_odds = (scored.log_odds + coupling @ (kept - chance)).astype(np.float32)
-    return Decided(*scored[:2], kept, log_odds, proof, clamp, ties, weight.astype(np.float32), gap, estimate)
+    added = 0, size - len(scored.basis)
+    usual = np.pad(scored.usual, [(0, 0), added], constant_values=UNPROPOSED)
+    evidence = needed, usual, np.pad(scored.basis, added), np.pad(scored.shared_pos, added)
+    return Decided(*scored[:2], kept, log_odds, proof, clamp, ties, weight.astype(np.float32), gap, estimate, *evidence)
 
 
 def _clamped(view: View, scored: Scored, rulings: Rulings) -> tuple[Scored, Array]:
-    """The candidates with the accepted pairs that are not among them, and what is fixed about each."""
+    """Return the candidates with the accepted pairs that are not among them, and what is fixed about each."""
     place = find(pair_keys(scored.source, scored.target), pair_keys(rulings.source, rulings.target))
     clamp = view.lists(scored.source, scored.target).astype(np.int8)
     clamp[place[place >= 0]] = np.where(rulings.accepted[place >= 0], 1, -1)
@@ -122,7 +112,7 @@ def _symmetric(first: Array, second: Array, weight: Array, size: int) -> Any:
 
 
 def _exclusions(scored: Scored, chance: Array, best_gain: Array, clamp: Array) -> tuple[Any, Array]:
-    """Couplings too costly for any word to keep two translations, and clamps on the candidates that cannot be kept."""
+    """Return couplings too costly for any word to keep two translations, and clamps on what cannot be kept."""
     contending = (best_gain > 0) & (clamp == 0)
     for words in (scored.source, scored.target):
         contending &= ~np.isin(words, words[clamp > 0])

@@ -6,9 +6,16 @@ sense, the rows that are no translations of it come last. `sense` numbers a head
 homonyms, and `homonym` numbers its entries where a lexicon has several.
 """
 
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
+from numpy.typing import NDArray
 
 from lexweave.dictionary.model import ENTRY_SCHEMA
+from lexweave.text.columns import strings, table_of, to_numpy
 
 LISTED = "listed"  # an input gives the pair
 ACCEPTED = "accepted"
@@ -30,8 +37,28 @@ FURTHER_FIELDS = {
     "gloss": pa.string(),  # what the inputs give in other languages, for a lexicon's sense or a blank one
     "reason": pa.string(),  # why a blank sense has no translation
     "usual": pa.bool_(),  # a verdict puts it first
+    "priority": pa.float32(),  # ranks a headword's translations: mostly the chance of being its usual one
+    "reverse_priority": pa.float32(),  # the same among the headwords that the target word translates
     "pos_guessed": pa.bool_(),  # no input gives the headword this part of speech
     "threshold": pa.float64(),  # the confidence that it needed
     "candidate": pa.int32(),  # its index among the decisions, if it was scored
 }
 ENTRIES_SCHEMA = pa.schema([*ENTRY_SCHEMA, *FURTHER_FIELDS.items()])
+
+# These are the same in all the rows of a sense.
+SENSE_COLUMNS = (
+    *("homonym", "sense", "sense_key", "definition", "cue", "example", "gloss"),
+    *("lexicon", "place", "line", "source_id", "sense_id", "sense_path"),
+)
+
+Row = dict[str, Any]
+
+
+def entries_table(columns: Mapping[str, object], rows: int) -> pa.Table:
+    """Return an ENTRIES_SCHEMA table with the given columns. The others are null."""
+    return table_of(ENTRIES_SCHEMA, columns, rows)
+
+
+def has_status(rows: pa.Table, *statuses: str) -> NDArray[np.bool_]:
+    """Return which rows have one of the statuses."""
+    return to_numpy(pc.is_in(rows["status"], strings(statuses)))

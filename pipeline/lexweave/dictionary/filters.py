@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
+from numpy.typing import NDArray
 
 from lexweave.dictionary.model import entry_table
 from lexweave.errors import LexweaveError
@@ -26,7 +27,13 @@ class Filters:
 
 
 def apply_filters(entries: pa.Table, filters: Filters) -> pa.Table:
-    """The entries that pass, in their order and with all their columns."""
+    """Return the entries that pass, in their order and with all their columns."""
+    kept = passes(entries, filters)
+    return entries if kept.all() else entries.filter(from_numpy(kept))
+
+
+def passes(entries: pa.Table, filters: Filters) -> NDArray[np.bool_]:
+    """Say which entries pass the filters."""
 
     def has_pos(names: tuple[str, ...]) -> pa.ChunkedArray:
         return pc.or_(*(pc.is_in(entries[side], strings(names)) for side in ("source_pos", "target_pos")))
@@ -40,7 +47,7 @@ def apply_filters(entries: pa.Table, filters: Filters) -> pa.Table:
         kept &= ~to_numpy(pc.or_(*(pc.match_substring(entries[side], " ") for side in ("source", "target"))))
     if filters.min_confidence:
         kept &= to_numpy(pc.coalesce(entries["confidence"], from_numpy(np.ones(1))[0])) >= filters.min_confidence
-    return entries if kept.all() else entries.filter(from_numpy(kept))
+    return kept
 
 
 def select_pair(entries: pa.Table, source: str, target: str) -> pa.Table:

@@ -6,6 +6,8 @@ from typing import NamedTuple
 
 import pyarrow as pa
 
+from lexweave.text.columns import table_of
+
 SIDES = ("source", "target")
 
 # Never null. Spellings are normalised, languages are canonical codes, and a part of speech is a lexinfo name or "".
@@ -98,6 +100,5 @@ class Dictionary:
 
 
 def entry_table(columns: Mapping[str, object], rows: int) -> pa.Table:
-    """An ENTRY_SCHEMA table from the given columns. The others are null."""
-    blank = {type: pa.nulls(rows, type) for type in {f.type for f in ENTRY_SCHEMA if f.name not in columns}}
-    return pa.table({f.name: columns.get(f.name, blank.get(f.type)) for f in ENTRY_SCHEMA}, schema=ENTRY_SCHEMA)
+    """Return an ENTRY_SCHEMA table with the given columns. The others are null."""
+    return table_of(ENTRY_SCHEMA, columns, rows)

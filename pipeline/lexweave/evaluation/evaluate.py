@@ -8,6 +8,7 @@ import numpy as np
 import pyarrow as pa
 
 from lexweave.compiled import Array
+from lexweave.entries.parts_of_speech import pos_rows
 from lexweave.errors import LexweaveError
 from lexweave.evaluation.answers import Gold, WordPair, answers_of, gold_standard
 from lexweave.evaluation.bootstrap import RESAMPLES
@@ -16,7 +17,6 @@ from lexweave.evaluation.hold_out import GoldSource, HeldOut, hold_out
 from lexweave.evaluation.model import METHOD_NAMES, Evaluation, NothingToJudgeError
 from lexweave.evaluation.predictions import predicted
 from lexweave.evaluation.scoring import Output, compare, gold_facts, outcomes
-from lexweave.export.entries import pos_rows
 from lexweave.graph.languages import LanguageGraph
 from lexweave.graph.model import Graph
 from lexweave.graph.words import spellings_of

@@ -12,7 +12,8 @@ from lexweave.candidates.channels import channels_of
 from lexweave.candidates.propose import propose_around
 from lexweave.candidates.spread import system_of
 from lexweave.compiled import Array
-from lexweave.decision.decide import decide, rulings_in
+from lexweave.decision.decide import decide
+from lexweave.decision.rulings import rulings_in
 from lexweave.evaluation.bootstrap import interval, resampled_totals
 from lexweave.evaluation.counts import harmonic_mean
 from lexweave.graph.view import Pairs, view_of
@@ -67,7 +68,7 @@ def quick_score(pipeline: Pipeline, source_lang: str, target_lang: str) -> Quick
     if scored is None:
         return None
     consistency = settings.consistency if pipeline.learns else "none"
-    rulings, _ = rulings_in(graph, (source_lang, target_lang), ())
+    rulings = rulings_in(graph, (source_lang, target_lang), ())
     needed = np.where(scored.first_choice, settings.first_choice_cut, settings.cut)
     decided = decide(view, scored, model.tie_weights, rulings, needed, consistency, settings.one_to_one, workers)
     own, baseline = counts((decided.source[decided.kept], decided.target[decided.kept])), counts(pivoted[:2])

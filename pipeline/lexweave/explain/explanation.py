@@ -1,11 +1,13 @@
 """Why a pair of words is, or is not, in the inferred dictionary."""
 
-from dataclasses import dataclass, field
-from itertools import pairwise
+from dataclasses import astuple, dataclass, field
+from itertools import chain, pairwise
 
 from lexweave.consistency.certificate import Proof
+from lexweave.dictionary.entries import BLANK, REJECTED, TRANSLATING, Row
+from lexweave.dictionary.verdicts import judged_pairs
+from lexweave.entries.result import VerdictsByHeadword
 from lexweave.explain.grounds import Ground, grounds_of
-from lexweave.explain.lookup import pairs_of
 from lexweave.explain.paths import FARTHEST, Connection, are_linked, connection_of
 from lexweave.explain.terms import Term, Tied, facts_about, terms_of, tied_to
 from lexweave.graph.words import Word, absence, word_at
@@ -40,6 +42,7 @@ class Explanation:
     reasons: list[str] = field(default_factory=list)
     sense: int | None = None  # as in the output
     definition: str | None = None
+    cue: str | None = None
     grounds: list[Ground] = field(default_factory=list)  # the evidence in plain words
     listed_in: list[Citation] = field(default_factory=list)
     rests_on: str | None = None  # "pivot", "longer paths", "distant paths" or "spelling"
@@ -58,12 +61,24 @@ class Explanation:
 
 
 def explain(
-    inference: Inference, source: str, target: str, verdicts: AcceptedByPair, most_paths: int = PATHS
+    inference: Inference,
+    source: str,
+    target: str,
+    verdicts: VerdictsByHeadword,
+    most_paths: int = PATHS,
+    sense_key: str | None = None,
 ) -> Explanation:
-    """The spellings are normalised."""
-    graph, outcome, accepted = inference.graph, inference.outcome, verdicts.get((source, target))
+    """Return why two normalised words are, or are not, a pair: in one sense, or else in that where they do best."""
+    graph, outcome = inference.graph, inference.outcome
+    rows = [row for row in inference.entry(source, verdicts).rows if row["target"] == target and row["status"] != BLANK]
+    row = min(rows, key=lambda row: _precedence(row, sense_key), default=None)
+    accepted = row["status"] != REJECTED if row and any(not verdict.joins for verdict in row["verdicts"]) else None
     words = Word(inference.source_lang, source), Word(inference.target_lang, target)
     one, other = (graph.find(word.language, word.spelling) for word in words)
+    if outcome and row and row["candidate"] is not None:
+        one = int(outcome.words[0][row["candidate"]])
+    elif one is not None and other is not None:
+        one = max(graph.find_all(*astuple(words[0])), key=lambda word: are_linked(graph, word, other))
     if one is None or other is None:
         return _unknown(inference, words, accepted)
     place, listed = outcome.place(one, other) if outcome else None, are_linked(graph, one, other)
@@ -72,14 +87,13 @@ def explain(
     _add_paths(explanation, inference, one, other, connection, most_paths)
     if outcome and place is not None and outcome.was_scored(place):
         explanation.evidence = terms_of(outcome, place, facts_about(inference, one, other, connection))
-        explanation.ties = tied_to(outcome, place, verdicts)
+        explanation.ties = tied_to(outcome, place, _accepted_by_pair(inference, verdicts))
         explanation.confidence = float(outcome.confidence[place])
         explanation.threshold = float(outcome.thresholds[place])
         explanation.log_odds, proof = float(outcome.decided.log_odds[place]), Proof(outcome.decided.proof[place])
         explanation.proof, explanation.certificate = proof.name.lower().replace("_", " "), PROOFS[proof]
-    if outcome and place is not None and outcome.decided.kept[place] and not listed:
-        senses = {pair.target: (pair.sense, pair.definition) for pair in pairs_of(inference, source, verdicts)}
-        explanation.sense, explanation.definition = senses.get(target, (None, None))
+    if row and row["status"] in TRANSLATING and row["sense"]:
+        explanation.sense, explanation.definition, explanation.cue = int(row["sense"]), row["definition"], row["cue"]
     explanation.rests_on = _rests_on(connection, proposed=bool(explanation.evidence), listed=listed)
     reasons = (
         _why_status(explanation, outcome),
@@ -89,6 +103,20 @@ def explain(
     explanation.reasons = list(filter(None, reasons))
     explanation.grounds = grounds_of(graph, (one, other), connection, explanation.evidence, explanation.ties)
     return explanation
+
+
+def _precedence(row: Row, sense_key: str | None) -> tuple[bool, bool, bool, float]:
+    return (
+        row["sense_key"] != sense_key and bool(sense_key),
+        row["status"] not in TRANSLATING,
+        row["status"] != REJECTED,
+        -(row["confidence"] or 0),
+    )
+
+
+def _accepted_by_pair(inference: Inference, verdicts: VerdictsByHeadword) -> AcceptedByPair:
+    judged = judged_pairs((inference.source_lang, inference.target_lang), chain.from_iterable(verdicts.values()))
+    return {words: verdict.accepted for words, verdict in judged.items()}
 
 
 def _unknown(inference: Inference, words: tuple[Word, Word], accepted: bool | None) -> Explanation:

@@ -1,28 +1,35 @@
-"""A word's translations: those that the inputs give, and those that were inferred."""
+"""A word's entry: the translations that the inputs give, and those that were inferred."""
 
-from dataclasses import dataclass, field, replace
+from collections.abc import Iterable
+from dataclasses import dataclass, field
 
-import numpy as np
-
-from lexweave.graph.model import pos_names
-from lexweave.graph.words import Word, near_spellings, translations_into, word_at
+from lexweave.dictionary.entries import BLANK, FILTERED, LISTED, TRANSLATING, Row
+from lexweave.dictionary.model import SIDES
+from lexweave.entries.result import VerdictsByHeadword
+from lexweave.graph.words import Word, near_spellings, word_at
 from lexweave.workflow.citations import Citation
-from lexweave.workflow.inference import AcceptedByPair, Inference, status_of
-
-STATUSES = ("listed", "accepted", "kept", "filtered", "rejected", "dropped")  # in the order shown
-TRANSLATES = STATUSES[:4]
+from lexweave.workflow.inference import Inference
 
 
 @dataclass(frozen=True)
 class Translation:
     target: str
-    status: str  # one of STATUSES
+    status: str  # as in dictionary/entries.py
     pos: list[str] = field(default_factory=list)
     confidence: float | None = None
     listed_in: list[Citation] = field(default_factory=list)
     sense: int | None = None  # as in the output
     definition: str | None = None
     threshold: float | None = None
+    cue: str | None = None
+    origin: str | None = None
+
+
+@dataclass(frozen=True)
+class BlankSense:
+    sense: int
+    definition: str
+    reason: str
 
 
 @dataclass(frozen=True)
@@ -33,64 +40,49 @@ class Lookup:
     dismissed: list[Translation]  # its dropped and rejected candidates
     other_languages: list[Word]  # what the inputs give for it there
     near_spellings: list[str]  # if it has no translation
+    blank_senses: list[BlankSense]  # of a lexicon
 
 
-def look_up(inference: Inference, spelling: str, verdicts: AcceptedByPair) -> Lookup:
-    graph, word = inference.graph, inference.graph.find(inference.source_lang, spelling)
-    pairs = pairs_of(inference, spelling, verdicts)
-    translations = [pair for pair in pairs if pair.status in TRANSLATES]
-    given = [] if word is None else [word_at(graph, other) for other in graph.neighbours(word)]
+def look_up(inference: Inference, spelling: str, verdicts: VerdictsByHeadword) -> Lookup:
+    """Return a headword's entry, as it stands with the verdicts."""
+    graph, rows = inference.graph, inference.entry(spelling, verdicts).rows
+    words, pairs = graph.find_all(inference.source_lang, spelling), pairs_in(inference, rows)
+    translations = [pair for pair in pairs if pair.status in (*TRANSLATING, FILTERED)]
+    given = dict.fromkeys(word_at(graph, other) for word in words for other in graph.neighbours(word))
+    blanks = [row for row in rows if row["status"] == BLANK and row["lexicon"]]
     return Lookup(
         Word(inference.source_lang, spelling),
-        word is not None,
+        bool(words),
         translations,
-        pairs[len(translations) :],
+        [pair for pair in pairs if pair not in translations],
         [other for other in given if other.language != inference.target_lang],
         [] if translations else near_spellings(graph, inference.source_lang, spelling),
+        [BlankSense(int(row["sense"]), row["definition"], row["reason"]) for row in blanks],
     )
 
 
-def pairs_of(inference: Inference, spelling: str, verdicts: AcceptedByPair) -> list[Translation]:
-    """The word's listed pairs, then those of the output in its order, and then the others by status."""
-    word = inference.graph.find(inference.source_lang, spelling)
-    ruled = {target: accepted for (source, target), accepted in sorted(verdicts.items()) if source == spelling}
-    known = [] if word is None else _in_graph(inference, word, ruled)
-    # In the output, an accepted word that no input has comes first, as a sense of its own.
-    pairs = [
-        Translation(target, "accepted", sense=-place) if accepted else Translation(target, "rejected")
-        for place, (target, accepted) in enumerate(ruled.items(), 1)
-        if all(pair.target != target for pair in known)
-    ] + [pair for pair in known if pair.status in STATUSES]
-    numbers = {sense: number for number, sense in enumerate(dict.fromkeys(p.sense for p in pairs if p.sense), 1)}
-    pairs = [replace(pair, sense=numbers.get(pair.sense or 0)) for pair in pairs]
-
-    def rank(pair: Translation) -> tuple[int, float]:
-        if pair.sense and pair.status in TRANSLATES:
-            return 1, -2
-        return STATUSES.index(pair.status), -(pair.confidence or 0)
-
-    return sorted(pairs, key=rank)
+def pairs_in(inference: Inference, rows: Iterable[Row]) -> list[Translation]:
+    """Return an entry's pairs in its order, each once for a sense, with all its parts of speech."""
+    pairs: dict[tuple[str, str | None], Translation] = {}
+    for row in (row for row in rows if row["status"] != BLANK):
+        is_listed = row["basis"] == LISTED
+        pair = pairs.get(key := (row["target"], row["sense"])) or Translation(
+            row["target"],
+            row["status"],
+            confidence=None if is_listed else row["confidence"],
+            listed_in=_listings(inference, row) if is_listed else [],
+            sense=row["sense"] and int(row["sense"]),
+            **{name: row[name] for name in ("definition", "threshold", "cue", "origin")},
+        )
+        pair.pos.extend({row["target_pos"]} - {"", *pair.pos})
+        pairs[key] = pair
+    return list(pairs.values())
 
 
-def _in_graph(inference: Inference, word: int, ruled: dict[str, bool]) -> list[Translation]:
-    graph, outcome = inference.graph, inference.outcome
-    given = translations_into(graph, word, inference.target_lang).tolist()
-    rows = inference.citations.of(graph, [(word, other) for other in given])
-    places: dict[int, int | None] = dict.fromkeys(given)
-    senses = outcome.senses_of(word) if outcome else {}
-    if outcome:
-        own = [*senses, *np.flatnonzero(outcome.words[0] == word).tolist()]
-        places |= {int(outcome.words[1][place]): place for place in own}
-    pairs = []
-    for other, place in places.items():
-        target, listed = graph.spelling_of(other), (word, other) in rows
-        status, pos = status_of(outcome, place, listed, ruled.get(target)), pos_names(graph.words.pos[other])
-        pair = Translation(target, status, pos, listed_in=rows.get((word, other), []))
-        if outcome and place is not None and outcome.was_scored(place) and not listed:
-            pair = replace(
-                pair, confidence=float(outcome.confidence[place]), threshold=float(outcome.thresholds[place])
-            )
-        if place is not None and place in senses:
-            pair = replace(pair, sense=senses[place].number, definition=senses[place].definition)
-        pairs.append(pair)
-    return pairs
+def _listings(inference: Inference, row: Row) -> list[Citation]:
+    wanted = {(inference.source_lang, row["source"]), (inference.target_lang, row["target"])}
+    given = inference.citations.rows_with(Word(inference.source_lang, row["source"]))
+    found = (
+        Citation(file, own["line"]) for file, _, own in given if {(own[f"{s}_lang"], own[s]) for s in SIDES} == wanted
+    )
+    return sorted(set(found), key=lambda citation: (citation.file, citation.line or 0))

@@ -52,6 +52,7 @@ def terms_of(outcome: Outcome, place: int, facts: Mapping[str, str]) -> list[Ter
     terms = [
         Term(kind, float(shares[kinds == kind].sum()), facts.get(kind, "")) for kind in dict.fromkeys(features.kinds)
     ]
+    terms += [Term(cause, shift) for cause, shift in outcome.shifts_of(place).items()]
     terms.sort(key=lambda term: -abs(term.log_odds))
     return [Term(START, typical), *terms, Term(TIES, float(outcome.decided.log_odds[place]) - own)]
 

@@ -7,7 +7,6 @@ from functools import cache, partial
 import pyarrow as pa
 
 from lexweave.dictionary.symbols import POS_SYMBOLS, split_tags, without_sense_suffix
-from lexweave.export.identifiers import carry_identifiers
 from lexweave.export.names import NameTags, complete_names
 from lexweave.export.occurrences import SIDES, Lexeme, Translations, fill, rows_about, words_of
 from lexweave.export.tags import tags_of
@@ -20,7 +19,7 @@ def carry_details(pairs: pa.Table, inputs: pa.Table) -> pa.Table:
     Where a word has several values, the commonest wins. Genders and senses also tell homographs apart, so for them a
     value that the word has beside one of its new partner's translations comes first.
     """
-    carried = ("source_tags", "target_tags", "source_form", "target_form", "source_id", "sense_id")
+    carried = ("source_tags", "target_tags", "source_form", "target_form")
     if not len(pairs) or all(inputs[name].null_count == len(inputs) for name in carried):
         return pairs
     words = {side: words_of(pairs, side) for side in ("source", "target")}
@@ -30,7 +29,7 @@ def carry_details(pairs: pa.Table, inputs: pa.Table) -> pa.Table:
     ):
         pairs = fill(pairs, f"{side}_tags", list(map(".".join, tags)))
         pairs = fill(pairs, f"{side}_form", _forms(inputs, words[side]))
-    return carry_identifiers(pairs, inputs)
+    return pairs
 
 
 def _completed(

@@ -36,34 +36,6 @@ def copy_name(source: Path, pair: str) -> str:
     return f"{pair}.{name.name}" + ".lift" * is_zipped_lift
 
 
-def write_back(source, options, own, inputs, inferred, languages, path):  # type: ignore[no-untyped-def]
-    """Write the copy from inferred pairs that are not yet in senses."""
-    from lexweave.dictionary.filters import select_pair
-    from lexweave.dictionary.model import ENTRY_SCHEMA, SIDES
-    from lexweave.export.placement import fitting_senses, own_senses
-    from lexweave.formats.language_tags import LanguageTags
-    from lexweave.formats.registry import read_source
-
-    own = read_source(source, replace(options, lexicon=True)).entries.select(ENTRY_SCHEMA.names)
-    from lexweave.glosses.expand import expand_glosses
-
-    own = expand_glosses([own, inputs.select(ENTRY_SCHEMA.names)])[0].select(ENTRY_SCHEMA.names)
-    partners = {code for side in SIDES for code in own[f"{side}_lang"].unique().to_pylist()} - {languages[0]}
-    senses = own_senses([r for c in sorted(partners) for r in select_pair(own, languages[0], c).to_pylist()], ["place"])
-    rows = [
-        row
-        | {"place": senses[index].first["place"], "lexicon": "own", "origin": "inferred"}
-        | {"status": ACCEPTED if known and row["basis"] == "verdict" else KEPT}
-        for row, (ranked, known) in zip(
-            inferred.entries.to_pylist(), fitting_senses(inferred.entries, senses, inputs), strict=True
-        )
-        for index in (ranked if known else ranked[:1])
-    ]
-    names = ("lexicon", "place", "source", "target", "status", "origin")
-    table = pa.Table.from_pylist(rows, pa.schema([*((n, pa.string()) for n in names), ("confidence", pa.float64())]))
-    return write_copy(source, options, "own", table, LanguageTags(inferred.language_names)[languages[1]], path)
-
-
 def write_copy(source: Path, options: SourceOptions, name: str, rows: pa.Table, tag: str, path: Path) -> str:
     """Write the copy to `path`, and return a line for the user.
 

@@ -57,6 +57,12 @@ class Match(NamedTuple):
     weight: float
 
 
+def commonest_words(code: str, count: int) -> list[str]:
+    """Return a language's commonest words, or none if wordfreq lacks it."""
+    tag = langcodes.standardize_tag(code, macro=True) if langcodes.tag_is_valid(code) else ""
+    return wordfreq.top_n_list(tag, count, "small") if tag in wordfreq.available_languages("small") else []
+
+
 class GlossLanguage:
     """A language as one dictionary writes its glosses in it."""
 
@@ -136,10 +142,7 @@ class GlossLanguage:
 
     @cached_property
     def _frequent(self) -> dict[str, int]:
-        """The commonest words with their ranks; none in a language that wordfreq lacks."""
-        tag = langcodes.standardize_tag(self._code, macro=True) if langcodes.tag_is_valid(self._code) else ""
-        words = wordfreq.top_n_list(tag, COMMON_WORDS, "small") if tag in wordfreq.available_languages("small") else []
-        return {word: rank for rank, word in enumerate(words)}
+        return {word: rank for rank, word in enumerate(commonest_words(self._code, COMMON_WORDS))}
 
     @cached_property
     def _endings(self) -> list[str]:

@@ -84,6 +84,8 @@ class Graph(NamedTuple):
     spellings: Spellings
     shapes: Shapes
     senses: Senses
+    # In the graph of one language pair, each sense of a lexicon is a word of its own, spelt as its headword.
+    own_senses: Array = np.empty(0, np.int32)  # those words, in the order of the table of lexicons/senses.py
 
     def span(self, language: int) -> tuple[int, int]:
         """The language's words are range(start, stop)."""
@@ -94,13 +96,19 @@ class Graph(NamedTuple):
         return self.spellings.at(self.words.spelling[word])
 
     def find(self, language: str, spelling: str) -> int | None:
-        """The word with this canonical language code and normalised spelling."""
+        """Return the first word with this canonical language code and normalised spelling."""
+        return next(iter(self.find_all(language, spelling)), None)
+
+    def find_all(self, language: str, spelling: str) -> list[int]:
+        """Return the word with this spelling, if there is one, and then those that are a lexicon's senses of it."""
         if language not in self.languages:
-            return None
+            return []
         start, stop = self.span(self.languages.index(language))
         words = self.words.alphabetical[start:stop]
-        place = bisect_left(words, spelling, key=self.spelling_of)
-        return int(words[place]) if place < len(words) and self.spelling_of(words[place]) == spelling else None
+        first = last = bisect_left(words, spelling, key=self.spelling_of)
+        while last < len(words) and self.spelling_of(words[last]) == spelling:
+            last += 1
+        return [int(word) for word in words[first:last]]
 
     def definitions_of(self, word: int) -> list[str]:
         """One for each bit of the word's links."""

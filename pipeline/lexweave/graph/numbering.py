@@ -1,18 +1,19 @@
 """Replaces the entries' texts by numbers, after which their tables can be freed."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from lexweave.arrays import offsets, ordering
 from lexweave.compiled import Array
 from lexweave.dictionary.model import SIDES
 from lexweave.graph.model import Spellings
 from lexweave.graph.texts import encode, packed
-from lexweave.text.columns import take, to_numpy
+from lexweave.text.columns import from_numpy, take, to_numpy
 from lexweave.text.pos import PARTS_OF_SPEECH
 from lexweave.workers import SERIAL, Workers
 
@@ -37,6 +38,20 @@ class _Piece(NamedTuple):
 
     cells: slice | Array
     texts: pa.Array
+
+
+def number_inputs(tables: Sequence[pa.Table], weights: Sequence[float], workers: Workers = SERIAL) -> Numbered:
+    """Number the entries of several inputs. A row's trust is its input's weight times the row's own."""
+    trust = [_row_weights(table) * weight for table, weight in zip(tables, weights, strict=True)]
+    origin = np.repeat(np.arange(len(tables), dtype=np.int32), list(map(len, tables)))
+    return number_entries(pa.concat_tables(tables), np.concatenate(trust), origin, workers)
+
+
+def _row_weights(table: pa.Table) -> Array:
+    """Return each row's weight times its own confidence, where it has one."""
+    confidence = to_numpy(pc.coalesce(table["confidence"], from_numpy(np.ones(len(table)))))
+    weights: Array = to_numpy(table.column(-1)) * np.maximum(confidence, 0.01).astype(np.float32)
+    return weights
 
 
 def number_entries(

@@ -79,7 +79,10 @@ class Plan:
                 given[name] = tuple(value)
         plan = replace(self, **{name: value for name, value in given.items() if value})
         others = [*plan.export.monodix.values(), *plan.evidence, *filter(None, [plan.export.corpus])]
-        return replace(plan, sources=tuple(each for each in plan.sources if not is_one_of(each.path, others)))
+        sources = tuple(each for each in plan.sources if not is_one_of(each.path, others))
+        return replace(
+            plan, sources=sources, passed_over=tuple(p for p in plan.passed_over if not is_one_of(p, others))
+        )
 
 
 def plan_for(paths: Sequence[Path], options: SourceOptions | None = None, base: Plan = Plan()) -> Plan:

@@ -3,8 +3,6 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-import numpy as np
-
 from lexweave.errors import LexweaveError
 from lexweave.progress import SILENT, Progress
 from lexweave.project.context import Context
@@ -32,8 +30,6 @@ def review_of(
             f"{inference.source_lang}-{inference.target_lang} has not been inferred, so there is nothing to review; "
             f"build it with {remedy(context)}"
         )
-
-    inference.outcome.find_senses(np.arange(*inference.outcome.view.source[1:]))
 
     def count(words: Sequence[str]) -> list[int]:
         assert corpus is not None

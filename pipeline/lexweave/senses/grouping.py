@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy import sparse
 
-from lexweave.arrays import numbered, probability, run_starts
+from lexweave.arrays import numbered, probability
 from lexweave.compiled import Array
 from lexweave.consistency.partition import partition
 from lexweave.evidence.ties import sharing
@@ -15,7 +15,7 @@ from lexweave.graph.view import Pairs, View
 from lexweave.graph.words import spellings_of
 from lexweave.scorer.network import Network, load_networks, predict_one_way
 from lexweave.senses.definitions import Options, sense_options
-from lexweave.senses.matrices import Matrices, Matrix, matrices_of
+from lexweave.senses.matrices import Matrices, Matrix, best_columns, members_of, overlap
 from lexweave.senses.synonymy import synonymy_features
 from lexweave.text.folding import folded
 from lexweave.workers import SERIAL, Workers
@@ -39,12 +39,15 @@ def networks() -> dict[str, Network]:
     return load_networks(NETWORKS)
 
 
-def group_by_sense(view: View, pairs: Pairs, chance: Array, workers: Workers = SERIAL) -> Grouped:
-    matrices = matrices_of(view)
+def group_by_sense(matrices: Matrices, pairs: Pairs, chance: Array, workers: Workers = SERIAL) -> Grouped:
+    """Return each pair's group and sense. A pair that an input lists under a definition stays under it."""
     belonging = belonging_of(matrices, sense_options(matrices, pairs), len(chance), networks()["belonging"])
-    return with_senses(
-        partition(signed_graph(matrices, pairs, chance, belonging, networks()["synonymy"]), workers), belonging
-    )
+    group = partition(signed_graph(matrices, pairs, chance, belonging, networks()["synonymy"]), workers)
+    sense = best_columns(members_of(group, len(group)) @ belonging)[group]
+    stated = belonging.multiply(matrices.word_senses[pairs[1]]).tocsr()
+    agrees = overlap(stated, members_of(sense + 1, stated.shape[1] + 1).T.tocsr()[:, 1:]) > 0
+    sense = np.where(agrees | (np.diff(stated.indptr) == 0), sense, best_columns(stated))
+    return Grouped(np.where(sense < 0, group, len(group) + sense), sense)
 
 
 def belonging_of(matrices: Matrices, options: Options, size: int, network: Network) -> Matrix:
@@ -73,13 +76,3 @@ def _are_variants(view: View, one: Array, other: Array) -> Array:
     one, other = (spellings_of(view.graph, words[variants]).to_pylist() for words in (one, other))
     variants[variants] = [folded(a) == folded(b) for a, b in zip(one, other, strict=True)]
     return variants
-
-
-def with_senses(group: Array, belonging: Matrix) -> Grouped:
-    """Each group takes the sense that most of it belongs to. Groups that take the same one are one."""
-    members = sparse.csr_array((np.ones(len(group)), (group, np.arange(len(group)))), (len(group), len(group)))
-    votes = (members @ belonging).tocoo()
-    order = np.lexsort((votes.col, -votes.data, votes.row))
-    best, sense = order[run_starts(votes.row[order])], np.full(len(group), -1)
-    sense[votes.row[best]] = votes.col[best]
-    return Grouped(np.where(sense[group] < 0, group, len(group) + sense[group]), sense[group])

@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from scipy import sparse
 
+from lexweave.arrays import run_starts
 from lexweave.compiled import Array
 from lexweave.evidence.paths import HUB
 from lexweave.graph.view import View
@@ -50,8 +51,23 @@ def matrices_of(view: View) -> Matrices:
     return Matrices(view, translations, onward, sense_words, sense_pos, sense_words.T.tocsr().sign(), owners)
 
 
+def members_of(group: Array, size: int = 0) -> Matrix:
+    """Return groups by members: 1 where a member is in a group."""
+    shape = max(size, int(group.max(initial=-1)) + 1), len(group)
+    return sparse.csr_array((np.ones(len(group), np.float32), (group, np.arange(len(group)))), shape)
+
+
+def best_columns(matrix: Matrix) -> Array:
+    """Return the column of each row's greatest positive entry, the first among equals, or -1 if it has none."""
+    cells, best = matrix.tocoo(), np.full(matrix.shape[0], -1)
+    order = np.lexsort((cells.col, -cells.data, cells.row))
+    order = order[run_starts(cells.row[order]) & (cells.data[order] > 0)]
+    best[cells.row[order]] = cells.col[order]
+    return best
+
+
 def overlap(one: Matrix, other: Matrix) -> Array:
-    """The product of each row with its counterpart."""
+    """Return the product of each row with its counterpart."""
     return np.asarray(one.multiply(other).sum(1))
 
 

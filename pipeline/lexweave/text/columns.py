@@ -4,11 +4,12 @@
 than reading most dictionaries. These functions, `to_pylist` and `as_py` do not.
 """
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, cast
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 
@@ -79,4 +80,76 @@ def rows_holding(column: pa.Array | pa.ChunkedArray, characters: Iterable[str]) 
 
 
 def take(column: pa.Array | pa.ChunkedArray | pa.Table, rows: NDArray[Any]) -> Any:
-    return column.take(from_numpy(rows))
+    """Return the rows with these numbers, or those that a mask marks. A table's empty columns cost nothing."""
+    numbers = from_numpy(np.flatnonzero(rows) if rows.dtype == np.bool_ else rows)
+    if not isinstance(column, pa.Table):
+        return column.take(numbers)
+    taken = {name: values.take(numbers) for name, values in filled_columns(column).items()}
+    return table_of(column.schema, taken, len(numbers))
+
+
+def filled_columns(table: pa.Table) -> dict[str, pa.ChunkedArray]:
+    """Return the columns that have any value, by name."""
+    return {name: table[name] for name in table.column_names if table[name].null_count < len(table)}
+
+
+def table_of(schema: pa.Schema, columns: Mapping[str, object], rows: int) -> pa.Table:
+    """Return a table with the given columns. The schema's others are null, and share their memory."""
+    blank = {type: pa.nulls(rows, type) for type in {f.type for f in schema if f.name not in columns}}
+    return pa.table({f.name: columns.get(f.name, blank.get(f.type)) for f in schema}, schema=schema)
+
+
+def with_columns(table: pa.Table, **columns: pa.Array | pa.ChunkedArray) -> pa.Table:
+    """Return the table with other values in some of its columns."""
+    return table_of(table.schema, dict(zip(table.column_names, table.columns, strict=True)) | columns, len(table))
+
+
+def table_of_rows(schema: pa.Schema, rows: Sequence[Mapping[str, Any]]) -> pa.Table:
+    """Return a table of text, numbers and booleans. A value that a row lacks is null."""
+    columns = {}
+    for field in schema:
+        values = [row.get(field.name) for row in rows]
+        if values.count(None) == len(values):
+            continue
+        if pa.types.is_string(field.type):
+            columns[field.name] = strings(values)
+        else:
+            present = np.array([value is not None for value in values])
+            columns[field.name] = from_numpy(np.array([value or 0 for value in values]), present).cast(field.type)
+    return table_of(schema, columns, len(rows))
+
+
+def named(names: Sequence[str | None], numbers: NDArray[Any]) -> pa.Array:
+    """Return the name of each number."""
+    return take(strings(names), numbers.astype(np.int32, copy=False))
+
+
+def index_in(values: pa.Array | pa.ChunkedArray, known: pa.Array | pa.ChunkedArray) -> NDArray[Any]:
+    """Return each value's first index among the known ones, or -1."""
+    return to_numpy(pc.coalesce(pc.index_in(values, known), from_numpy(np.array([-1], np.int32))[0]))
+
+
+def numbers_in(column: pa.Array | pa.ChunkedArray) -> NDArray[np.float64]:
+    """Return a column of numbers or booleans as floats, with 0 for a null."""
+    return to_numpy(pc.coalesce(single(column).cast(pa.float64()), from_numpy(np.zeros(1))[0]))
+
+
+def codes_of(*columns: pa.Array | pa.ChunkedArray) -> NDArray[np.int64]:
+    """Return a number for each row, equal where all the columns are, counted in the order in which they first occur."""
+    codes = np.zeros(len(columns[0]), np.int64)
+    for column in columns:
+        encoded = pc.dictionary_encode(single(column), null_encoding="encode")
+        keys = codes * len(encoded.dictionary) + to_numpy(encoded.indices)
+        codes = to_numpy(from_numpy(keys).dictionary_encode().indices).astype(np.int64) if codes.any() else keys
+    return codes
+
+
+def lookup(values: pa.Array | pa.ChunkedArray, numbers: NDArray[Any]) -> pa.Array:
+    """Return the values with these indices, and null for a negative one."""
+    return values.take(from_numpy(numbers, numbers >= 0))
+
+
+def joined_runs(texts: pa.Array, first: NDArray[np.bool_], separator: str) -> pa.Array:
+    """Return one text for each run of texts. `first` is true where a run starts."""
+    bounds = from_numpy(np.append(np.flatnonzero(first), len(first)).astype(np.int32))
+    return pc.binary_join(pa.ListArray.from_arrays(bounds, single(texts)), string(separator))

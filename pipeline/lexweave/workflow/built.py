@@ -6,7 +6,7 @@ others, and all are loaded at once. If they do not fit together while an update 
 
 import time
 from collections.abc import Iterator
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -23,9 +23,9 @@ from lexweave.store.checkpoints import Recipe, json_digest, look_up, pointed_at
 from lexweave.store.files import file_digest
 from lexweave.store.workspace import BusyError, Workspace
 from lexweave.workflow.citations import COLUMNS, Citations
-from lexweave.workflow.exporting import export_step
 from lexweave.workflow.inference import Inference, Outcome, view_between
-from lexweave.workflow.ingest import READING, as_words
+from lexweave.workflow.ingest import READING, Input, as_words, given_input
+from lexweave.workflow.pipeline import Pipeline
 from lexweave.workflow.run import pipeline_for
 from lexweave.workflow.step import RECIPE_ONLY, Step, code_version
 
@@ -113,81 +113,109 @@ def _all_stored(folder: Path) -> list[_Stored]:
 
 
 def _read(context: Context, pair: Pair, at_rest: bool) -> Built:
-    """`at_rest` says that no update will complete what is missing, so it is left out with a note."""
+    """Return the last build. `at_rest` says that no update will complete it, so what is missing gets a note."""
     cache = context.workspace.cache
     stages = pipeline_for(Plan(), context.workspace)
-    reverse = Pair(f"{pair.target}-{pair.source}", pair.target, pair.source)
-    graph = _stored(stages.graph.slot)
-    current = (way for way in (pair, reverse) if (found := _stored(stages.decide(way).slot)) and found.follows(graph))
-    inferred = next(current, pair)
-    steps: list[Step[Any]] = [stages.model, stages.score(inferred), stages.decide(inferred)]
-    model, scored, decided = (_stored(step.slot) for step in steps)
-    if graph is None:
+    if (graph := _stored(stages.graph.slot)) is None:
         raise _UnreadableError("the graph has not been built")
     if graph.recipe.version != code_version():
         raise _UnreadableError("another version of lexweave made it")
-    model = model if model and model.recipe.version == graph.recipe.version else None
-    scored = scored if scored and _rests_on(scored, graph) else None
-    learnt = scored is not None and "the model" in scored.recipe.inputs
-    fits = scored and decided and decided.follows(graph, scored) and (not learnt or (model and scored.follows(model)))
     readings = {stored.digest: stored for stored in _all_stored(cache / "ingest")}
     notes = [
         f"{name} has been read again since the graph was built, so its rows cannot be cited."
         for name, digest in graph.recipe.inputs.items()
         if digest not in readings
     ]
-    if decided and not fits:
+    reverse = Pair(f"{pair.target}-{pair.source}", pair.target, pair.source)
+    chains = [_chain(stages, way, graph) for way in (pair, reverse)]
+    chain = next((chain for chain in chains if chain and chain.fits), chains[0])
+    if chain and not chain.fits:
         notes.append(f"{pair.name} has not been decided since the graph or its scores changed. Run {remedy(context)}.")
     if notes and not at_rest:
         raise _UnreadableError
 
     sources = {name: readings[digest] for name, digest in graph.recipe.inputs.items() if digest in readings}
-    read = [READING.load(stored.folder()) for stored in sources.values()]
-    tables = {name: table.select(COLUMNS) for name, table in zip(sources, as_words(read), strict=True)}
-    citations = Citations(tables, [reading.entries for reading in read])
+    read = {name: READING.load(stored.folder()) for name, stored in sources.items()}
+    tables = {name: table.select(COLUMNS) for name, table in zip(read, as_words([*read.values()]), strict=True)}
+    citations = Citations(tables, [reading.entries for reading in read.values()])
     inference = Inference(pair.source, pair.target, stages.graph.codec.load(graph.folder()), citations, None)
     if not {pair.source, pair.target} <= set(inference.graph.languages):
         require_route(pair, LanguageGraph(inference.graph.language_pairs()))
-    built = Built(inference, notes=notes)
-    if model:
-        built.model = stages.model.codec.load(model.folder())
-    if fits and scored and decided:
-        exports = [stored for stored in _all_stored(cache / "export") if stored.follows(decided, scored)]
-        export = min(exports, key=lambda stored: stored.slot != export_step(stages, Plan(), pair).slot, default=None)
-        # A run of all pairs keeps none of their arrays, so this pair's are made again, as that run made them.
-        settings = Settings(method=scored.recipe.settings["method"], **decided.recipe.settings)
-        again = pipeline_for(
-            Plan(settings=settings, verdicts=context.verdicts if RECIPE_ONLY in decided.files else None)
-        )
-        again.graph.assume(inference.graph)
-        again.model.assume(built.model)
-        remade: list[Step[Any]] = [again.score(inferred), again.decide(inferred)]
-        for step, stored in zip(remade, (scored, decided), strict=True):
-            if RECIPE_ONLY not in stored.files:
-                step.assume(step.codec.load(stored.folder()))
-        outcome = Outcome(
-            view_between(inference.graph, pair.source, pair.target),
-            again.score(inferred).value(),
-            again.decide(inferred).value(),
-            built.model if learnt else None,
-            settings.cut,
-            settings.first_choice_cut,
-            decided.recipe.settings["one_to_one"],
-            _filters(export),
-        )
-        built.inference = inference._replace(outcome=outcome)
-        built.notes += _unpublished(export, context.workspace) if export else ()
+    model = _stored(stages.model.slot)
+    built = Built(inference, stages.model.codec.load(model.folder()) if model else None, notes)
+    if chain and chain.fits:
+        weights = graph.recipe.settings
+        inputs = [given_input(name, each, weights.get(f"the weight of {name}", 1)) for name, each in read.items()]
+        built.inference = _with_outcome(context, pair, built, chain, inputs)
+        exports = [
+            stored for stored in _all_stored(cache / "export") if chain.entries and stored.follows(chain.entries)
+        ]
+        built.notes += _unpublished(exports[0], context.workspace) if exports else ()
     return built
 
 
-def _rests_on(stored: _Stored, graph: _Stored) -> bool:
-    return stored.recipe.version == graph.recipe.version and stored.follows(graph)
+class _Chain(NamedTuple):
+    """The checkpoints of a pair in one direction."""
+
+    pair: Pair
+    own_graph: _Stored | None
+    scored: _Stored
+    decided: _Stored
+    entries: _Stored | None
+    fits: bool  # each was made from those before it
 
 
-def _filters(export: _Stored | None) -> Filters:
-    return (
-        Filters(**{each.name: export.recipe.settings[each.name] for each in fields(Filters)}) if export else Filters()
+def _chain(stages: Pipeline, pair: Pair, graph: _Stored) -> _Chain | None:
+    assert stages.cache
+    scored, decided, model = (_stored(step.slot) for step in (stages.score(pair), stages.decide(pair), stages.model))
+    if not (scored and decided):
+        return None
+    own = next(
+        (stored for stored in _all_stored(stages.cache / "graph") if stored != graph and scored.follows(stored)), None
     )
+    made = [stored for stored in _all_stored(stages.cache / "entries") if stored.follows(decided)]
+    entries = min(made, key=lambda stored: stored.slot != stages.entries_of(pair).slot, default=None)
+    needed = {"the graph of senses": own, "the model": model}
+    fits = scored.recipe.version == graph.recipe.version and scored.follows(graph) and decided.follows(graph, scored)
+    fits &= all(stored and scored.follows(stored) for name, stored in needed.items() if name in scored.recipe.inputs)
+    return _Chain(pair, own, scored, decided, entries, fits)
+
+
+def _with_outcome(context: Context, pair: Pair, built: Built, chain: _Chain, inputs: list[Input]) -> Inference:
+    """Return the build with a pair's decisions and entries.
+
+    What was not kept is made again: a run of all pairs keeps no arrays, and a run makes entries in one direction.
+    """
+    settings = Settings(method=chain.scored.recipe.settings["method"], **chain.decided.recipe.settings)
+    filters = Filters(**chain.entries.recipe.settings) if chain.entries else Filters()
+    is_kept = chain.pair == pair and chain.entries and RECIPE_ONLY not in chain.entries.files
+    again = pipeline_for(
+        Plan(settings=settings, filters=filters, verdicts=None if is_kept else context.verdicts), given=inputs
+    )
+    again.graph.assume(built.inference.graph)
+    again.model.assume(built.model)
+    kept: list[tuple[Step[Any], _Stored | None]] = []
+    if chain.pair == pair or not (chain.own_graph or again.graph_of(pair) is not again.graph):
+        kept = [
+            (again.graph_of(pair), chain.own_graph),
+            (again.score(pair), chain.scored),
+            (again.decide(pair), chain.decided),
+        ]
+    for step, stored in [*kept, (again.entries_of(pair), chain.entries if is_kept else None)]:
+        if stored and RECIPE_ONLY not in stored.files:
+            step.assume(step.codec.load(stored.folder()))
+    graph = again.graph_of(pair).value()
+    outcome = Outcome(
+        view_between(graph, pair.source, pair.target),
+        again.score(pair).value(),
+        again.decide(pair).value(),
+        built.model if again.learns else None,
+        settings.cut,
+        settings.first_choice_cut,
+        settings.one_to_one,
+        filters,
+    )
+    return built.inference._replace(graph=graph, outcome=outcome, entries=again.entries_of(pair).value())
 
 
 def _unpublished(export: _Stored, workspace: Workspace) -> Iterator[str]:

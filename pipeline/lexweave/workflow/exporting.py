@@ -1,79 +1,78 @@
 """The export stage: every file that the user gets for one language pair."""
 
 from collections.abc import Sequence
-from dataclasses import asdict, replace
+from dataclasses import replace
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
-import pyarrow.compute as pc
-
-from lexweave.dictionary.model import SIDES, Dictionary
-from lexweave.dictionary.varieties import in_scripts
+from lexweave.dictionary.entries import ACCEPTED, KEPT, LISTED, has_status
+from lexweave.dictionary.model import Dictionary
+from lexweave.entries.result import Entries
 from lexweave.errors import InputError
 from lexweave.export.bidix import ApertiumFiles, write_bidix
-from lexweave.export.entries import count_pairs
-from lexweave.export.listed import LISTED, senses_of, with_listed
-from lexweave.export.untranslated import SUFFIX, coverage_lines, untranslated, write_untranslated
-from lexweave.export.write_back import check_write_back, write_back
-from lexweave.formats.registry import output_suffix, write_dictionary
+from lexweave.export.rows import count_pairs, once_each
+from lexweave.export.untranslated import SUFFIX, coverage_lines, write_untranslated
+from lexweave.export.write_back import check_write_back, copy_name, write_copy
+from lexweave.formats.language_tags import LanguageTags
+from lexweave.formats.registry import FORMATS, output_suffix, write_dictionary
 from lexweave.formats.streams import plain_name
-from lexweave.memory import release_memory
 from lexweave.project.pairs import Pair
 from lexweave.project.plan import Plan, Source
 from lexweave.project.source_options import stated
 from lexweave.store.files import file_digest
 from lexweave.store.workspace import Workspace
 from lexweave.store.writing import is_one_of
-from lexweave.text.columns import string
 from lexweave.workflow.pipeline import Pipeline
 from lexweave.workflow.step import Codec, Step
 
 
-class _Written(NamedTuple):
-    dictionary: Dictionary
-    files: list[str]
-    notes: list[str]  # for the run's summary
-
-
 def pair_steps(pipeline: Pipeline, plan: Plan, pair: Pair) -> list[Step[Any]]:
-    return [pipeline.propagate(pair), pipeline.score(pair), pipeline.decide(pair), export_step(pipeline, plan, pair)]
+    """Return the steps of one pair, in their order."""
+    inferring = pipeline.propagate(pair), pipeline.score(pair), pipeline.decide(pair), pipeline.entries_of(pair)
+    return [*inferring, export_step(pipeline, plan, pair)]
 
 
 def export_step(pipeline: Pipeline, plan: Plan, pair: Pair) -> Step[Any]:
-    """Its checkpoint's folder holds the files. Its summary names them, the TSV first, and has `notes` to show."""
+    """Return the step whose checkpoint holds the files. Its summary names them, the TSV first, and has `notes`."""
     apertium = _apertium_files(plan).for_pair(pair.languages)
     formats = list(dict.fromkeys(("tsv", *plan.formats, *(["dix"] if apertium else []))))
     named = pair.name in plan.pairs  # and not just one of `all`
+    files: list[str] = []
+    notes: list[str] = []
 
-    def make() -> _Written:
-        return _Written(whole_dictionary(pipeline, plan, pair), [], [])
+    def save(entries: Entries, folder: Path) -> None:
+        with pipeline.progress.task(f"Writing {pair.name}"):
+            write(entries, folder)
 
-    def save(written: _Written, folder: Path) -> None:
+    def write(entries: Entries, folder: Path) -> None:
         for format in formats:
-            path = folder / (pair.name + output_suffix(format))
+            dictionary, path = dictionary_of(pipeline, plan, pair, format), folder / (pair.name + output_suffix(format))
             if format == "dix":
-                files, notes = write_bidix(written.dictionary, (pair.source, pair.target), path, apertium)
-                written.files.extend(files)
-                written.notes.extend(notes)
+                notes.extend(write_bidix(dictionary, (pair.source, pair.target), path, apertium)[1])
             else:
-                write_dictionary(written.dictionary, path, format)
-                written.files.append(path.name)
-        for path in plan.export.write_back:
-            _write_copy(pipeline, plan, pair, path, written, folder)
+                write_dictionary(dictionary, path, format)
+            files.extend([path.name, *sorted({each.name for each in folder.iterdir()} - {*files, path.name})])
         if named:
-            _write_untranslated(pipeline, pair, written, folder)
+            write_untranslated(entries.rows, folder / (pair.name + SUFFIX))
+            files.append(pair.name + SUFFIX)
+        notes.extend(_write_copy(pipeline, plan, pair, path, folder, files) for path in plan.export.write_back)
+        notes.extend(
+            [*coverage_lines(entries.rows, pair.name + SUFFIX), *[f"  {entries.advice}"] * bool(entries.advice)] * named
+        )
 
-    def facts(written: _Written) -> dict[str, Any]:
-        entries = written.dictionary.entries
-        listed = count_pairs(entries.filter(pc.equal(entries["basis"], string(LISTED))))
-        counts = {"entries": len(entries), "pairs": count_pairs(entries), "listed": listed}
-        return counts | {"files": written.files, "notes": written.notes}
+    def facts(entries: Entries) -> dict[str, Any]:
+        statuses = KEPT, ACCEPTED, *[LISTED] * bool(plan.export.with_listed)
+        counts = {
+            "entries": int(has_status(entries.rows, *statuses).sum()),
+            "pairs": count_pairs(entries.rows, *statuses),
+        }
+        listed = counts["pairs"] - count_pairs(entries.rows, KEPT, ACCEPTED)
+        return counts | {"listed": listed, "files": files, "notes": notes}
 
-    settings = {"formats": sorted(formats), "named": named} | asdict(plan.filters) | _choices(plan)
-    needs = {**pipeline.graph.needs, "the graph": pipeline.graph}
-    needs |= {"score": pipeline.score(pair), "decide": pipeline.decide(pair)}
+    settings = {"formats": sorted(formats), "named": named} | _choices(plan)
+    needs = {**pipeline.graph.needs, "entries": pipeline.entries_of(pair)}
     codec: Codec[Any] = Codec(save, lambda folder: folder)
-    step = pipeline.step("export", pair.name, f"Writing {pair.name}", make, codec, facts, settings, needs)
+    step = pipeline.step("export", pair.name, "", pipeline.entries_of(pair).value, codec, facts, settings, needs)
     step.outside = lambda: pipeline.verdict_digest(pair) | _digests(plan, apertium)
     if pipeline.cache:
         workspace = Workspace(pipeline.cache.parent)
@@ -81,55 +80,41 @@ def export_step(pipeline: Pipeline, plan: Plan, pair: Pair) -> Step[Any]:
     return step
 
 
-def _write_untranslated(pipeline: Pipeline, pair: Pair, written: _Written, folder: Path) -> None:
-    release_memory()
-    sources = [source for source in pipeline.inputs if pair.source in source.step.summary()["languages"]]
-    inputs, name = [source.step.value().entries for source in sources], pair.name + SUFFIX
-    decided = pipeline.decide(pair).value()
-    missing = untranslated(pipeline.view(pair), decided, written.dictionary.entries, inputs, pair.flipped)
-    write_untranslated(missing.rows, folder / name)
-    written.files.append(name)
-    written.notes.extend(coverage_lines(missing, name))
-
-
-def _write_copy(pipeline: Pipeline, plan: Plan, pair: Pair, path: Path, written: _Written, folder: Path) -> None:
-    place, source = _source_at(plan, path)
-    own, copy = pipeline.tables()[place], folder / f"{pair.name}.{plain_name(path).name}"
-    if any(pair.source in own[f"{side}_lang"].unique().to_pylist() for side in SIDES):
-        languages = pair.source, pair.target
-        note = write_back(source.path, source.options, own, pipeline.entries(), written.dictionary, languages, copy)
-        written.files.append(copy.name)
-    else:
-        note = f"{source.name} has no {pair.source} words, so {pair.name} is not written back into it."
-    written.notes.append(note)
-
-
-def _source_at(plan: Plan, path: Path) -> tuple[int, Source]:
-    for place, source in enumerate(plan.sources):
-        if is_one_of(path, [source.path]):
-            return place, source
-    raise InputError(path, "glosses are written back only into a source; name this file among the dictionaries too")
-
-
-def whole_dictionary(pipeline: Pipeline, plan: Plan, pair: Pair) -> Dictionary:
-    """The inferred entries, with the listed ones if the plan asks for them."""
-    imprint = {name: getattr(plan.export, name) for name in ("alphabet", "title", "maintainer", "edition")}
-    dictionary = replace(pipeline.dictionary(pair, plan.filters), **imprint)
-    if not plan.export.with_listed:
-        return dictionary
-    inputs = {source.name: source.step.value().entries for source in pipeline.inputs}
-    senses = senses_of(pipeline.view(pair), pipeline.score(pair).value(), pipeline.decide(pair).value(), pair.flipped)
-    entries = with_listed(
-        dictionary.entries, senses, inputs, (pair.source, pair.target), pipeline.current_verdicts, plan.filters
+def dictionary_of(pipeline: Pipeline, plan: Plan, pair: Pair, format: str = "tsv") -> Dictionary:
+    """Return what the writer of a format gets."""
+    export, kind = plan.export, FORMATS[format]
+    dictionary = pipeline.dictionary(
+        pair, kind.for_reading if export.with_listed is None else export.with_listed, kind.for_reading
     )
-    return replace(dictionary, entries=in_scripts(entries, pair.language_names.values()))
+    imprint = {name: getattr(export, name) for name in ("alphabet", "title", "maintainer", "edition")}
+    return replace(
+        dictionary, entries=once_each(dictionary.entries) if kind.one_pair else dictionary.entries, **imprint
+    )
+
+
+def _write_copy(pipeline: Pipeline, plan: Plan, pair: Pair, path: Path, folder: Path, files: list[str]) -> str:
+    """Write a source's copy under a name that none of the `files` has, add it to them, and return a line to show."""
+    source = _source_at(plan, path)
+    if source.name not in pipeline.own_senses(pair).glosses["input"].unique().to_pylist():
+        return f"{source.name} has no {pair.source} headwords, so {pair.name} is not written back into it."
+    name = copy_name(path, pair.name)
+    files.append(copy_name(path, f"{pair.name}.copy") if name.casefold() in map(str.casefold, files) else name)
+    rows, tag = pipeline.entries_of(pair).value().rows, LanguageTags(pair.language_names)[pair.target]
+    return write_copy(source.path, source.options, source.name, rows, tag, folder / files[-1])
+
+
+def _source_at(plan: Plan, path: Path) -> Source:
+    for source in plan.sources:
+        if is_one_of(path, [source.path]):
+            return source
+    raise InputError(path, "glosses are written back only into a source; name this file among the dictionaries too")
 
 
 def check_export(plan: Plan, pairs: Sequence[Pair]) -> None:
     """Refuse, before any inference, a file that the export could not use."""
     _apertium_files(plan).check([pair.languages for pair in pairs])
     for path in plan.export.write_back:
-        check_write_back(path, _source_at(plan, path)[1].options)
+        check_write_back(path, _source_at(plan, path).options)
         if [plain_name(other).name for other in plan.export.write_back].count(plain_name(path).name) > 1:
             raise InputError(path, "two files to write back into have this name, and so would their copies")
 
@@ -141,7 +126,7 @@ def export_record(plan: Plan) -> dict[str, Any]:
 
 def _choices(plan: Plan) -> dict[str, Any]:
     """A file counts by its content, not by its path."""
-    return {name: value for name, value in stated(plan.export).items() if isinstance(value, bool | str)}
+    return {name: value for name, value in stated(plan.export).items() if isinstance(value, int | str)}
 
 
 def _apertium_files(plan: Plan) -> ApertiumFiles:

@@ -1,7 +1,7 @@
 """What was built for one language pair, read from the side that the user named first."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
@@ -10,25 +10,24 @@ import numpy as np
 from lexweave.arrays import probability
 from lexweave.compiled import Array
 from lexweave.decision.decide import Decided
+from lexweave.dictionary.entries import ENTRIES_SCHEMA, LISTED
 from lexweave.dictionary.filters import Filters, apply_filters
 from lexweave.dictionary.model import entry_table
 from lexweave.dictionary.respelling import current_verdicts
-from lexweave.dictionary.verdicts import Verdict, rulings_on
-from lexweave.export.entries import pos_rows, ranked
-from lexweave.graph.model import Graph
+from lexweave.dictionary.verdicts import Verdict
+from lexweave.entries.parts_of_speech import pos_rows
+from lexweave.entries.result import Entries, VerdictsByHeadword, verdicts_by_headword
+from lexweave.entries.ruling import Ruled
+from lexweave.entries.stage import definitions_in
+from lexweave.graph.model import Graph, pos_names
 from lexweave.graph.view import View, view_of
-from lexweave.graph.words import spellings_of
+from lexweave.graph.words import spellings_of, translations_into
 from lexweave.scorer.model import Model
 from lexweave.scorer.score import Scored
-from lexweave.text.columns import from_numpy, to_numpy
+from lexweave.text.columns import from_numpy, table_of_rows, to_numpy
 from lexweave.workflow.citations import Citations
 
 AcceptedByPair = Mapping[tuple[str, str], bool]  # (source spelling, target spelling) -> accepted
-
-
-class Sense(NamedTuple):
-    number: int
-    definition: str | None
 
 
 @dataclass(frozen=True)
@@ -43,7 +42,6 @@ class Outcome:
     first_choice_threshold: float
     one_to_one: bool
     filters: Filters
-    _senses: dict[int, dict[int, Sense]] = field(default_factory=dict)
 
     @property
     def _flipped(self) -> bool:
@@ -51,13 +49,9 @@ class Outcome:
         return self.view.source.language > self.view.target.language
 
     @property
-    def _stages_view(self) -> View:
-        return self.view.flipped() if self._flipped else self.view
-
-    @cached_property
     def thresholds(self) -> Array:
-        first_choice = np.pad(self.scored.first_choice, (0, len(self.decided.kept) - len(self.scored.source)))
-        return np.where(first_choice, self.first_choice_threshold, self.threshold)
+        """Return the confidence that each candidate needed."""
+        return self.decided.threshold
 
     @cached_property
     def words(self) -> tuple[Array, Array]:
@@ -79,27 +73,13 @@ class Outcome:
         return np.where(self.decided.clamp, self.confidence >= self.thresholds, self.decided.kept)
 
     def own_log_odds(self, place: int) -> float:
-        """Of a scored candidate, before the decisions on its rivals and allies."""
-        return float(self.scored.log_odds[place])
+        """Return a scored candidate's log-odds before the decisions on its rivals and allies."""
+        return float(self.scored.log_odds[place] + sum(self.shifts_of(place).values()))
 
-    def senses_of(self, word: int) -> dict[int, Sense]:
-        """By place, the word's pairs that the output has, in its order."""
-        if word not in self._senses:
-            self.find_senses(np.array([word]))
-        return self._senses[word]
-
-    def find_senses(self, words: Array) -> None:
-        """Most of the cost is the same for one word as for all."""
-        places = np.flatnonzero(self.decided.kept & ~self.listed & np.isin(self.words[0], words))
-        self._senses.update({word: {} for word in words.tolist()})
-        if not len(places):
-            return
-        rows = ranked(self._stages_view, self.scored, self.decided, self._flipped, places)
-        for place, word, number, definition in zip(
-            rows.place.tolist(), rows.source.tolist(), rows.sense.tolist(), rows.definition.to_pylist(), strict=True
-        ):
-            if self.decided.clamp[place] or self.passes[place]:
-                self._senses[word][place] = Sense(number, definition)
+    def shifts_of(self, place: int) -> dict[str, float]:
+        """Return the log-odds that were added to the scorer's, by their cause."""
+        shifts = zip(self.decided.causes, self.decided.shifts, strict=True)
+        return {cause: float(shift[place]) for cause, shift in shifts if shift[place]}
 
     def place(self, source: int, target: int) -> int | None:
         found = np.flatnonzero((self.words[0] == source) & (self.words[1] == target))
@@ -133,12 +113,32 @@ class Inference(NamedTuple):
     target_lang: str
     graph: Graph
     citations: Citations
-    outcome: Outcome | None  # None if this pair was not inferred from this graph
+    outcome: Outcome | None  # this and the next are None if this pair was not inferred from this graph
+    entries: Entries | None = None
 
-    def accepted_by_pair(self, verdicts: Iterable[Verdict]) -> AcceptedByPair:
+    def verdicts_by_headword(self, verdicts: Iterable[Verdict]) -> VerdictsByHeadword:
+        """Return the verdicts that bear on this pair, on the words as the inputs spell them now."""
         current = current_verdicts(verdicts, lambda *word: self.graph.find(*word) is not None)
-        ruled = rulings_on((self.source_lang, self.target_lang), current)
-        return {words: verdict.accepted for words, verdict in ruled.items()}
+        return verdicts_by_headword((self.source_lang, self.target_lang), current)
+
+    def entry(self, headword: str, verdicts: VerdictsByHeadword) -> Ruled:
+        """Return a headword's rows as they stand with these verdicts, whether or not a build has seen them."""
+        entries = self.entries or self._listed(headword)
+        return entries.entry(
+            headword, verdicts.get(headword, ()), definitions_in(self.graph, self.source_lang, headword)
+        )
+
+    def _listed(self, headword: str) -> Entries:
+        """Return an entry that has only what the inputs list."""
+        words = self.graph.find_all(self.source_lang, headword)
+        targets = [other for word in words for other in translations_into(self.graph, word, self.target_lang)]
+        row = {"source": headword, "source_pos": "", "status": LISTED, "basis": LISTED, "priority": 0}
+        rows = [
+            row | {"target": self.graph.spelling_of(other), "target_pos": pos}
+            for other in targets
+            for pos in pos_names(self.graph.words.pos[other]) or [""]
+        ]
+        return Entries(table_of_rows(ENTRIES_SCHEMA, rows), table_of_rows(ENTRIES_SCHEMA, []))
 
 
 def view_between(graph: Graph, source_lang: str, target_lang: str) -> View:

@@ -13,16 +13,18 @@ from typing import Any, NamedTuple
 import pyarrow as pa
 from pydantic import TypeAdapter
 
-from lexweave.dictionary.model import DETAIL_COLUMNS, ENTRY_SCHEMA, SIDES, Credit, Reading, Skipped, entry_table
+from lexweave.dictionary.model import ENTRY_SCHEMA, SIDES, Credit, Reading, Skipped
 from lexweave.dictionary.respelling import with_one_spelling
 from lexweave.errors import InputError
 from lexweave.formats.registry import read_source, source_files
 from lexweave.glosses.expand import expand_glosses
+from lexweave.lexicons.finding import outline_of
 from lexweave.project.plan import Source
 from lexweave.store.checkpoints import json_digest
 from lexweave.store.files import file_digest
 from lexweave.workers import Workers
 from lexweave.workflow.step import Codec, Step
+from lexweave.workflow.tables import load_table, save_table
 
 ENTRIES = "entries.arrow"
 ABOUT = "reading.json"
@@ -107,29 +109,18 @@ def _facts(reading: Reading) -> dict[str, Any]:
         "first_skipped": reading.skipped[0] if reading.skipped else None,
         "credit": reading.credit,
         "notes": reading.notes,
-        "has_details": any(reading.entries[name].null_count < len(reading.entries) for name in _CARRIED),
+        "outline": outline_of(reading),
     }
 
 
-_CARRIED = [name for name in DETAIL_COLUMNS if name not in ("sense", "definition")]  # from the inputs to the output
-
-
 def _save(reading: Reading, folder: Path) -> None:
-    entries = reading.entries
-    filled = [name for name in entries.column_names if entries[name].null_count < len(entries)]
-    stored, options = entries.select(filled), pa.ipc.IpcWriteOptions(compression="lz4", use_threads=False)
-    with (folder / ENTRIES).open("wb") as file, pa.ipc.new_stream(file, stored.schema, options=options) as writer:
-        writer.write_table(stored)
+    save_table(reading.entries, folder / ENTRIES)
     about = [reading.format, reading.credit, reading.merged, reading.skipped, reading.notes]
     (folder / ABOUT).write_text(json.dumps(about), "utf-8")
 
 
 def _load(folder: Path) -> Reading:
-    with (folder / ENTRIES).open("rb") as file:
-        stored = pa.ipc.open_stream(file, options=pa.ipc.IpcReadOptions(use_threads=False)).read_all()
-    entries = entry_table(
-        {name: stored[name] for name in ENTRY_SCHEMA.names if name in stored.schema.names}, len(stored)
-    )
+    entries = load_table(ENTRY_SCHEMA, folder / ENTRIES)
     return Reading(entries, *_ABOUT.validate_python(json.loads((folder / ABOUT).read_bytes())))
 
 

@@ -21,7 +21,7 @@ from lexweave.workflow.pipeline import NoCandidatesError, Pipeline
 from lexweave.workflow.remote import build_on_cluster
 from lexweave.workflow.stale_outputs import retire_contradicted
 
-STAGES = ("ingest", "graph", "propagate", "score", "decide", "export")
+STAGES = ("ingest", "graph", "propagate", "score", "decide", "entries", "export")
 Done = TypeVar("Done")
 
 
@@ -54,7 +54,9 @@ def pipeline_for(
     cache = workspace.cache if workspace else None
     inputs = [*(file_input(_as_read(source, plan), cache, workers) for source in plan.sources), *given]
     verdicts = read_verdicts(plan.verdicts) if plan.verdicts else []
-    return Pipeline(inputs, plan.settings, cache, verdicts, workers, progress, ALL_PAIRS in plan.pairs, plan.model)
+    return Pipeline(
+        inputs, plan.settings, cache, verdicts, workers, progress, ALL_PAIRS in plan.pairs, plan.model, plan.filters
+    )
 
 
 def _as_read(source: Source, plan: Plan) -> Source:
@@ -87,6 +89,8 @@ def build(pipeline: Pipeline, plan: Plan, until: str = "export") -> Result:
     def build_pair(pair: Pair) -> PairResult:
         steps = [step for step in pair_steps(pipeline, plan, pair) if step.stage in stages]
         summaries = {step.stage: step.summary() for step in steps}
+        for problem in summaries.get("entries", {}).get("problems", ()):
+            pipeline.progress.note(f"warning: the verdict {problem}")
         files = [steps[-1].checkpoint().folder / name for name in summaries.get("export", {}).get("files", ())]
         return PairResult(pair, summaries, files)
 

@@ -77,12 +77,14 @@ def table_columns(entries: pa.Table) -> list[str]:
     filled = [name for name in TABLE_DETAILS if entries[name].null_count < len(entries)]
     if not further:
         return [*LEADING_COLUMNS, *filled]
-    last = ("sense", "definition")
+    last = ["sense", "definition", *(name for name in further if name == "cue")]
+    last += [name for name in filled if name.endswith(("homonym", "example", "pronunciation"))]
+    unwritten = (*last, "direction", "source_inflections")
     return [
         *LEADING_COLUMNS,
-        *(name for name in filled if name not in (*last, "direction")),
+        *(n for n in filled if n not in unwritten),
         "direction",
-        *further,
+        *(n for n in further if n != "cue"),
         *last,
     ]
 

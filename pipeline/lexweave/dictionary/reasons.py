@@ -1,0 +1,10 @@
+"""Why a sense or a headword has no translation."""
+
+BY_FILTER = "left out by a filter"
+BY_VERDICT = "rejected by a verdict"
+DOUBTFUL = "below the threshold"
+CROWDED = "the gloss has too many translations to tell apart"
+UNBRIDGED = "no dictionary translates the gloss into the target language"
+UNKNOWN = "the gloss is in no other dictionary"
+LABEL = "the gloss is a grammatical label"
+NO_WORDS = "the gloss has no words"

@@ -1,0 +1,1 @@
+"""The entries stage: decisions and verdicts become entries, with senses and ranked translations."""

@@ -1,0 +1,66 @@
+"""Files a language pair's candidates under senses, where no lexicon gives their headwords any."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from lexweave.arrays import numbered, pair_keys, ranges, run_starts
+from lexweave.compiled import Array
+from lexweave.graph.view import Pairs, View
+from lexweave.senses.cues import cue_words, pivots_of, told_apart
+from lexweave.senses.grouping import group_by_sense
+from lexweave.senses.matrices import Matrices, matrices_of, members_of, overlap
+
+
+class Filed(NamedTuple):
+    """Where each pair belongs."""
+
+    lead: Array  # the first pair of its sense, or -1 if it fits none
+    definition: Array  # of its sense: an index into the graph's texts, or -1
+    cue: Array  # of its sense: a word of the graph, or -1
+
+
+def file_pairs(view: View, pairs: Pairs, weight: Array, classes: Array, members: Array, guests: Array) -> Filed:
+    """Return the senses of pairs that are sorted by headword, and then with the usual translation first.
+
+    The pairs marked as `members` make the senses. `guests` are filed under those, and change nothing for the others.
+    `weight` is a pair's chance of being the usual one, and `classes` are its word classes.
+    """
+    matrices, inside = matrices_of(view), np.flatnonzero(members)
+    own = pairs[0][inside], pairs[1][inside]
+    group, sense = group_by_sense(matrices, own, weight[inside])
+    senses = view.graph.senses
+    definition = np.append(senses.definition, -1)[sense]
+    definition[np.append(np.diff(senses.texts.start), 0)[definition] == 0] = -1
+    group = told_apart(matrices, own, weight[inside], group, _families(own[0], classes[inside], group, definition < 0))
+    _, first, group = np.unique(group, return_index=True, return_inverse=True)
+    is_one_of_several = np.bincount(own[0][first], minlength=1)[own[0]] > 1
+    cue = cue_words(matrices, own, weight[inside], group, is_one_of_several & (definition < 0))
+    host = np.full(len(members), -1)
+    host[inside] = first[group]
+    host[guests] = _hosts(matrices, own, group, first, (pairs[0][guests], pairs[1][guests]))
+    return Filed(*(np.append(values, -1)[host] for values in (inside, definition, cue)))
+
+
+def _families(source: Array, classes: Array, group: Array, is_undefined: Array) -> Array:
+    """Number the sets of undefined senses that share a headword and a word class. A defined sense has -1."""
+    _, first, group = np.unique(group, return_index=True, return_inverse=True)
+    own = classes[first][group]
+    own = np.where(own, own, classes[np.maximum.accumulate(np.arange(len(source)) * run_starts(source))])
+    return np.where(is_undefined, numbered(pair_keys(source, np.bitwise_count((own & -own) - 1)))[1], -1)
+
+
+def _hosts(matrices: Matrices, pairs: Pairs, group: Array, first: Array, guests: Pairs) -> Array:
+    """Return, for each guest, the first pair of its headword's sense with which it shares most pivots, or -1."""
+    order = np.argsort(first)
+    headwords = pairs[0][first[order]]
+    by_headword = np.argsort(headwords, kind="stable")
+    order, headwords = order[by_headword], headwords[by_headword]
+    guest, place = ranges(np.searchsorted(headwords, guests[0]), np.searchsorted(headwords, guests[0], "right"))
+    reach = (members_of(group) @ pivots_of(matrices, pairs)).sign()
+    shared = overlap(reach[order[place]], matrices.translations[guests[1][guest]])
+    best = np.lexsort((-shared, guest))
+    best = best[run_starts(guest[best]) & (shared[best] > 0)]
+    hosts = np.full(len(guests[0]), -1)
+    hosts[guest[best]] = first[order[place[best]]]
+    return hosts
