@@ -1,28 +1,31 @@
-"""How much of a hidden WikDict dictionary the pivots that `lexweave get` chooses can reach.
+"""How much of a hidden WikDict dictionary the dictionaries that `lexweave get` chooses can reach.
 
     python scripts/benchmark_get.py [PAIR...]
 
 Each pair of languages with a dictionary and five or more pivots is hidden in turn. A hidden pair of words is reached
-if a pivot word joins it. Figures are shares of what all the pivots reach together. Each PAIR is also inferred, from
-the chosen dictionaries and from all, and precision is counted on pairs whose words the hidden one has.
+if a pivot word joins it. Figures are shares of what all the pivots' dictionaries reach and weigh together. Each PAIR is
+also inferred, from the chosen dictionaries and from all, and precision is counted on pairs whose words the hidden one
+has.
 """
 
 import gzip
+import random
 import sys
 import tempfile
 from collections import defaultdict
-from itertools import combinations
+from itertools import accumulate, combinations
 from pathlib import Path
 from statistics import mean
 
 from measuring import corpus_folder, files_without, languages_of, lexweave
 
-from lexweave.project.freedict import choice
-from lexweave.project.freedict.catalogue import Offer
+from lexweave.project.catalogues import choice
+from lexweave.project.catalogues.offers import Offer
 from lexweave.project.pairs import named_pair
 
 FOLDER = corpus_folder("wikdict")
-COUNTS = (1, 2, 3, 4)
+LEAST_GAINS = (0.05, 0.02, choice.LEAST_GAIN)
+DRAWS = 10
 
 
 def read(path):
@@ -30,8 +33,12 @@ def read(path):
         return {(row[0], row[3]) for row in (line.split("\t") for line in lines)}
 
 
-DICTIONARIES = {"-".join(languages_of(path)): read(path) for path in files_without(FOLDER)}
-OFFERS = [Offer(name, len({word for word, _ in pairs}), "", 0, "") for name, pairs in DICTIONARIES.items()]
+FILES = {"-".join(languages_of(path)): path for path in files_without(FOLDER)}
+DICTIONARIES = {name: read(path) for name, path in FILES.items()}
+OFFERS = [
+    Offer(name, name, len({word for word, _ in DICTIONARIES[name]}), "", path.stat().st_size)
+    for name, path in FILES.items()
+]
 
 
 def pairs_between(source, target):
@@ -39,40 +46,65 @@ def pairs_between(source, target):
     return DICTIONARIES.get(f"{source}-{target}", set()) | {(b, a) for a, b in backwards}
 
 
-def reached(source, pivot, target):
-    sides = defaultdict(set), defaultdict(set)
+def reached_by_each_route(source, target):
+    """Return the hidden pairs that each two dictionaries join."""
+    sides, hidden = ({}, {}), pairs_between(source, target)
     for side, language in zip(sides, (source, target), strict=True):
-        for word, pivot_word in pairs_between(language, pivot):
-            side[word].add(pivot_word)
-    return {(a, b) for a, b in pairs_between(source, target) if sides[0][a] & sides[1][b]}
+        for offer in (offer for offer in OFFERS if language in offer.languages != {source, target}):
+            side[offer] = defaultdict(set)
+            for words in DICTIONARIES[offer.name]:
+                word, pivot = words if offer.name.startswith(language) else words[::-1]
+                side[offer][word].add(pivot)
+    return {
+        (first, second): {(a, b) for a, b in hidden if not left.get(a, set()).isdisjoint(right.get(b, ()))}
+        for first, left in sides[0].items()
+        for second, right in sides[1].items()
+        if first.languages & second.languages
+    }
 
 
-def chosen(source, target, routes):
+def chosen(source, target, least_gain=choice.LEAST_GAIN):
     offers = [offer for offer in OFFERS if offer.languages != {source, target}]
-    return choice.choose(named_pair(f"{source}-{target}"), offers, {}, routes)
+    return set(choice.choose(named_pair(f"{source}-{target}"), offers, {}, least_gain).offers)
+
+
+def reach(offers, routes):
+    return len(set().union(*(found for route, found in routes.items() if offers.issuperset(route))))
+
+
+def size(offers):
+    return sum(offer.size for offer in offers)
+
+
+def random_routes(routes, budget, draw):
+    """Return the dictionaries of routes in a random order, until they weigh as much as the budget."""
+    order = random.Random(draw).sample(sorted(routes), len(routes))
+    sets = list(accumulate(map(set, order), set.union))
+    return min(sets, key=lambda offers: abs(size(offers) - budget))
 
 
 def show_reach():
-    languages, shares = sorted({code for offer in OFFERS for code in offer.languages}), defaultdict(list)
-    for source, target in combinations(languages, 2):
-        by_pivot = {pivot: found for pivot in languages if (found := reached(source, pivot, target))}
-        if len(by_pivot) >= 5:
-            total = len(set().union(*by_pivot.values()))
-            for count in COUNTS:
-                groups = {frozenset(group) for group in combinations(by_pivot, count)}
-                share = {group: len(set().union(*map(by_pivot.get, group))) / total for group in groups}
-                picked = frozenset(pivot for (pivot,) in chosen(source, target, count).routes)
-                shares[count].append((share[picked], mean(share.values()), max(share.values())))
-    print(f"{len(shares[1])} hidden pairs\npivots\tchosen\trandom\tbest")
-    for count, rows in shares.items():
-        print(count, *(f"{mean(column):.3f}" for column in zip(*rows, strict=True)), sep="\t")
+    languages, rows = sorted({code for offer in OFFERS for code in offer.languages}), defaultdict(list)
+    for source, target in (pair for pair in combinations(languages, 2) if pairs_between(*pair)):
+        routes = reached_by_each_route(source, target)
+        if len({first.languages for first, _ in routes}) >= 5:
+            everything = {offer for route in routes for offer in route}
+            total = reach(everything, routes)
+            for least_gain in LEAST_GAINS:
+                offers = chosen(source, target, least_gain)
+                by_chance = mean(reach(random_routes(routes, size(offers), draw), routes) for draw in range(DRAWS))
+                shares = size(offers) / size(everything), reach(offers, routes) / total, by_chance / total
+                rows[least_gain].append(shares)
+    print(f"{len(rows[choice.LEAST_GAIN])} hidden pairs\nleast gain\tmegabytes\treach\treach of random routes")
+    for least_gain, shares in rows.items():
+        print(least_gain, *(f"{mean(column):.3f}" for column in zip(*shares, strict=True)), sep="\t")
 
 
 def show_runs(pair):
     source, target = pair.split("-")
     hidden = pairs_between(source, target)
     known = [{words[side] for words in hidden} for side in (0, 1)]
-    few = [FOLDER / f"{offer.name}.tsv.gz" for offer in chosen(source, target, choice.ROUTES).offers]
+    few = sorted(FILES[offer.name] for offer in chosen(source, target))
     for files in (few, files_without(FOLDER, pair)):
         with tempfile.TemporaryDirectory() as workspace:
             lexweave("run", *files, "--pair", pair, "--workspace", workspace)

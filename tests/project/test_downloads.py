@@ -1,6 +1,11 @@
 import base64
 import gzip
 import hashlib
+import json
+import os
+import shutil
+import ssl
+import subprocess
 import threading
 import time
 import zlib
@@ -13,7 +18,7 @@ import pytest
 
 from lexweave.project import downloads
 from lexweave.project.downloads import DownloadError, DownloadLimits, download, public_url
-from small_projects import SIZE, kept, write_source, write_sources
+from small_projects import SIZE, kept, pair, write_source, write_sources
 
 LIMITS = DownloadLimits(timeout=5, deadline=5, retries=2, max_megabytes=1)
 
@@ -50,8 +55,10 @@ def serve(monkeypatch):
     monkeypatch.setenv("no_proxy", "127.0.0.1")
     servers = []
 
-    def start(body=b"words"):
+    def start(body=b"words", tls=None):
         server = ThreadingHTTPServer(("127.0.0.1", 0), Handler)
+        if tls:
+            server.socket = tls.wrap_socket(server.socket, server_side=True)
         server.body, server.mishaps, server.requests, server.statuses = body, [], [], []
         server.url, server.done = f"http://127.0.0.1:{server.server_port}/eng-spa.tsv", threading.Event()
         threading.Thread(target=server.serve_forever, args=(0.01,)).start()
@@ -85,6 +92,73 @@ def test_a_url_is_fetched_only_when_it_changes_and_its_secrets_stay_out(lexweave
     logs.append(lexweave("update", "--json", code=3))
     assert len(kept()) == SIZE - 1 and "hush" not in str(logs)
     assert not [path for path in Path("outputs").rglob("*") if path.is_file() and b"hush" in path.read_bytes()]
+
+
+@pytest.fixture
+def served(lexweave, serve):
+    """A project whose eng-spa and spa-fra are URLs, with one release. Gives their servers."""
+    servers = [serve(write_source(name).read_bytes()) for name in ("eng-spa", "spa-fra")]
+    lexweave("init", servers[0].url, servers[1].url.replace("eng-spa", "spa-fra"), "--pair", "eng-fra")
+    lexweave("update")
+    return servers
+
+
+@pytest.mark.parametrize("fault", ["page", "shrunken", "404"])
+def test_an_update_can_go_on_with_the_last_good_copy(served, lexweave, fault):
+    bad, other = served
+    bad.body = write_source("eng-spa", range(10)).read_bytes() if fault == "shrunken" else b"<html>Log in</html>"
+    bad.mishaps = [lambda handler: handler.answer(404)] * 2 * (fault == "404")
+    other.body = write_source("spa-fra", range(1, SIZE)).read_bytes()
+    assert "--use-last-good" in lexweave("update", code=5 if fault == "404" else 3).err
+    lexweave("run")
+    assert len(kept("outputs/trial/eng-fra.tsv")) == SIZE
+    lexweave("reject", "eng-fra", *pair(1))
+    assert list(lexweave("update", "--use-last-good", "--json").json["last_good"]) == [bad.url]
+    assert kept() == set(map(pair, range(2, SIZE))) and other.statuses.count(200) == 3
+    assert "The last good copy of" in Path("outputs/releases/0002/report.html").read_text()
+    bad.body = write_source("eng-spa", range(3, SIZE)).read_bytes()
+    assert lexweave("update", "--use-last-good", "--json").json["last_good"] == {}
+    assert not json.loads(Path("outputs/releases/0003/release.json").read_text())["sources"][bad.url]["last_good"]
+
+
+def test_the_good_copy_after_a_rollback_is_that_of_the_earlier_release(served, lexweave):
+    served[0].body = write_source("eng-spa", wrong=range(3)).read_bytes()
+    lexweave("update"), lexweave("update"), lexweave("releases", "rollback")
+    assert "--use-last-good" in lexweave("update").err
+    lexweave("reject", "eng-fra", *pair(9))
+    lexweave("update", "--use-last-good")
+    assert kept() == set(map(pair, range(SIZE))) - {pair(9)}
+    assert lexweave("update", "--json").json["status"] == "held"
+
+
+def test_without_a_good_copy_nothing_stands_in(served, lexweave):
+    shutil.rmtree("outputs/.lexweave")
+    served[0].body = b"<html>Log in</html>"
+    assert "--use-last-good" not in lexweave("update", "--use-last-good", code=3).err
+
+
+def test_a_bad_certificate_is_named_and_not_tried_again(serve, tmp_path, monkeypatch):
+    if not shutil.which("openssl") and not os.environ.get("CI"):
+        pytest.skip("needs openssl")
+    key, certificate, pauses = tmp_path / "key", tmp_path / "certificate", []
+    making = "openssl req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -subj /CN=127.0.0.1"
+    subprocess.run([*making.split(), "-keyout", key, "-out", certificate], check=True, capture_output=True)
+    tls = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+    tls.load_cert_chain(certificate, key)
+    monkeypatch.setattr(time, "sleep", pauses.append)
+    with pytest.raises(DownloadError, match=r"certificate is not trusted \(self.signed"):
+        download(serve(tls=tls).url.replace("http", "https"), tmp_path / "copy", LIMITS)
+    assert not pauses
+
+
+@pytest.mark.parametrize(("scheme", "fault"), [("socks5", "is a SOCKS proxy"), ("htp", "is not valid")])
+def test_a_proxy_that_cannot_be_used_is_named(serve, tmp_path, monkeypatch, scheme, fault):
+    server = serve()
+    monkeypatch.setenv("no_proxy", "")
+    monkeypatch.setenv("http_proxy", f"{scheme}://me:hush@127.0.0.1:{server.server_port}")
+    with pytest.raises(DownloadError, match=f"http_proxy {fault}") as error:
+        download(server.url, tmp_path / "copy", LIMITS)
+    assert "hush" not in str(error.value) and not server.requests
 
 
 def drip(handler):

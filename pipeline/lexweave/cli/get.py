@@ -1,6 +1,5 @@
 """`lexweave get`."""
 
-import shlex
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Annotated
@@ -12,19 +11,21 @@ from lexweave.cli.bars import shown_progress
 from lexweave.cli.options import expands
 from lexweave.cli.places import ProjectOption
 from lexweave.cli.source_options import source_options
-from lexweave.cli.terminal import remark, say, say_table
+from lexweave.cli.terminal import command, remark, say, say_table
 from lexweave.dictionary.model import SourceOptions
-from lexweave.errors import InputError, LexweaveError
+from lexweave.errors import LexweaveError
+from lexweave.project.catalogues.choice import choose
+from lexweave.project.catalogues.copies import copy_in, is_current, require_installable
+from lexweave.project.catalogues.freedict import FREEDICT
+from lexweave.project.catalogues.offers import Offer
+from lexweave.project.catalogues.wikdict import WIKDICT
 from lexweave.project.context import has_project, locate_project
 from lexweave.project.downloads import DownloadLimits
 from lexweave.project.editing import add_source
 from lexweave.project.file import DownloadSection
-from lexweave.project.freedict.catalogue import CATALOGUE, Offer, fetch_catalogue
-from lexweave.project.freedict.choice import choose
-from lexweave.project.freedict.copies import copy_in, is_current
 from lexweave.project.pairs import named_pair
 from lexweave.project.source_options import stated
-from lexweave.workflow.get import fetch_all, own_sizes
+from lexweave.workflow.get import fetch_all, fetch_offers, own_sizes
 
 FOLDER = "dictionaries"
 
@@ -36,7 +37,13 @@ def get(
         list[str] | None, typer.Option("--pair", metavar="PAIR", help="Such as eng-fra. Default: the project's.")
     ] = None,
     into: Annotated[Path | None, typer.Option(metavar="DIR", help=f"Default: {FOLDER}.")] = None,
-    catalogue: Annotated[str, typer.Option(metavar="URL", help="A mirror's freedict-database.json.")] = CATALOGUE,
+    catalogue: Annotated[str, typer.Option(metavar="URL", help="A mirror's freedict-database.json.")] = FREEDICT,
+    wikdict: Annotated[
+        str | None,
+        typer.Option(
+            metavar="URL", help="A mirror of WikDict's TEI folder. Default: its own, or none with --catalogue."
+        ),
+    ] = None,
     dry_run: Annotated[bool, typer.Option("--dry-run", help="Only show the choice.")] = False,
     project: ProjectOption = None,
     *,
@@ -47,13 +54,12 @@ def get(
     if not wanted:
         raise LexweaveError("say which dictionary you want, as in --pair eng-fra")
     into = into or (found.folder if found else Path()) / FOLDER
-    if into.exists() and not into.is_dir():
-        raise InputError(into, "it is not a folder; name another with --into")
+    require_installable(into)
+    wikdict = wikdict or (WIKDICT if catalogue == FREEDICT else None)
     limits = DownloadLimits(**(found.contents.downloads if found else DownloadSection()).model_dump())
     with shown_progress() as progress:
         own = own_sizes(paths or [], options, found, into, progress)
-        with progress.task("Fetching the catalogue"):
-            offers = fetch_catalogue(catalogue, limits)
+        offers = fetch_offers(catalogue, wikdict, wanted, own, limits, progress)
     chosen: dict[Offer, str] = {}
     for pair in wanted:
         choice = choose(pair, offers, own)
@@ -61,9 +67,9 @@ def get(
         if not choice.routes:
             remark(f"warning: no third language joins {pair.name}, so nothing can be inferred beyond what is listed")
     if not chosen:
-        say("The catalogue has nothing larger than your own dictionaries for this.")
+        say("The catalogue has nothing that would add much to your own dictionaries for this.")
         return
-    stale = [offer for offer in chosen if not is_current(offer, into / offer.name)]
+    stale = [offer for offer in chosen if not is_current(offer, into / offer.folder)]
     _show_choice(chosen, stale)
     if dry_run:
         return
@@ -73,11 +79,11 @@ def get(
     if found and add_source(found, into):
         say(f"Added {into} to the sources in {found.path}.")
     if found:
-        say("Next: lexweave update")
+        say(f"Next: {command('update', *(['--project', project] if project else []))}")
     else:
         words = [*dict.fromkeys([*(paths or ()), into]), *(word for pair in wanted for word in ("--pair", pair.name))]
         words += [*_as_arguments(options), *["--with-listed"] * ("direct" in chosen.values())]
-        say(f"Next: lexweave run {shlex.join(map(str, words))}")
+        say(f"Next: {command('run', *words)}")
 
 
 def _as_arguments(options: SourceOptions) -> Iterator[str]:
@@ -92,8 +98,8 @@ def _as_arguments(options: SourceOptions) -> Iterator[str]:
 def _show_choice(chosen: dict[Offer, str], stale: list[Offer]) -> None:
     rows = [
         (
-            offer.name,
-            f"{offer.headwords:,}",
+            offer.folder + f" (listed as {offer.listed_as})" * (offer.listed_as != offer.name),
+            f"{offer.headwords:,}" if offer.sha512 else f"about {float(f'{offer.headwords:.2g}'):,.0f}",
             decimal(offer.size),
             reason,
             "to fetch" if offer in stale else "up to date",
@@ -107,8 +113,8 @@ def _show_choice(chosen: dict[Offer, str], stale: list[Offer]) -> None:
 def _show_licences(offers: list[Offer], into: Path) -> None:
     by_licence: dict[str, list[str]] = {}
     for offer in offers:
-        copy = copy_in(into / offer.name)
-        by_licence.setdefault((copy and copy.licence) or "not stated; see its folder", []).append(offer.name)
+        copy = copy_in(into / offer.folder)
+        by_licence.setdefault((copy and copy.licence) or "not stated; see its folder", []).append(offer.folder)
     say("Licences, which bind what you infer from them too:")
     for licence, names in by_licence.items():
         say(f"  {', '.join(names)}: {licence}")

@@ -9,6 +9,7 @@ from collections.abc import Iterable, Sequence
 from rich.cells import cell_len
 
 _CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
+_PASSWORD = re.compile(r"(?<=\w):(?!\\)[^\s'\"]{1,500}@(?=[\w-]+[\w.:-]*/)")
 
 
 def printable(text: str) -> str:
@@ -39,7 +40,8 @@ def remark(text: str) -> None:
 
 
 def complain(text: str) -> None:
-    remark(f"error: {text}")
+    """Print an error. It may quote a mistyped address that was taken for a path, so a password in it is left out."""
+    remark(f"error: {_PASSWORD.sub(':...@', text)}")
 
 
 def say_json(value: object) -> None:

@@ -4,6 +4,7 @@ import hashlib
 import json
 import os
 import re
+import ssl
 import time
 from collections.abc import Callable
 from contextlib import suppress
@@ -53,7 +54,7 @@ def is_url(place: str) -> bool:
 
 
 def public_url(url: str) -> str:
-    """The host and the file's name. Any other part may be a secret, even a password with a / or a # left unescaped."""
+    """Return the host and the file's name. Any other part may be a secret, even a password with an unescaped /."""
     scheme, _, rest = url.partition("://")
     rest = re.sub(r"^[^/?#:]*:(?!\d+[/?]).*@|^[^/?#]*@", "", rest, count=1, flags=re.DOTALL)
     host, *path = re.split("[?#]", rest)[0].split("/")
@@ -62,7 +63,7 @@ def public_url(url: str) -> str:
 
 
 def copy_path(folder: Path, url: str, name: str) -> Path:
-    """Where the source called `name` is copied to. It keeps the file's name, which may give format and languages."""
+    """Return where a source is copied to. It keeps the file's name, which may give the format and the languages."""
     file = re.sub(r'[\x00-\x1f/\\:*?"<>|]', "_", unquote(public_url(url).rpartition("/")[2])).strip(". ")
     return folder / hashlib.sha256(name.encode()).hexdigest()[:16] / (file[-60:] or "download")
 
@@ -83,8 +84,11 @@ def download(url: str, copy: Path, limits: DownloadLimits, received: Callable[[i
             problem = "it is not a valid URL; in a password, write / ? # and @ as %2F %3F %23 and %40"
             raise DownloadError(name, problem) from None
         except (_TemporaryError, exceptions.HTTPError) as error:
+            if refusal := _certificate_fault(error):
+                advice = "check the address and your clock, or name your own authority's certificate in SSL_CERT_FILE"
+                raise DownloadError(name, f"the server's certificate is not trusted ({refusal}); {advice}") from None
             if attempt == limits.retries:
-                raise DownloadError(name, f"{_reason(error)} (tried {attempt + 1} times); try again later") from None
+                raise DownloadError(name, f"{failure_reason(error)} (tried {attempt + 1} times); try again later") from None
             time.sleep(min(max(getattr(error, "pause", 0), FIRST_PAUSE * 2**attempt), LONGEST_PAUSE))
 
 
@@ -94,8 +98,15 @@ def _variable(name: str, variable: str) -> str:
     return quote(os.environ[variable], safe="")
 
 
-def _reason(error: Exception) -> str:
-    """Never urllib3's own words, which may quote the URL."""
+def _certificate_fault(error: BaseException | None) -> str:
+    """Return why a certificate was refused, if that caused the error. Another attempt would not help."""
+    while error and not isinstance(error, ssl.SSLCertVerificationError):
+        error = error.__cause__ or error.__context__
+    return error.verify_message if error else ""
+
+
+def failure_reason(error: Exception) -> str:
+    """Describe a failure, never in urllib3's own words, which may quote the URL."""
     if isinstance(error, _TemporaryError):
         return str(error)
     cause = error.__cause__ or error.__context__ or error
@@ -127,7 +138,7 @@ def _attempt(url: Url, name: str, copy: Path, limits: DownloadLimits, received: 
 
 
 def _conditions(record: Path, copy: Path, asked: str) -> dict[str, str]:
-    """The headers that let the server answer "not modified"; none unless the copy is whole and of the same URL."""
+    """Return the headers that let the server answer "not modified", if the copy is whole and of the same URL."""
     try:
         fetched, digest, validators = json.loads(record.read_text("ascii"))
         return dict(validators) if fetched == asked and has_digest(copy, digest) else {}
@@ -136,7 +147,7 @@ def _conditions(record: Path, copy: Path, asked: str) -> dict[str, str]:
 
 
 def _open(first: Url, name: str, conditions: dict[str, str], timeout: float) -> BaseHTTPResponse:
-    """The last server's answer, whatever its status.
+    """Follow redirects, and return the last server's answer, whatever its status.
 
     Left to follow redirects, urllib3 would go from HTTPS to HTTP, and read each redirect's body however long.
     """
@@ -145,7 +156,7 @@ def _open(first: Url, name: str, conditions: dict[str, str], timeout: float) -> 
         login = first.auth if (url.scheme, url.netloc) == (first.scheme, first.netloc) else None
         headers = conditions | urllib3.make_headers(user_agent=f"lexweave/{__version__}", basic_auth=_login(login))
         address = url._replace(auth=None, fragment=None).url
-        response = _pool(url).request(
+        response = pool_for(url, name).request(
             "GET", address, headers=headers, timeout=timeout, retries=False, redirect=False, preload_content=False
         )
         if not (location := response.get_redirect_location()):
@@ -158,16 +169,22 @@ def _open(first: Url, name: str, conditions: dict[str, str], timeout: float) -> 
 
 
 def _login(user_and_password: str | None) -> str | None:
-    """urllib3 sends it as Latin-1, so each escaped byte goes as it is."""
+    """Unescape a user and password. urllib3 sends them as Latin-1, so each escaped byte goes as it is."""
     return user_and_password and unquote(user_and_password + ":" * (":" not in user_and_password), "latin-1")
 
 
-def _pool(url: Url) -> urllib3.PoolManager:
+def pool_for(url: Url, name: str) -> urllib3.PoolManager:
+    """Return connections that go through the environment's proxy, if it names one. `name` is for errors."""
     proxy = getproxies().get(str(url.scheme))
     if not proxy or proxy_bypass(str(url.netloc)):
         return urllib3.PoolManager()
-    address = parse_url(proxy if "://" in proxy else f"http://{proxy}")
-    return urllib3.ProxyManager(address.url, proxy_headers=urllib3.make_headers(proxy_basic_auth=_login(address.auth)))
+    try:
+        address = parse_url(proxy if "://" in proxy else f"http://{proxy}")
+        login = urllib3.make_headers(proxy_basic_auth=_login(address.auth))
+        return urllib3.ProxyManager(address.url, proxy_headers=login)
+    except (ValueError, exceptions.HTTPError):  # the message would quote the proxy's password
+        fault = "is a SOCKS proxy, which lexweave cannot use" if proxy.lower().startswith("socks") else "is not valid"
+        raise DownloadError(name, f"the proxy in {url.scheme}_proxy {fault}; give one as http://host:port") from None
 
 
 def _receive(

@@ -26,7 +26,7 @@ class Found(NamedTuple):
 
 
 def find_project_sources(project: Project, workspace: Workspace, downloads: Path | None = None) -> Found:
-    """Never touches the network: a URL stands for its last download."""
+    """Find the project's files without touching the network: a URL stands for its last download."""
     named, gathered, missing, own = [], {}, {}, list[Path]()
     for entry, name in _named_entries(project):
         options = entry.options(project.contents.pos_map)
@@ -93,7 +93,7 @@ def plan_of(project: Project, found: Found, verdicts: Path | None) -> Plan:
 
 
 def _named_entries(project: Project) -> list[tuple[SourceEntry, str]]:
-    """Names are safe to show, and differ even where one file is several sources."""
+    """Return each entry with a name that is safe to show, and differs even where one file is several sources."""
     seen, named = Counter[str](), []
     for entry in project.contents.source:
         name = public_url(entry.place) if is_url(entry.place) else Path(entry.place).as_posix()
@@ -103,7 +103,7 @@ def _named_entries(project: Project) -> list[tuple[SourceEntry, str]]:
 
 
 def _matches(project: Project, workspace: Workspace, place: str) -> list[Path]:
-    """What a folder's name or a glob stands for, outside the workspace."""
+    """Return what a folder's name or a glob stands for, outside the workspace."""
     names = [place]
     if not project.path_of(place).is_dir():
         names = glob.glob(str(Path(place).expanduser()), root_dir=project.folder, recursive=True)  # noqa: PTH207
@@ -112,7 +112,7 @@ def _matches(project: Project, workspace: Workspace, place: str) -> list[Path]:
 
 
 def _members(matches: list[Path], workspace: Workspace, place: str, languages: tuple[str, ...]) -> list[Path]:
-    """The dictionaries among and under the matches, without what lexweave itself writes."""
+    """Return the dictionaries among and under the matches, without what lexweave itself writes."""
     files = [path for path in matches if path.is_file() and not _is_own(path)]
     if place.endswith("*"):  # says no more about its files than a folder does
         files = [path for path in files if may_be_source(path)]

@@ -8,10 +8,11 @@ from typing import NamedTuple
 from lexweave.dictionary.verdicts import Verdict
 from lexweave.project.verdicts import write_verdicts
 from lexweave.releases.changes import Change, change_lines
-from lexweave.releases.folders import Release, drafting, seal
+from lexweave.releases.folders import Release, seal
 from lexweave.releases.manifest import Manifest
 from lexweave.releases.sampling import Pairs
 from lexweave.releases.source_pairs import write_source_pairs
+from lexweave.store.files import drafting
 from lexweave.store.workspace import VERDICTS_FILE, Workspace
 from lexweave.workflow.run import Result
 
@@ -34,7 +35,7 @@ ReportWriter = Callable[[Path, Contents], None]
 
 def assemble(workspace: Workspace, contents: Contents, write_report: ReportWriter) -> Release:
     files = [path for done in contents.result.pairs for path in done.files]
-    with drafting(workspace) as draft:
+    with drafting(workspace.releases / "release") as draft:
         for path in files:
             shutil.copyfile(path, draft / path.name)
         lines = change_lines(contents.changes)

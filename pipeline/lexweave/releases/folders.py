@@ -6,15 +6,14 @@ ROLLED_BACK marks a release that the user went back from, so that the pointer is
 """
 
 import hashlib
-import shutil
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
 from lexweave.errors import LexweaveError
 from lexweave.releases.manifest import MANIFEST, DamagedReleaseError, Manifest, read_manifest, write_manifest
-from lexweave.store.files import draft_of, file_digest, has_digest, sync_file, sync_folder
+from lexweave.store.files import file_digest, has_digest, sync_file, sync_folder
 from lexweave.store.workspace import Workspace
 
 UNPUBLISHED = ".unpublished"
@@ -123,17 +122,6 @@ def readable_releases(workspace: Workspace, after: int = 0) -> Iterator[Release]
         if number > after:
             with suppress(DamagedReleaseError):
                 yield _open(folder_of(workspace, number))
-
-
-@contextmanager
-def drafting(workspace: Workspace) -> Iterator[Path]:
-    """A folder in which to gather a release for `seal`."""
-    draft = draft_of(workspace.releases / "release")
-    draft.mkdir()
-    try:
-        yield draft
-    finally:
-        shutil.rmtree(draft, ignore_errors=True)
 
 
 def seal(workspace: Workspace, draft: Path, manifest: Manifest, outputs: list[str]) -> Release:

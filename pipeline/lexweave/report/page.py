@@ -6,7 +6,7 @@ from typing import Any
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from lexweave.evaluation.model import MEASURE_NAMES, METHOD_NAMES, ROW_MEASURE_NAMES
+from lexweave.evaluation.model import MEASURE_NAMES, ROW_MEASURE_NAMES
 from lexweave.report.charts import calibration_chart, precision_recall_chart
 from lexweave.report.language_ring import language_ring, language_rows
 from lexweave.version import __version__
@@ -51,7 +51,6 @@ _TEMPLATES.globals.update(
     {helper.__name__: helper for helper in (calibration_chart, precision_recall_chart, language_ring, language_rows)},
     zip=zip,
     version=__version__,
-    METHOD_NAMES=METHOD_NAMES,
     MEASURE_NAMES=MEASURE_NAMES,
     ROW_MEASURE_NAMES=ROW_MEASURE_NAMES,
 )

@@ -48,21 +48,28 @@ def draft_of(path: Path) -> Path:
 
 
 @contextmanager
+def drafting(path: Path) -> Iterator[Path]:
+    """Yield a hidden folder beside `path`, and delete what is left in it at the end."""
+    draft = draft_of(path)
+    try:
+        draft.mkdir(parents=True)
+        yield draft
+    finally:
+        shutil.rmtree(draft, ignore_errors=True)
+
+
+@contextmanager
 def replacing(path: Path) -> Iterator[Path]:
     """Yield a path of the same name to write to. It takes the place of `path` only if the block ends without an error.
 
     What is there is lost, so a path that the user chose goes through `store.writing` instead.
     """
     path.parent.mkdir(parents=True, exist_ok=True)
-    draft = draft_of(path) / path.name
-    try:
-        draft.parent.mkdir()
-        yield draft
+    with drafting(path) as folder:
+        yield (draft := folder / path.name)
         sync_file(draft)
         draft.replace(path)
         sync_folder(path.parent)
-    finally:
-        shutil.rmtree(draft.parent, ignore_errors=True)
 
 
 @contextmanager

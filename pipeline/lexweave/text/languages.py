@@ -5,7 +5,13 @@ from functools import cache, lru_cache
 from typing import Any, NamedTuple
 
 from langcodes import tag_is_valid
-from langcodes.data_dicts import ALL_SCRIPTS, DEFAULT_SCRIPTS, LANGUAGE_ALPHA3, LANGUAGE_ALPHA3_BIBLIOGRAPHIC
+from langcodes.data_dicts import (
+    ALL_SCRIPTS,
+    DEFAULT_SCRIPTS,
+    LANGUAGE_ALPHA3,
+    LANGUAGE_ALPHA3_BIBLIOGRAPHIC,
+    NORMALIZED_MACROLANGUAGES,
+)
 from language_data.names import get_trie_value, load_trie, normalize_name  # type: ignore[import-untyped]
 from language_data.util import data_filename  # type: ignore[import-untyped]
 
@@ -31,6 +37,10 @@ _USUAL_SCRIPTS = {_THREE_LETTERS.get(language, language): script for language, s
 _CHINESE_SCRIPTS = {"CN": "Hans", "SG": "Hans", "TW": "Hant", "HK": "Hant", "MO": "Hant"}
 # The tables of names take these languages for varieties of others, though ISO 639-3 has codes for them.
 _OWN_CODES = {"fa-af": "prs", "sr-me": "cnr", "sw-cd": "swc"}
+_MACROLANGUAGES = {
+    _THREE_LETTERS.get(code, code): _THREE_LETTERS.get(broad, broad)
+    for code, broad in (NORMALIZED_MACROLANGUAGES | {"nb": "no", "fil": "tl"}).items()
+}
 FORMER_CODES = {"fil": "tgl", "prs": "fas", "cnr": "srp", "swc": "swa"}  # under which stored verdicts may have them
 
 
@@ -58,7 +68,7 @@ def _names_in(language: str, kind: str) -> Any:
 
 
 def _subtag_named(name: str, language: str, kind: str) -> str:
-    """Not langcodes.find, which also accepts any text that merely starts with a name."""
+    """Return the subtag with this name. langcodes.find would also accept any text that merely starts with one."""
     key, names = normalize_name(name), _names_in(language, kind)
     return str(get_trie_value(names, key)).lower() if key in names else ""
 
@@ -76,12 +86,12 @@ def _tag_named(name: str) -> str:
 
 
 def language_named(name: str) -> str | None:
-    """The code of the language that has this English name, or of the major one that has it in any language."""
+    """Return the code of the language that has this English name, or of a major one that has it in any language."""
     return _from_tag(tag) if (tag := _tag_named(name)) else None
 
 
 def language_tagged(text: str) -> str | None:
-    """The code for a tag whose language is registered or private, such as `EN`, `kgg` or `qaa-x-kal`."""
+    """Return the code for a tag whose language is registered or private, such as `EN`, `kgg` or `qaa-x-kal`."""
     tag = text.lower().replace("_", "-")
     if not _TAG.fullmatch(tag):
         return None
@@ -91,20 +101,25 @@ def language_tagged(text: str) -> str | None:
 
 
 def is_tag_in_use(text: str) -> bool:
-    """Whether the script and the region are registered too."""
+    """Say whether a tag's language, script and region are all registered."""
     subtags = re.split("[-_]", text.partition("-x-")[0])[1:]
     known = all(part.title() in ALL_SCRIPTS if len(part) == 4 else tag_is_valid(f"und-{part}") for part in subtags)
     return known and bool(language_tagged(text))
 
 
 def is_major(code: str) -> bool:
-    """Whether the language also has a two-letter code."""
+    """Say whether the language also has a two-letter code."""
     return code in _MAJOR
+
+
+def macrolanguage(code: str) -> str:
+    """Return the broader code that is commonly used for this very language, as swa is for swh; or else the code."""
+    return _MACROLANGUAGES.get(code, code)
 
 
 @lru_cache(maxsize=20_000)
 def language_code(text: str) -> str:
-    """The ISO 639-3 code for a code, a BCP 47 tag or a name; otherwise the text itself, in lower case.
+    """Return the ISO 639-3 code for a code, a BCP 47 tag or a name; otherwise the text itself, in lower case.
 
     It has no script, region or variant, so `pt-BR` joins `por`. A private part (`qaa-x-kal`) stays, because it is how
     field linguists tell their languages apart.
@@ -118,7 +133,7 @@ def language_code(text: str) -> str:
 
 @lru_cache(maxsize=20_000)
 def variety(text: str) -> Variety:
-    """What a tag or a name says beyond `language_code`."""
+    """Return what a tag or a name says beyond `language_code`."""
     text, code = normalise(text).lower(), language_code(text)
     tag = text.replace("_", "-")
     subtags = (tag if _TAG.fullmatch(tag) else _tag_named(text)).partition("-x-")[0].split("-")[1:]
@@ -136,12 +151,12 @@ def tag_of(code: str, script: str | None, region: str = "") -> str:
 
 @lru_cache(maxsize=20_000)
 def language_tag(text: str) -> str:
-    """`language_code` with the script and the region: `zho-Hant`, `por-BR`. Readers hand this to their collector."""
+    """Return `language_code` with the script and the region, as in `zho-Hant` or `por-BR`."""
     return tag_of(language_code(text), *variety(text))
 
 
 def parse_pair(pair: str) -> tuple[str, str]:
-    """The canonical source and target languages of a pair such as `eng-fra`, `en-pt_BR` or `qaa-x-kal-English`."""
+    """Return the canonical languages of a pair such as `eng-fra`, `en-pt_BR` or `qaa-x-kal-English`."""
     source, target = map(language_code, split_pair(pair))
     if source == target:
         raise LexweaveError(f"the pair {pair!r} names one language ({source}) twice; give two different languages")
@@ -149,7 +164,7 @@ def parse_pair(pair: str) -> tuple[str, str]:
 
 
 def split_pair(pair: str) -> tuple[str, str]:
-    """The two languages of a pair, as the user typed them."""
+    """Return the two languages of a pair, as the user typed them."""
     parts = [part.strip() for part in pair.split("-")]
     splits = [("-".join(parts[:cut]), "-".join(parts[cut:])) for cut in range(1, len(parts))]
     if len(splits) > 1:

@@ -1,35 +1,22 @@
 """freedict-database.json, as FreeDict's `fd_api` writes it."""
 
 import json
+import re
 from collections.abc import Iterator
 from contextlib import suppress
-from pathlib import Path
-from tempfile import TemporaryDirectory
-from typing import Annotated, Any, NamedTuple
+from typing import Annotated, Any
 from urllib.parse import urljoin
 
 from pydantic import BaseModel, Field, NonNegativeInt, ValidationError
 
-from lexweave.project.downloads import DownloadError, DownloadLimits, download, is_url, public_url
-from lexweave.text.languages import language_code
+from lexweave.project.catalogues.offers import Offer, fetch_listing
+from lexweave.project.downloads import DownloadError, DownloadLimits, is_url, public_url
 
-CATALOGUE = "https://freedict.org/freedict-database.json"
+FREEDICT = "https://freedict.org/freedict-database.json"
 PLATFORMS = ("dictd", "dict-bz2", "dict-tgz", "src")  # the first that a dictionary has is taken; `src` holds TEI
-MAX_MEGABYTES = 32
-
-
-class Offer(NamedTuple):
-    """A dictionary that can be downloaded."""
-
-    name: str  # such as eng-fra
-    headwords: int
-    url: str
-    size: int  # bytes
-    sha512: str
-
-    @property
-    def languages(self) -> frozenset[str]:
-        return frozenset(map(language_code, self.name.split("-")))
+# In the plain text of the dictionaries from JMdict, a loanword's origin runs into its first translation.
+_BETTER_AS_TEI = re.compile(r"edrdg\.org|jmdict", re.IGNORECASE)
+_MISNAMED = {"eng-rom": "eng-ron"}  # it is Romanian, though rom is the code of Romany
 
 
 class _Release(BaseModel):
@@ -43,16 +30,12 @@ class _Dictionary(BaseModel):
     name: Annotated[str, Field(pattern=r"^[a-z]{3}-[a-z]{3}$")]
     headwords: NonNegativeInt
     releases: list[Any]
+    origin: str | None = Field(None, alias="sourceURL")
 
 
-def fetch_catalogue(url: str, limits: DownloadLimits) -> list[Offer]:
-    """Entries without a release that can be checked and read are passed over."""
-    if not is_url(url):
-        raise DownloadError(url, "a catalogue's address starts with https:// or http://")
-    with TemporaryDirectory() as folder:
-        download(url, copy := Path(folder, "catalogue.json"), limits._replace(max_megabytes=MAX_MEGABYTES))
-        data = copy.read_bytes()
-    offers: dict[str, Offer] = {}
+def freedict_offers(url: str, limits: DownloadLimits) -> list[Offer]:
+    """Return the catalogue's dictionaries, less those without a release that can be checked and read."""
+    data, offers = fetch_listing(url, "--catalogue", limits), dict[str, Offer]()
     with suppress(ValueError, TypeError, RecursionError):
         offers = {offer.name: offer for entry in json.loads(data) for offer in _offers(entry, url)}
     if not offers:
@@ -61,13 +44,15 @@ def fetch_catalogue(url: str, limits: DownloadLimits) -> list[Offer]:
 
 
 def _offers(entry: object, base: str) -> Iterator[Offer]:
-    """The most wanted release last."""
+    """Yield an entry's usable releases, the most wanted last."""
     with suppress(ValidationError):
         dictionary = _Dictionary.model_validate(entry)
-        for platform in reversed(PLATFORMS):
+        name, origin = dictionary.name, dictionary.origin or ""
+        offer = Offer(_MISNAMED.get(name, name), name, dictionary.headwords, "", 0, from_wiktionary="wikdict" in origin)
+        for platform in (*reversed(PLATFORMS), *["src"] * bool(_BETTER_AS_TEI.search(origin))):
             for stated in dictionary.releases:
                 with suppress(ValueError):
                     release = _Release.model_validate(stated)
                     url = urljoin(base, release.URL.replace("$", "%24"))  # only the user may name a ${VARIABLE}
                     if release.platform == platform and is_url(url) and not url.endswith(".zip"):
-                        yield Offer(dictionary.name, dictionary.headwords, url, release.size, release.checksum.lower())
+                        yield offer._replace(url=url, size=release.size, sha512=release.checksum.lower())
