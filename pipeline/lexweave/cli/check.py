@@ -58,6 +58,8 @@ def _show_source(source: SourceReport) -> None:
         say(f"  {len(skips):,} {code}: line{'s' * (len(lines) > 1)} {some(lines, _LISTED)}{example}")
     for note in source.notes:
         say(f"  note: {note.removeprefix(str(source.path)).lstrip(':, ')}")
+    for warning in source.warnings:
+        say(f"  warning: {warning}")
 
 
 def _show_connections(report: CheckReport) -> None:
@@ -91,7 +93,7 @@ def _as_json(report: CheckReport) -> dict[str, object]:
         {
             **{
                 name: getattr(source, name)
-                for name in ("error", "format", "title", "licence", "read", "merged", "kept", "notes")
+                for name in ("error", "format", "title", "licence", "read", "merged", "kept", "notes", "warnings")
             },
             "path": str(source.path),
             "pairs": [{"source": a, "target": b, "entries": count} for (a, b), count in source.language_pairs.items()],

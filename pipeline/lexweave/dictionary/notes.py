@@ -86,7 +86,7 @@ def read_notes(text: str, remarks: bool = True) -> tuple[str, Grammar]:
     for start, end in _outermost(text):
         bracket, before, after = text[start], text[start - 1 : start], text[end : end + 1]
         touches = (before.strip() and before not in ",;" and start != done) or after.isalnum() or after == "-"
-        if touches and not (remarks and bracket in "{（"):  # colo(u)r
+        if touches and not (remarks and (bracket in "{（" or (bracket == "[" and end - start > 4))):  # colo(u)r
             continue
         told = grammar_in(" ".join(text[start + 1 : end - 1].split()), bracket)
         if remarks or (any(map(str.isalpha, text[start:end])) if bracket not in "(（" else not told.label):

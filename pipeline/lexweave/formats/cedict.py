@@ -7,7 +7,8 @@ from lexweave.dictionary.model import Reading, SourceOptions
 from lexweave.dictionary.notes import NO_GRAMMAR, Grammar
 from lexweave.formats.collect import MALFORMED, Collector
 from lexweave.formats.language_tags import no_languages, side_languages
-from lexweave.formats.senses import Sense, SenseCollector, Translation, listed_words
+from lexweave.formats.printed import listed_words
+from lexweave.formats.senses import Sense, SenseCollector, Translation
 from lexweave.text.languages import language_code
 
 _ENTRY = re.compile(r"(\S+) +(\S+) +\[[^/]*\] +/(.*)/\s*")

@@ -9,7 +9,8 @@ from lexweave.dictionary.model import Reading, SourceOptions
 from lexweave.dictionary.notes import Grammar, combined, read_notes, without_html
 from lexweave.formats.collect import MALFORMED, Collector
 from lexweave.formats.language_tags import no_languages, side_languages
-from lexweave.formats.senses import Sense, SenseCollector, listed_words
+from lexweave.formats.printed import listed_words
+from lexweave.formats.senses import Sense, SenseCollector
 from lexweave.text.languages import language_tag
 
 _TITLE = re.compile(r'"?# (\w+)-(\w+) vocabulary database"?([,;]?)')

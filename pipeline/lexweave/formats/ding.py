@@ -6,7 +6,8 @@ from pathlib import Path
 from lexweave.dictionary.model import Reading, SourceOptions
 from lexweave.formats.collect import MALFORMED, Collector
 from lexweave.formats.language_tags import no_languages, side_languages
-from lexweave.formats.senses import Sense, SenseCollector, listed_words
+from lexweave.formats.printed import listed_words
+from lexweave.formats.senses import Sense, SenseCollector
 
 _ABBREVIATION = re.compile(r"(?<= )/([^/\s][^/]{0,40})(?<! )/(?=[ ;,]|$)")
 _LICENCE = re.compile(r"# *Licen[cs]e *::(.*)")

@@ -8,7 +8,8 @@ from lexweave.dictionary.model import Reading, SourceOptions
 from lexweave.dictionary.notes import Grammar, described_class, joined_labels
 from lexweave.dictionary.symbols import gender_symbol
 from lexweave.formats.collect import Collector
-from lexweave.formats.senses import Sense, SenseCollector, Translation, listed_words
+from lexweave.formats.printed import listed_words
+from lexweave.formats.senses import Sense, SenseCollector, Translation
 from lexweave.formats.xml.reading import LANG, Document, Element, all_text
 
 LICENCE = "CC BY-SA 4.0"

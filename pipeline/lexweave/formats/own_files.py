@@ -15,6 +15,7 @@ _HEADERS = (
     {b"source_lang", b"target_lang", b"verdict"},  # verdicts, spot checks or a review sheet
     {b"headword", b"guess", b"other_guesses"},  # the words that a run left untranslated
     {b"lemma", b"translations", b"paradigm", b"like"},  # those that a monolingual dictionary lacks
+    {b"source_lang", b"sense", b"asked"},  # a translator's answers
 )
 # `convert` writes these formats too, from dictionaries that have no confidences.
 _INFERRED = re.compile(

@@ -45,7 +45,7 @@ FORMATS = {
     "dix": Format((".dix", ".metadix"), "apertium.reader", "apertium.writer", _root(b"dictionary"), one_pair=True),
     "tei": Format((".tei",), "tei.reader", "tei.writer", _root(b"TEI"), has_companions=True),
     "lift": Format((".lift",), "lift.reader", "lift.writer", _root(b"lift")),
-    "dictd": Format((".index",), "dictd", has_companions=True),
+    "dictd": Format((".index",), "dictd.reader", has_companions=True),
     "toolbox": Format((".sfm",), "toolbox", "", rb"\s*\\_?[a-zA-Z]+[ \t][^\n]*\n(?:[^\\\n][^\n]*\n|\n){0,9}\\\w"),
     "ding": Format((".ding",), "ding", "", _COMMENTS + rb"(?![^\n]*\t).+ :: "),
     "dictcc": Format((), "dictcc", "", rb'"?# \w+-\w+ vocabulary database'),

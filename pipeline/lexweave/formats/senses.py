@@ -8,14 +8,14 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from lexweave.dictionary.model import CORE_COLUMNS, Reading
-from lexweave.dictionary.notes import NO_GRAMMAR, Grammar, combined, gender_tags, read_notes, split_items
+from lexweave.dictionary.notes import NO_GRAMMAR, Grammar, gender_tags
 from lexweave.dictionary.symbols import gender_in_pos
 from lexweave.formats.collect import Collector
 from lexweave.formats.limits import PAIR_COST, Allowance
+from lexweave.formats.printed import split_translations as split_translations
 from lexweave.formats.selection import Wanted
 from lexweave.formats.streams import text_blocks
 from lexweave.text.columns import from_numpy, strings
-from lexweave.text.languages import language_code
 from lexweave.text.pos import part_of_speech
 
 # Plain tuples, because a large dictionary makes millions.
@@ -29,10 +29,9 @@ _COLUMNS = (
     *("sense", "sense_id", "definition", "sense_path"),
     *("source_pronunciation", "source_inflections", "homonym", "example", "place"),
 )
-_HAS_BRACKET = re.compile(r"[(\[{<（]").search
-_HAS_LETTER = re.compile(r"[^\s,.?~]").search
-_OBJECT = r"(?:jd[mns]?|etw|sb|sth)\.(?:/(?:jd[mns]?|etw|sb|sth)\.)*"
-_OBJECTS = re.compile(rf"^(?:{_OBJECT} ){{1,2}}|(?: {_OBJECT}){{1,2}}$")
+_LICENCE = re.compile(
+    r"(?i)\b(Creative Commons|GNU (\w+ )?(General|Free)|public domain|CC[ -]BY|L?GPL)([^.,(<\n]|\.(?= ?\d)){0,120}"
+)
 
 
 class Sense(NamedTuple):
@@ -60,7 +59,7 @@ class SenseCollector:
         # Hashes stand in for words, so that the text of a large dictionary is not kept a second time.
         self._highest: dict[int, int] = {}
         self._used: set[int] = set()
-        self._tags = lru_cache(maxsize=1024)(self._noun_tags)
+        self.tags = lru_cache(maxsize=1024)(self._noun_tags)
 
     def lines(self) -> Iterator[tuple[int, str]]:
         """The numbered lines of a source that is plain text."""
@@ -76,7 +75,7 @@ class SenseCollector:
             pos, gender, label, _ = grammar
             for headword in headwords if translations else ():
                 number = self._number(headword[0], stated) if numbered else None
-                source = (*headword, pos, self._tags(pos, gender, ""), label, number, sense_id, definition, *details)
+                source = (*headword, pos, self.tags(pos, gender, ""), label, number, sense_id, definition, *details)
                 shared = PAIR_COST + sum(map(len, filter(None, source)))
                 cost = 0
                 for line, target, language, own, confidence in translations:
@@ -84,7 +83,7 @@ class SenseCollector:
                     if wanted and not wanted.pair(headword[1], language):
                         self.collector.skip(line, "other-language", f"{headword[1]}-{language}: {headword[0]}")
                         continue
-                    tags = None if own is NO_GRAMMAR else self._tags(own[0], own[1], pos)
+                    tags = None if own is NO_GRAMMAR else self.tags(own[0], own[1], pos)
                     pairs.append((line, confidence, target, language, own[0], tags, own[2], own[3], *source))
                 self.allowance.spend(cost, translations[0][0])
                 if len(pairs) >= _BATCH:
@@ -122,27 +121,7 @@ class SenseCollector:
         )
 
 
-def split_translations(text: str, separators: str | None) -> list[str]:
-    return split_items(text, separators) if separators and any(map(text.__contains__, separators)) else [text]
-
-
-def listed_words(text: str, separators: str | None, language: str, pos: str = "") -> list[tuple[str, Grammar]]:
-    """The words in a printed list, each with what its notes tell. `pos` is that of the word that they translate.
-
-    A verb loses the English `to`, and the objects that stand for any word: `etw. lesen`, `to read sth.`
-    """
-    words = []
-    for item in split_translations(text, separators):
-        word, grammar = read_notes(item) if _HAS_BRACKET(item) else (item.strip(), NO_GRAMMAR)
-        if word.startswith("to ") and language_code(language) == "eng" and _is_verb(grammar.pos or pos):
-            word = word[3:]
-        if "." in word and (bare := _OBJECTS.sub("", word)) != word:
-            word, grammar = bare, combined(grammar, Grammar(label=word.replace(bare, "~")))
-        if _HAS_LETTER(word):
-            words.append((word, grammar))
-    return words
-
-
-@lru_cache(maxsize=1024)
-def _is_verb(pos: str) -> bool:
-    return part_of_speech(pos) == "verb"
+def licence_in(text: str) -> str:
+    """Return the licence that a dictionary's description names, or ""."""
+    named = _LICENCE.search(text)
+    return named[0].partition(" Publication date")[0].strip() if named else ""

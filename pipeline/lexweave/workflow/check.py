@@ -11,6 +11,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from lexweave.dictionary.model import Skipped, SourceOptions
+from lexweave.dictionary.signs import signs_of_misreading
 from lexweave.errors import InputError
 from lexweave.formats.folders import find_sources, passed_over
 from lexweave.formats.headings import options_for_each
@@ -34,6 +35,7 @@ class SourceReport:
     merged: int = 0
     skipped: Sequence[Skipped] = ()
     notes: Sequence[str] = ()
+    warnings: Sequence[str] = ()  # signs that much of it was misread
 
     @property
     def kept(self) -> int:
@@ -58,7 +60,7 @@ class CheckReport:
 
 
 def check(paths: Sequence[Path], options: SourceOptions, progress: Progress = SILENT) -> CheckReport:
-    """A source that cannot be read is reported as such, and does not stop the others."""
+    """Return a report on each source. One that cannot be read does not stop the others."""
     missing, present = [], []
     for path in paths:
         try:
@@ -87,13 +89,14 @@ def _check_source(options: dict[Path, SourceOptions], path: Path) -> SourceRepor
     except InputError as error:
         return SourceReport(path, str(error))
     pairs = language_pairs(reading.entries)
+    warnings = list(map(str, signs_of_misreading(reading)))
     return SourceReport(
-        path, None, reading.format, *reading.credit, pairs, reading.merged, reading.skipped, reading.notes
+        path, None, reading.format, *reading.credit, pairs, reading.merged, reading.skipped, reading.notes, warnings
     )
 
 
 def language_pairs(entries: pa.Table) -> dict[tuple[str, str], int]:
-    """The number of entries of each language pair, most first."""
+    """Return the number of entries of each language pair, most first."""
     counts: Counter[tuple[str, str]] = Counter()
     for batch in entries.select(["source_lang", "target_lang"]).to_batches():
         source, target = (pc.dictionary_encode(single(column)) for column in batch.columns)

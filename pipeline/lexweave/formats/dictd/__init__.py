@@ -1,0 +1,1 @@
+"""dictd databases, as FreeDict ships them."""
