@@ -8,7 +8,7 @@ import pytest
 from lexweave.dictionary.model import Credit, Dictionary
 from lexweave.errors import InputError
 from lexweave.formats.registry import write_dictionary
-from table_reading import languages, read, rows, skips
+from table_reading import document_row, languages, open_document, read, rows, skips
 
 
 def workbook(**sheets):
@@ -77,3 +77,11 @@ def test_words_stay_text_and_sources_are_credited(tmp_path):
     assert [(cell.value, cell.data_type) for cell in book["Sources"][2]] == [("=Words", "s"), ("GPL", "s")]
     assert book.properties.modified.year == 1980
     assert {part.date_time[0] for part in zipfile.ZipFile(tmp_path / "a.xlsx").infolist()} == {1980}
+
+
+def test_a_libreoffice_sheet_is_read_like_any_other(tmp_path):
+    blank = '<table:table-row table:number-rows-repeated="{}"><table:table-cell/></table:table-row>'.format
+    merged = document_row("house", "maison").replace("cell ", 'cell table:number-rows-spanned="2" ', 1)
+    lines = blank(2) + document_row("English", "French") + merged + document_row("", "foyer") + blank(1_000_000)
+    reading = read(tmp_path, "a.ods", open_document(lines))
+    assert rows(reading, "source", "target", "line") == [("house", "maison", 4), ("house", "foyer", 5)]

@@ -74,3 +74,63 @@ def test_the_headword_may_stand_after_its_glosses(tmp_path):
 
 def test_a_tabfile_that_a_spreadsheet_saved_keeps_its_comments(tmp_path):
     assert rows(read(tmp_path, "eng-spa.csv", "##name,Sample\nhouse,casa\n")) == [("house", "casa")]
+
+
+@pytest.mark.parametrize("other", ["Description [en]", "Usage hint [en]", "Status [de]", "Description:English"])
+def test_a_column_that_only_mentions_a_language_holds_no_words(tmp_path, other):
+    reading = read(tmp_path, "a.csv", f"Term [en],{other},Term [de]\nladder,For climbing,Leiter\nsaw,Sharp,Säge\n")
+    assert rows(reading) == [("ladder", "Leiter"), ("saw", "Säge")]
+
+
+@pytest.mark.parametrize(
+    ("heading", "code"),
+    [("Term:Chinese Simplified", "zho"), ("Portuguese, Brazilian", "por"), ("Term:Spanish (Modern)", "spa")],
+)
+def test_a_variety_may_follow_a_language_s_name(tmp_path, heading, code):
+    assert languages(read(tmp_path, "a.tsv", f"Term:English\t{heading}\nbook\tx\n")) == {("eng", code)}
+
+
+@pytest.mark.parametrize("header", ["单词\t翻译", "英语\t法语", "słowo\ttłumaczenie", "शब्द\tअर्थ", "Gair\tCyfieithiad"])
+def test_a_header_in_any_language_is_no_pair(tmp_path, header):
+    body = "dog\tchien\ncat\tchat\nfire\tfeu\nMonday\tlundi\n"
+    assert rows(read(tmp_path, "eng-fra.tsv", f"{header}\n{body}")) == rows(read(tmp_path, "eng-fra.tsv", body))
+    assert ("Africa", "Afrique") in rows(read(tmp_path, "eng-fra.tsv", f"Africa\tAfrique\n{body}"))
+
+
+def test_the_note_on_unread_columns_counts_them_all(tmp_path):
+    others = [f"Spalte {letter * 5}" for letter in "abcdefghijkl"]
+    table = "\t".join(["English", "French", *others]) + "\ndog\tchien" + "\tetwas" * 12
+    assert "and 2 more" in read(tmp_path, "a.tsv", table).notes[0]
+
+
+def test_pyglossary_s_metadata_and_alternate_headwords_are_no_words(tmp_path):
+    table = '"#name","Words"\n"#sourceLang","Italian"\n"#targetLang","English"\n"tazza","cup","tazze"\n"re","king"\n'
+    reading = read(tmp_path, "a.csv", table)
+    assert (rows(reading), languages(reading)) == ([("tazza", "cup"), ("re", "king")], {("ita", "eng")})
+
+
+def test_a_wordnet_s_table_pairs_words_only_through_synsets(tmp_path):
+    italian, spanish = "00000101-n\tita:lemma\tcane\n", "# A\tspa\turl\tCC0\n00000101-n\tlemma\tperro\n"
+    assert rows(read(tmp_path, "a.tab", italian + spanish), "source", "target_pos", "target") == [
+        ("cane", "noun", "perro")
+    ]
+    with pytest.raises(InputError, match="join the tables of two"):
+        read(tmp_path, "a.tab", italian, columns=("-", "eng", "ita"))
+
+
+@pytest.mark.parametrize("sign", [":", "=", "–"])
+def test_a_sign_between_spaces_may_part_the_two_sides(tmp_path, sign):
+    text = "bona tago : good day\nhundo : dog, hound\nakvo : water, aqua\n".replace(":", sign)
+    assert rows(read(tmp_path, "epo-eng.txt", text))[:2] == [("bona tago", "good day"), ("hundo", "dog, hound")]
+
+
+@pytest.mark.parametrize("cell", ["1. time 2. weather", "1) time; 2) weather", '"1. time\n2. weather"'])
+def test_the_numbers_of_senses_in_a_cell_part_its_words(tmp_path, cell):
+    reading = read(tmp_path, "ita-eng.csv", f"tempo,{cell}\nprimo,1. Mai\n", delimiter=",")
+    assert [target for _, target in rows(reading)] == ["time", "weather", "1. Mai"]
+
+
+def test_a_pronunciation_belongs_to_the_headword_alone(tmp_path):
+    reading = read(tmp_path, "a.csv", "Tetum,IPA,English,French,Example\nasu,ˈasu,dog,chien,Asu boot.\n")
+    assert rows(reading, "source", "source_pronunciation") == [("asu", "ˈasu"), ("asu", "ˈasu"), ("dog", None)]
+    assert rows(reading, "example")[0] == ("Asu boot.",)

@@ -15,7 +15,7 @@ import pytest
 
 from lexweave.errors import InputError
 from lexweave.formats.xlsx import limits as workbook_limits
-from table_reading import read
+from table_reading import document_row, open_document, read
 
 TABLE = "English\tFrench\n" + "".join(f"word{n}\tmot{n}\n" for n in range(50))
 SHEET = "xl/worksheets/sheet1.xml"
@@ -79,6 +79,13 @@ def refusals():
     )
     copies = "".join(f'<row r="{n}"><c r="A{n}" t="s"><v>0</v></c></row>' for n in range(1, 10_000))
     yield "copies.xlsx", workbook(copies, f'<sst xmlns="{MAIN}"><si><t>{noise}</t></si></sst>'), "limit"
+    far = '<table:table-row table:number-rows-repeated="999999"><table:table-cell office:value-type="float" '
+    yield (
+        "far.ods",
+        open_document(far + 'office:value="1" table:number-columns-repeated="9999"/></table:table-row>'),
+        "limit",
+    )
+    yield "spaces.ods", open_document(document_row('<text:s text:c="9999999999"/>')), "limit"
     yield "count.xlsx", workbook(shared=f'<sst xmlns="{MAIN}" uniqueCount="99999999999"/>'), "limit"
 
 
@@ -105,7 +112,6 @@ for name in sys.argv[1:]:
 
 
 def test_short_shared_strings_add_up_over_a_whole_sheet(tmp_path, monkeypatch):
-    monkeypatch.setattr(workbook_limits, "BLOCK", 2000)
     monkeypatch.setattr(workbook_limits, "MAX_SHEET_TEXT", 400_000)
     path, shared = tmp_path / "a.xlsx", f'<sst xmlns="{MAIN}"><si><t>{"a" * 160}</t></si></sst>'
     rows = [f'<row r="{n}"><c r="A{n}" t="s"><v>0</v></c></row>' for n in range(1, 3001)]

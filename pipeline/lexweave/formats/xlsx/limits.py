@@ -1,114 +1,151 @@
-"""Refuses a workbook that would take too much memory, before the parser, which cannot recover from that, sees it."""
+"""Refuses a workbook that would take too much memory, before the parser, which cannot recover from that, sees it.
 
-import re
+The parser holds every cell from A1 to the last value, each with its own copy of its text.
+"""
+
 import zipfile
-from collections.abc import Iterator
+from functools import lru_cache
 from pathlib import Path
-
-import numpy as np
-from numpy.typing import NDArray
+from typing import IO
+from xml.parsers import expat
 
 from lexweave.errors import InputError
-from lexweave.formats.limits import (
-    MAX_EXPANSION_RATIO,
-    MAX_SHEET_CELLS,
-    MAX_SHEET_TEXT,
-    MEGABYTE,
-    expansion_limit,
-)
-from lexweave.formats.streams import BLOCK, UNPACKING_ERRORS
+from lexweave.formats.limits import MAX_EXPANSION_RATIO, MAX_SHEET_CELLS, MAX_SHEET_TEXT, MEGABYTE, expansion_limit
+from lexweave.formats.streams import UNPACKING_ERRORS
 
-# Columns A to T of a full sheet are within MAX_SHEET_CELLS.
-_NOT_PLAINLY_NEAR = re.compile(rb'<c(?! r="[A-T](?:\d{1,6}|10[0-4]\d{4})")[\s>]')
-_PREFIXED_CELL = re.compile(rb":c[\s>]")
-_FILLED_CELL = re.compile(rb"<(?:\w+:)?c\s(?:[^<>]*?\s)?r=[\"']([A-Za-z]+)(\d+)[\"'][^<>]*(?<!/)>")
-_ROW = re.compile(rb"<(?:\w+:)?row\s(?:[^<>]*?\s)?r=[\"'](\d+)[\"'][^<>]*(?<!/)>")
-_CELL_WITHOUT_PLACE = re.compile(rb"<(?:\w+:)?c(?:>|\s(?![^<>]*\br=))")
-_SHARED_CELL = re.compile(rb"\st=[\"']s[\"'][^<>]*>\s*<(?:\w+:)?v>\s*(\d{1,9})")
-_SHARED_STRING = re.compile(rb"<(?:\w+:)?si[\s/>]")
-_DECLARED_COUNT = re.compile(rb"uniqueCount=[\"'](\d+)")
+_MARKUP_RATIO = 4  # a sheet's XML is at least this many times as long as its text
 
 
-def check_workbook(path: Path) -> None:
+Merge = tuple[tuple[int, int], tuple[int, int]]  # the row and column of its first and last cell, from 0
+
+
+def check_workbook(path: Path) -> dict[str, list[Merge]] | None:
+    """Raise InputError unless the file is a sound workbook within the limits.
+
+    For an OpenDocument file, return each sheet's merged cells, which the count passes and the parser cannot tell.
+    """
+    merges = None
     try:
         with zipfile.ZipFile(path) as archive:
             parts = [part for part in archive.infolist() if part.filename.lower().endswith(".xml")]
             if sum(part.file_size for part in archive.infolist()) > expansion_limit(path.stat().st_size):
                 raise InputError(path, f"it unpacks to over {MAX_EXPANSION_RATIO} times its size, which is the limit")
-            shared = [part for part in parts if "sharedstrings" in part.filename.lower()]
-            lengths = _shared_lengths(path, _pieces(path, archive, shared[0])) if shared else np.zeros(1, np.int64)
-            for part in parts:
-                if part not in shared and _check_text(path, _pieces(path, archive, part), part.file_size, lengths):
-                    _check_area(path, _pieces(path, archive, part))
-    except UNPACKING_ERRORS as error:
+            lengths: list[int] = []
+            for part in sorted(parts, key=lambda part: "sharedstrings" not in part.filename.lower()):
+                kind = _SharedStrings if "sharedstrings" in part.filename.lower() else _ExcelSheet
+                count = (_OpenDocument if part.filename == "content.xml" else kind)(path, lengths)
+                with archive.open(part) as stream:
+                    count.read(stream, part)
+                merges = count.merges if isinstance(count, _OpenDocument) else merges
+    except (*UNPACKING_ERRORS, expat.ExpatError, LookupError) as error:
         problem = f"is truncated, protected by a password or not a workbook ({error}); save it again as .xlsx"
         raise InputError(path, problem) from None
+    return merges
 
 
-def _pieces(path: Path, archive: zipfile.ZipFile, part: zipfile.ZipInfo) -> Iterator[bytes]:
-    """The part's XML, cut only after a row or a shared string."""
-    rest = b""
-    with archive.open(part) as stream:
-        while data := stream.read(BLOCK):
-            data = rest + data
-            if b"<!DOCTYPE" in data:
-                raise InputError(path, "it declares XML entities, which no spreadsheet program does; save it again")
-            cut = max(data.rfind(b"row>") + 4, data.rfind(b"si>") + 3)
-            yield data[:cut]
-            rest = data[cut:]
-            if len(rest) > 16 * MEGABYTE and (b"<c " in rest or b"<t" in rest):
-                raise InputError(path, "a cell or a row is far over the size limit; shorten or remove it")
-    yield rest
+class _Count:
+    """The cells and the text of one part, counted as its XML streams past. `lengths` are the shared strings'."""
+
+    def __init__(self, path: Path, lengths: list[int]) -> None:
+        self.path, self.lengths, self.parser = path, lengths, expat.ParserCreate()
+        self.row = self.column = self.rows = self.columns = self.text = 0
+
+    def read(self, stream: IO[bytes], part: zipfile.ZipInfo) -> None:
+        self.text = part.file_size // _MARKUP_RATIO
+        self.parser.buffer_text = True
+        self.parser.StartElementHandler, self.parser.StartDoctypeDeclHandler = self.start, self._refuse_entities
+        while data := stream.read(MEGABYTE):
+            self.parser.Parse(data)
+            self.check(self.rows * self.columns)
+
+    def start(self, name: str, attributes: dict[str, str]) -> None:
+        raise NotImplementedError
+
+    def check(self, cells: int) -> None:
+        if cells > MAX_SHEET_CELLS or self.text > MAX_SHEET_TEXT:
+            raise InputError(
+                self.path,
+                f"a sheet is over the limit of {MAX_SHEET_CELLS:,} cells or {MAX_SHEET_TEXT // MEGABYTE} MB of text; "
+                "delete any stray cell far from the table, or save the table as TSV",
+            )
+
+    def _refuse_entities(self, *_: object) -> None:
+        raise InputError(self.path, "it declares XML entities, which no spreadsheet program does; save it again")
 
 
-def _shared_lengths(path: Path, pieces: Iterator[bytes]) -> NDArray[np.int64]:
-    """At least the length of each shared string."""
-    lengths: list[int] = []
-    for piece in pieces:
-        lengths += map(len, _SHARED_STRING.split(piece)[1:])
-        if max([len(lengths), *map(int, _DECLARED_COUNT.findall(piece))]) > MAX_SHEET_CELLS:
-            raise _too_large(path)
-    return np.array([*lengths, 0], np.int64)
+class _SharedStrings(_Count):
+    def start(self, name: str, attributes: dict[str, str]) -> None:
+        if name == "si" or name.endswith(":si"):
+            self.lengths.append(0)
+            self.parser.CharacterDataHandler = self._add_text
+        elif "uniqueCount" in attributes:  # the parser reserves this many
+            self.check(int(attributes["uniqueCount"]))
+
+    def _add_text(self, text: str) -> None:
+        self.lengths[-1] += len(text)
 
 
-def _check_text(path: Path, pieces: Iterator[bytes], size: int, shared_lengths: NDArray[np.int64]) -> bool:
-    """Also says whether any cell may lie far out, which spares most sheets the much slower `_check_area`."""
-    text, far_out = 0, False
-    # One shared string can fill many cells, each of which takes at least 20 bytes.
-    may_overflow = int(shared_lengths.max()) * (size // 20) + size // 4 > MAX_SHEET_TEXT
-    for piece in pieces:
-        far_out = far_out or bool(_NOT_PLAINLY_NEAR.search(piece) or _PREFIXED_CELL.search(piece))
-        if may_overflow:
-            used = np.array(list(map(int, _SHARED_CELL.findall(piece))), np.int64)
-            text += int(shared_lengths[np.minimum(used, len(shared_lengths) - 1)].sum())
-        text += len(piece) // 4
-        if text > MAX_SHEET_TEXT:
-            raise _too_large(path)
-    return far_out
+class _ExcelSheet(_Count):
+    """A row or a cell without an address follows the one before it."""
+
+    def start(self, name: str, attributes: dict[str, str]) -> None:
+        if ":" in name:
+            name = name.rpartition(":")[2]
+        if name == "c":
+            if address := attributes.get("r"):
+                letters = address.rstrip("0123456789")
+                self.row, self.column = int(address[len(letters) :] or self.row), _column_number(letters)
+            else:
+                self.column += 1
+            self.parser.CharacterDataHandler = self._add_shared if attributes.get("t") == "s" else None
+        elif name == "v" or name == "is":
+            if self.row > self.rows:
+                self.rows = self.row
+            if self.column > self.columns:
+                self.columns = self.column
+        elif name == "row":
+            self.row, self.column = int(attributes.get("r") or self.row + 1), 0
+
+    def _add_shared(self, text: str) -> None:
+        if text.strip().isdecimal() and int(text) < len(self.lengths):
+            self.text += self.lengths[int(text)]
 
 
-def _check_area(path: Path, pieces: Iterator[bytes]) -> None:
-    rows = columns = 0
-    for piece in pieces:
-        if cells := _FILLED_CELL.findall(piece):
-            letters, numbers = zip(*cells, strict=True)
-            columns = max(columns, *map(_column_number, set(letters)))
-            rows = max(rows, *map(int, set(numbers)))
-        if _CELL_WITHOUT_PLACE.search(piece):  # such cells follow one another, in rows that may do so too
-            by_row = re.split(rb"<(?:\w+:)?row[\s/>]", piece)
-            rows = max([rows + len(by_row), *map(int, _ROW.findall(piece))])
-            columns = max(columns, *(len(re.findall(rb"<(?:\w+:)?c[\s/>]", row)) for row in by_row))
-        if rows * columns > MAX_SHEET_CELLS:
-            raise _too_large(path)
+class _OpenDocument(_Count):
+    """Rows, cells and spaces may each stand for many. The parser loads all the sheets at once."""
+
+    def __init__(self, path: Path, lengths: list[int]) -> None:
+        super().__init__(path, lengths)
+        self.down = self.across = 1
+        self.earlier, self.sheet = 0, ""  # the cells in the sheets before this one, and its name
+        self.merges: dict[str, list[Merge]] = {}
+
+    def start(self, name: str, attributes: dict[str, str]) -> None:
+        if name == "table:table":
+            self.earlier += self.rows * self.columns
+            self.row = self.rows = self.columns = 0
+            self.sheet = attributes.get("table:name", "")
+        elif name == "table:table-row":
+            self.down = int(attributes.get("table:number-rows-repeated", 1))
+            self.row, self.column = self.row + self.down, 0
+        elif name in ("table:table-cell", "table:covered-table-cell"):
+            self.across = int(attributes.get("table:number-columns-repeated", 1))
+            if (height := int(attributes.get("table:number-rows-spanned", 1))) > 1:
+                last = self.row + height - 2, self.column + int(attributes.get("table:number-columns-spanned", 1)) - 1
+                self.merges.setdefault(self.sheet, []).append(((self.row - 1, self.column), last))
+            self.column += self.across
+            self.parser.CharacterDataHandler = lambda text: self._add(len(text))
+            if "table:formula" in attributes or any(key.startswith("office:") for key in attributes):
+                self.rows, self.columns = self.row, max(self.columns, self.column)
+                self._add(len(attributes.get("office:string-value", "")))
+                self.check(self.earlier + self.rows * self.columns)
+        elif name == "text:s":
+            self._add(int(attributes.get("text:c", 1)))
+
+    def _add(self, characters: int) -> None:
+        self.text += characters * self.down * self.across
 
 
-def _column_number(letters: bytes) -> int:
-    return sum((letter - ord("A") + 1) * 26**place for place, letter in enumerate(letters.upper()[::-1][:8]))
-
-
-def _too_large(path: Path) -> InputError:
-    return InputError(
-        path,
-        f"a sheet is over the limit of {MAX_SHEET_CELLS:,} cells or {MAX_SHEET_TEXT // MEGABYTE} MB of text; "
-        "delete any stray cell far from the table, or save the table as TSV",
-    )
+@lru_cache(maxsize=1024)
+def _column_number(letters: str) -> int:
+    return sum((ord(letter) - ord("A") + 1) * 26**place for place, letter in enumerate(letters.upper()[::-1][:8]))

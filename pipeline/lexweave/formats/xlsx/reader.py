@@ -12,8 +12,8 @@ from lexweave.formats.tables.grid import Grid, grid_of_rows
 from lexweave.formats.tables.header import Head
 from lexweave.formats.tables.layout import Layout, find_layout
 from lexweave.formats.tables.table import Table, read_head
+from lexweave.formats.xlsx import CREDITS_HEADER, CREDITS_SHEET
 from lexweave.formats.xlsx.workbook import Sheet, open_sheets
-from lexweave.formats.xlsx.writer import CREDITS_HEADER, CREDITS_SHEET
 
 _CELLS_PER_GRID = 500_000
 

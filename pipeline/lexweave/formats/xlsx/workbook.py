@@ -2,24 +2,23 @@
 
 import io
 import re
-import shutil
 import zipfile
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from datetime import datetime
+from itertools import chain
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from openpyxl.cell import WriteOnlyCell
-from openpyxl.writer.excel import ExcelWriter
 from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, CellError, SheetTypeEnum, SheetVisibleEnum
 
 from lexweave.errors import InputError
 from lexweave.formats.tables.grid import NOT_TEXT
-from lexweave.formats.xlsx.limits import check_workbook
+from lexweave.formats.xlsx.limits import Merge, check_workbook
 
 MAX_ROWS = 1_048_576
 _EPOCH = (1980, 1, 1, 0, 0, 0)  # the earliest time that a zip file can hold
+_FIRST_SHEET = "xl/worksheets/sheet1.xml"
 
 
 class Sheet(NamedTuple):
@@ -30,12 +29,12 @@ class Sheet(NamedTuple):
 
 @contextmanager
 def open_sheets(path: Path) -> Iterator[list[Sheet]]:
-    """A workbook that is damaged or over the limits raises InputError, here or as its rows are read."""
-    check_workbook(path)
+    """Open a workbook's sheets. One that is damaged or over the limits raises InputError, now or as it is read."""
+    merges = check_workbook(path)
     try:
         with CalamineWorkbook.from_filelike(io.BytesIO(path.read_bytes())) as workbook:
             yield [
-                Sheet(sheet.name, sheet.visible == SheetVisibleEnum.Visible, _text_rows(workbook, sheet.name))
+                Sheet(sheet.name, sheet.visible == SheetVisibleEnum.Visible, _text_rows(workbook, sheet.name, merges))
                 for sheet in workbook.sheets_metadata
                 if sheet.typ == SheetTypeEnum.WorkSheet
             ]
@@ -43,18 +42,18 @@ def open_sheets(path: Path) -> Iterator[list[Sheet]]:
         raise InputError(path, f"the workbook is damaged ({error}); open it and save it again as .xlsx") from None
 
 
-def _text_rows(workbook: CalamineWorkbook, name: str) -> Iterator[list[str]]:
-    sheet = workbook.get_sheet_by_name(name, load_merged_cells=True)
+def _text_rows(workbook: CalamineWorkbook, name: str, merges: dict[str, list[Merge]] | None) -> Iterator[list[str]]:
+    sheet = workbook.get_sheet_by_name(name, load_merged_cells=merges is None)
     if sheet.start is not None:
         margin = [""] * sheet.start[1]  # calamine starts at the first row, but not at the first column
-        for row in _sheet_rows(sheet):
+        for row in _sheet_rows(sheet, (sheet.merged_cell_ranges or []) if merges is None else merges.get(name, [])):
             yield margin + [cell if isinstance(cell, str) else _cell_text(cell) for cell in row]
 
 
-def _sheet_rows(sheet: CalamineSheet) -> Iterator[list[Any]]:
-    """A cell that is merged down a column, as a headword is beside its translations, belongs to each of its rows."""
+def _sheet_rows(sheet: CalamineSheet, ranges: list[Merge]) -> Iterator[list[Any]]:
+    """Yield the rows. A cell that is merged down a column, as a headword may be, belongs to each of its rows."""
     merges: dict[int, dict[int, int]] = {}  # first row -> column -> last row
-    for (top, left), (bottom, right) in sheet.merged_cell_ranges or ():
+    for (top, left), (bottom, right) in ranges:
         column = left - (sheet.start or (0, 0))[1]
         if left == right and 0 <= column < sheet.width:
             merges.setdefault(top, {})[column] = bottom
@@ -87,12 +86,18 @@ def add_sheet(workbook: Any, name: str, header: list[str], widths: tuple[int, in
     return sheet
 
 
+def escaped(text: str) -> str:
+    """Return a text with the format's own escape for what XML cannot hold, and for what looks like that escape."""
+    return re.sub(r"[\x00-\x08\x0b-\x1f\ufffe\uffff]|_(?=x[0-9A-Fa-f]{4}_)", lambda m: f"_x{ord(m[0]):04X}_", text)
+
+
 def text_safe_cell(sheet: Any, value: object) -> object:
-    """Text stays text, even after the user edits the cell."""
+    """Return a cell or a value to append, in which text stays text even after the user edits it."""
+    from openpyxl.cell import WriteOnlyCell  # slow to import, and not needed for reading
+
     if not isinstance(value, str) or not value:
         return None if value == "" else value
-    # The format's own escape: for characters that XML cannot hold, and for text that looks like that escape.
-    text = re.sub(r"[\x00-\x08\x0b-\x1f\ufffe\uffff]|_(?=x[0-9A-Fa-f]{4}_)", lambda m: f"_x{ord(m[0]):04X}_", value)
+    text = escaped(value)
     if text[0].isalpha() and text.lower() not in ("true", "false"):
         return text
     cell = WriteOnlyCell(sheet, text)
@@ -100,15 +105,16 @@ def text_safe_cell(sheet: Any, value: object) -> object:
     return cell
 
 
-def save_workbook(workbook: Any, path: Path) -> None:
-    """Without the time of writing, so that the same entries give the same bytes."""
+def save_workbook(workbook: Any, path: Path, rows: Iterable[bytes] = ()) -> None:
+    """Save without the time, so that the same entries give the same bytes. `rows` are more XML for the first sheet."""
+    from openpyxl.writer.excel import ExcelWriter
+
     workbook.properties.creator = "lexweave"
     workbook.properties.created = workbook.properties.modified = datetime(*_EPOCH)
     dated = io.BytesIO()
-    ExcelWriter(workbook, zipfile.ZipFile(dated, "w", zipfile.ZIP_DEFLATED, compresslevel=1)).save()
-    with zipfile.ZipFile(dated) as draft, zipfile.ZipFile(path, "w") as archive:
+    ExcelWriter(workbook, zipfile.ZipFile(dated, "w")).save()
+    with zipfile.ZipFile(dated) as draft, zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED, compresslevel=2) as archive:
         for name in draft.namelist():
-            part = zipfile.ZipInfo(name, _EPOCH)
-            part.compress_type = zipfile.ZIP_DEFLATED
-            with draft.open(name) as source, archive.open(part, "w") as target:
-                shutil.copyfileobj(source, target)
+            start, *end = draft.read(name).partition(b"</sheetData>")
+            with archive.open(name, "w") as part:  # which dates it at the epoch
+                part.writelines(chain([start], rows if name == _FIRST_SHEET else (), end))
