@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import replace
-from itertools import chain
+from itertools import chain, islice
 from pathlib import Path
 
 import pyarrow as pa
@@ -11,7 +11,7 @@ import pyarrow.compute as pc
 
 from lexweave.dictionary.model import ENTRY_SCHEMA, Dictionary, Reading, SourceOptions
 from lexweave.formats.collect import Collector
-from lexweave.formats.streams import plain_name, text_blocks
+from lexweave.formats.streams import START, plain_name, text_blocks
 from lexweave.formats.tables import wordnet
 from lexweave.formats.tables.delimited import OWN_HEADER, Blocks, Dialect, find_dialect, grids
 from lexweave.formats.tables.grid import Grid
@@ -45,7 +45,9 @@ def open_table(
 ) -> tuple[Dialect, Head, Layout, Iterator[Grid]]:
     """Work out from a text's first block how to read it, and return that with all its rows."""
     path = collector.path
-    start, options, program = read_preamble(first[1], collector.options)
+    # A last line without an end comes as a block of its own, and a short file cannot spare it.
+    more = "".join(text for _, text in islice(rest, int(len(first[1]) < START)))
+    start, options, program = read_preamble(first[1] + more, collector.options)
     collector.options = options
     blocks: Blocks = chain([(first[0], start)], rest)
     dialect = _dialect(path, options, start)
