@@ -32,7 +32,7 @@ releases = typer.Typer(rich_markup_mode=None)
 
 
 def _workspace(workspace: Path | None, project: Path | None) -> Workspace:
-    """Releases can be read without their project."""
+    """Return the workspace. Releases can be read without their project."""
     if workspace is None and has_project(project):
         return locate_project(None, project).workspace
     return Workspace(workspace or DEFAULT_WORKSPACE)

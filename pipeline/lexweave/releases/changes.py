@@ -31,7 +31,7 @@ class Change(NamedTuple):
 
 
 def output_rows(path: Path) -> Iterator[dict[str, str]]:
-    """The rows of a TSV that any lexweave wrote, by its header."""
+    """Yield the rows of a TSV that any lexweave wrote, by its header."""
     with path.open(encoding="utf-8") as stream:
         header = next(stream, "").removesuffix("\n").split("\t")
         yield from (dict(zip(header, line.removesuffix("\n").split("\t"), strict=True)) for line in stream)
@@ -47,7 +47,7 @@ def read_kept(path: Path) -> Kept:
 
 
 def kept_in(release: Release, pair: str) -> Kept:
-    """From the release's folder, or, if that file is damaged, from its copy in the workspace."""
+    """Return a release's pairs, from its folder or, if that file is damaged, from its copy in the workspace."""
     if pair not in release.manifest.pairs:
         return {}
     name = release.manifest.pairs[pair].file
@@ -76,7 +76,7 @@ def tally(changes: Sequence[Change]) -> dict[str, int]:
 
 
 def change_lines(changes: Iterable[Change]) -> Iterator[str]:
-    """TSV with a header, for a spreadsheet."""
+    """Yield the lines of a TSV with a header, fit for a spreadsheet."""
     yield "\t".join(Change._fields)
     for change in changes:
         yield "\t".join("" if value is None else protected(str(value)) for value in change)

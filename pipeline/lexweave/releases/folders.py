@@ -30,13 +30,13 @@ class Release(NamedTuple):
         return self.manifest.number
 
     def damaged(self) -> list[str]:
-        """The files that are not as they were published."""
+        """Return the files that are not as they were published."""
         files = self.manifest.outputs | self.manifest.records
         return [name for name, digest in files.items() if not is_copy(self.folder / name, digest)]
 
 
 def text_digest(path: Path) -> str:
-    """The SHA-256 that a file would have with plain line ends."""
+    """Return the SHA-256 that a file would have with plain line ends."""
     digest = hashlib.sha256()
     with path.open("rb") as stream:
         while data := stream.read(1 << 20) + stream.readline(1 << 20):
@@ -45,7 +45,7 @@ def text_digest(path: Path) -> str:
 
 
 def is_copy(path: Path, digest: str) -> bool:
-    """Whether a file has a published digest, but for the line ends that git's autocrlf may have given it."""
+    """Say whether a file has a published digest, but for the line ends that git's autocrlf may have given it."""
     return has_digest(path, digest) or (path.is_file() and text_digest(path) == digest)
 
 
@@ -66,7 +66,7 @@ def _pointed_at(workspace: Workspace) -> int | None:
 
 
 def release_numbers(workspace: Workspace) -> list[int]:
-    """Oldest first."""
+    """Return the numbers of the releases, oldest first."""
 
     def is_published(folder: Path) -> bool:
         return (folder / MANIFEST).exists() and not (folder / UNPUBLISHED).exists()
@@ -82,7 +82,10 @@ def is_rolled_back(workspace: Workspace, number: int) -> bool:
 
 
 def current_number(workspace: Workspace) -> int | None:
-    """Without the pointer: the newest that was not rolled back, unless the outputs are those of an earlier one."""
+    """Return the number of the current release.
+
+    Without the pointer, it is the newest that was not rolled back, unless the outputs are those of an earlier one.
+    """
     if pointed_at := _pointed_at(workspace):
         return pointed_at
 
@@ -117,7 +120,7 @@ def _open(folder: Path) -> Release:
 
 
 def readable_releases(workspace: Workspace, after: int = 0) -> Iterator[Release]:
-    """Newest first."""
+    """Yield the releases whose manifests are whole, newest first."""
     for number in reversed(release_numbers(workspace)):
         if number > after:
             with suppress(DamagedReleaseError):
@@ -157,7 +160,7 @@ def tidy_releases(workspace: Workspace) -> None:
 
 
 def discard(folder: Path) -> None:
-    """Only the files that the manifest lists: any others are the user's, and keep the folder."""
+    """Delete the files that a release's manifest lists. Any others are the user's, and keep the folder."""
     (folder / UNPUBLISHED).touch()
     with suppress(DamagedReleaseError):
         manifest = read_manifest(folder)

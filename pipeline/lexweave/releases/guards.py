@@ -62,7 +62,7 @@ def findings_in(records: Sequence[GuardRecord]) -> list[Finding]:
 
 
 def _loss(guard: str, subject: str, lost: float, total: int, limit: float, words: str, hint: str = "") -> GuardRecord:
-    """`words` follow "12 of 300"."""
+    """Check a loss against its limit. `words` follow "12 of 300"."""
     passed = lost <= limit * total or lost <= min(FEW, total / 2)
     measured = f"{min(max(lost, 0), total):,.0f} of {total:,} {words}; the limit is {limit:.0%}"
     return GuardRecord(guard=guard, subject=subject, measured=measured + ("" if passed else hint), passed=passed)
@@ -71,7 +71,7 @@ def _loss(guard: str, subject: str, lost: float, total: int, limit: float, words
 def vanished(
     old: Mapping[str, SourceRecord], new: Mapping[str, SourceRecord], origins: set[str]
 ) -> Iterator[GuardRecord]:
-    """Not a source whose entry was taken out of the project file, nor one that was only renamed."""
+    """Yield a failure for each source that is gone, unless it was renamed or taken out of the project file."""
     contents = [sorted(source.sha256.values()) for name, source in new.items() if name not in old]
     for name, source in old.items():
         if name not in new and source.origin in origins and sorted(source.sha256.values()) not in contents:
@@ -85,7 +85,7 @@ def shrunken(name: str, source: SourceRecord, limits: GuardLimits) -> GuardRecor
 
 
 def rewritten(name: str, gone: float, total: int, now: int, limits: GuardLimits) -> GuardRecord:
-    """`gone` of the source's pairs are no longer in it. What shrinking explains is left to that guard."""
+    """Check how many pairs were replaced. Of the `gone` ones, those that shrinking explains are left to that guard."""
     replaced, hint = gone - max(total - now, 0), ". Are its columns in line?"
     return _loss("rewritten", name, replaced, total, limits.source_change, "pairs were replaced by others", hint)
 
@@ -114,7 +114,7 @@ def perhaps_cut_off(name: str, last_pair: tuple[str, str]) -> GuardRecord:
 
 
 def lost_pairs(name: str, removed: int, before: int, gone: float, most: int, limits: GuardLimits) -> GuardRecord:
-    """`removed` by this update, and `gone` over all the releases. Pairs that the user rejected are no loss."""
+    """Check the pairs `removed` by this update, and those `gone` over all releases. Rejected pairs are no loss."""
     sudden = _loss("pairs", name, removed, before, limits.pair_loss, "pairs are removed")
     slow = _loss("pairs", name, gone, most, limits.pair_loss, "pairs are gone, over several releases")
     return sudden if slow.passed or not sudden.passed else slow

@@ -67,6 +67,7 @@ class SourceRecord(Record):
         return self.stated == other.stated and self.has_content_of(other)
 
     def as_baseline(self) -> "SourceRecord":
+        """Return the record for the guards to start again from."""
         return self.model_copy(update={"most_entries": self.entries, "past_sample": self.sample, "doubted": ""})
 
 
@@ -125,7 +126,7 @@ class Manifest(Inputs):
     records: dict[FileName, str] = {}  # and of those that stay in the release's folder
 
     def as_baseline(self) -> "Manifest":
-        """For the guards to start again from."""
+        """Return the manifest for the guards to start again from."""
         sources = {name: source.as_baseline() for name, source in self.sources.items()}
         quality = self.quality and self.quality.model_copy(update={"best_f1": self.quality.f1})
         return self.model_copy(update={"sources": sources, "quality": quality, "lost_verdicts": []})
@@ -155,7 +156,7 @@ def read_manifest(folder: Path) -> Manifest:
 
 
 def _with_public_urls(manifest: Manifest) -> Manifest:
-    """Format 1 named a source by the whole path of its URL."""
+    """Return a manifest of format 1 with its sources renamed, since it named each by the whole path of its URL."""
     sources, seen = {}, Counter[str]()
     for name, source in manifest.sources.items():
         if is_url(name):

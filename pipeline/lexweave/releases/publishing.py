@@ -17,7 +17,7 @@ from lexweave.progress import Progress
 from lexweave.releases.folders import NUMBER, Release, current_release, is_copy, readable_releases, tidy_releases
 from lexweave.releases.manifest import DamagedReleaseError
 from lexweave.store.files import draft_of, remove_drafts, replacing, sync_file, sync_folder
-from lexweave.store.outputs import is_among, retire_outdated, set_aside, written_by_runs
+from lexweave.store.outputs import retire_outdated, set_aside
 from lexweave.store.workspace import Workspace
 
 SWITCH = ".switch"
@@ -40,6 +40,7 @@ def publishing(workspace: Workspace, progress: Progress) -> Iterator[None]:
 
 
 def switch(workspace: Workspace, old: Release | None, new: Release, progress: Progress) -> None:
+    """Replace the old release's outputs and pointer by the new one's."""
     if not os.path.lexists(attributes := workspace.root / ".gitattributes"):
         with replacing(attributes) as draft:
             draft.write_text(_GIT_ATTRIBUTES, "ascii", newline="\n")
@@ -67,7 +68,7 @@ def switch(workspace: Workspace, old: Release | None, new: Release, progress: Pr
 
 
 def _places(workspace: Workspace, release: Release) -> dict[Path, str]:
-    """Where each of a release's files is published, the pointer first."""
+    """Return where each of a release's files is published, the pointer first."""
     return {workspace.pointer: NUMBER} | {workspace.root / name: name for name in release.manifest.outputs}
 
 
@@ -81,7 +82,7 @@ def _is_own_link(path: Path, workspace: Workspace) -> bool:
 
 
 def _turn_switch(workspace: Workspace, release: Release | None) -> bool:
-    """Says whether links can be used. Windows cannot rename one over a link to a folder."""
+    """Point the switch at a release, and say whether that worked. Windows cannot replace a link to a folder."""
     if os.name == "nt" or workspace.releases.is_symlink():
         return False
     try:
@@ -101,7 +102,7 @@ def _protect(path: Path, workspace: Workspace, progress: Progress) -> None:
     """Move a file out of the way unless lexweave wrote it."""
     if not path.exists() and not path.is_symlink():
         return
-    if _is_own_link(path, workspace) or is_among(path, written_by_runs(workspace)):
+    if _is_own_link(path, workspace) or workspace.ledger.has(path):
         return
     published = (release.manifest.outputs.get(path.name) for release in readable_releases(workspace))
     if path.is_symlink() or not any(digest and is_copy(path, digest) for digest in published):
@@ -109,6 +110,7 @@ def _protect(path: Path, workspace: Workspace, progress: Progress) -> None:
 
 
 def _settle(workspace: Workspace, progress: Progress) -> None:
+    """Finish or undo what a killed publisher left."""
     remove_drafts(workspace.root)
     remove_drafts(workspace.releases)
     try:

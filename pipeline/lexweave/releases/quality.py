@@ -14,7 +14,7 @@ ATTEMPTS = 3
 
 
 def measure_quality(pipeline: Pipeline, pairs: Sequence[Pair], last: Quality | None) -> Quality | None:
-    """On the same dictionary as `last`, if that can still be hidden. None if no dictionary can."""
+    """Measure on the same dictionary as `last`, if that can still be hidden. Return None if no dictionary can."""
     for name, a, b in _hideable(pipeline, pairs, last.hidden if last else "")[:ATTEMPTS]:
         with pipeline.progress.task(f"Checking quality with {name} hidden"):
             score = quick_score(pipeline, a, b)
@@ -25,7 +25,7 @@ def measure_quality(pipeline: Pipeline, pairs: Sequence[Pair], last: Quality | N
 
 
 def _hideable(pipeline: Pipeline, pairs: Sequence[Pair], last: str) -> list[tuple[str, str, str]]:
-    """The last one, then those most like the wanted pairs. Names break ties, so that edits do not."""
+    """Rank the dictionaries: the last one, then those most like the wanted pairs. Names break ties, so edits do not."""
     dictionaries = pipeline.graph.summary()["dictionaries"]
     languages, ranked = LanguageGraph((a, b) for a, b, _ in dictionaries), []
     for a, b, links in dictionaries:

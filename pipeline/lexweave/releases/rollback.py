@@ -50,20 +50,21 @@ def roll_back(
 
 
 def trusted_current(workspace: Workspace) -> Release | None:
+    """Return the current release, unless its manifest is damaged."""
     with suppress(DamagedReleaseError):
         return current_release(workspace)
     return None
 
 
 def require_releases(workspace: Workspace) -> int:
-    """The number of the current one."""
+    """Return the number of the current release, which must exist."""
     if (number := current_number(workspace)) is None:
         raise LexweaveError(f"{workspace.root} has no release yet; make one with `lexweave update`")
     return number
 
 
 def _earlier(workspace: Workspace) -> int:
-    """The release that the current one replaced, so that one that was rolled back is passed over."""
+    """Return the release that the current one replaced, so that one that was rolled back is passed over."""
     current, number = trusted_current(workspace), require_releases(workspace)
     older = [other for other in release_numbers(workspace) if other < number]
     if not older:
@@ -73,7 +74,7 @@ def _earlier(workspace: Workspace) -> int:
 
 
 def broken_verdicts(release: Release, verdicts: Sequence[Verdict]) -> list[Finding]:
-    """The verdicts, made since a release, that its files go against."""
+    """Return the verdicts, made since a release, that its files go against."""
     known, findings = read_verdicts(release.folder / VERDICTS_FILE), []
     for name, pair in release.manifest.pairs.items():
         then, now = judged_pairs(pair.languages, known), judged_pairs(pair.languages, verdicts)

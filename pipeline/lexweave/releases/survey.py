@@ -125,7 +125,7 @@ def _is_text_table(source: Source) -> bool:
 
 
 def _last_byte(path: Path) -> bytes:
-    """In UTF-16, of the last character."""
+    """Return a file's last byte, or in UTF-16 that of its last character."""
     end = b""
     with open_binary(path) as stream:
         while data := stream.read(BLOCK):
@@ -134,12 +134,12 @@ def _last_byte(path: Path) -> bytes:
 
 
 def _is_cut(last: tuple[str, str], ending: list[tuple[str, str]], gone: list[tuple[str, str]]) -> bool:
-    """Whether the old ending is gone altogether, or the last pair is only the start of a pair of it."""
+    """Say whether the old ending is gone altogether, or the last pair is only the start of a pair of it."""
     return gone == ending or any(all(map(str.startswith, pair, last)) for pair in gone)
 
 
 def survey_verdicts(path: Path, newest: Release | None) -> tuple[list[str], list[GuardRecord]]:
-    """The verdicts that releases have had and the file has lost, as digests, and what the guard makes of that.
+    """Return digests of the verdicts that releases had and the file has lost, and what the guard makes of that.
 
     The newest release counts even if it was rolled back, since a rollback takes no verdict back.
     """

@@ -15,7 +15,7 @@ Row = Mapping[str, Any]  # a table's column headings -> text, numbers or None
 
 
 def write_page(path: Path, template: str, **values: Any) -> None:
-    """The same values give the same bytes."""
+    """Fill in a template. The same values give the same bytes."""
     path.write_bytes(_TEMPLATES.get_template(template).render(values).encode("utf-8", "backslashreplace"))
 
 
@@ -37,7 +37,7 @@ def _cell(value: object) -> str:
 
 
 def _columns(rows: Sequence[Row]) -> dict[str, bool]:
-    """The columns that hold something, and whether each holds numbers."""
+    """Return the columns that hold something, and whether each holds numbers."""
     names = dict.fromkeys(name for row in rows for name in row)
     filled = {name: [row[name] for row in rows if row.get(name) not in (None, "")] for name in names}
     return {name: all(type(value) in (int, float) for value in values) for name, values in filled.items() if values}

@@ -57,7 +57,7 @@ def _date(manifest: Manifest) -> str:
 
 
 def _changes_by_pair(changes: Sequence[Change]) -> dict[str, dict[str, list[Row]]]:
-    """The largest moves of confidence first."""
+    """Return the rows of each kind of change, with the largest moves of confidence first."""
     rows: dict[str, dict[str, list[Row]]] = defaultdict(lambda: {kind: [] for kind in KINDS})
     for change in sorted(changes, key=lambda change: (change.pair, -abs((change.after or 0) - (change.before or 0)))):
         row = {"source": change.source, "target": change.target, "before": change.before, "after": change.after}

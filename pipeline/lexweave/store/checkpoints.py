@@ -46,7 +46,7 @@ def json_digest(value: object) -> str:
 
 
 def pointed_at(slot: Path) -> tuple[Path, Manifest]:
-    """The folder and the manifest of the slot's checkpoint. Raises OSError or ValueError if they are damaged."""
+    """Return the folder and the manifest of the slot's checkpoint, or raise OSError or ValueError."""
     folder = slot / Path((slot / POINTER).read_text("ascii")).name
     seal, _, text = (folder / MANIFEST).read_text("ascii").partition("\n")
     if seal != json_digest(text):
@@ -55,7 +55,7 @@ def pointed_at(slot: Path) -> tuple[Path, Manifest]:
 
 
 def look_up(slot: Path, recipe: Recipe, elsewhere: Sequence[Path] = ()) -> Checkpoint | str:
-    """The slot's checkpoint if it was made by this recipe and is whole; otherwise the reason why it is stale.
+    """Return the slot's checkpoint if it was made by this recipe and is whole, or else why it is stale.
 
     If its files have been moved out, they serve as well from one of the folders `elsewhere`.
     """

@@ -5,7 +5,6 @@ import hashlib
 import os
 import re
 import shutil
-import sys
 import uuid
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -15,8 +14,11 @@ from filelock import FileLock, Timeout
 
 from lexweave.errors import InputError, LexweaveError
 
-if sys.platform != "win32":
-    import fcntl
+LOCK = ".lexweave-lock"
+
+
+class BusyError(LexweaveError):
+    exit_code = 4
 
 
 def file_digest(path: Path) -> str:
@@ -102,19 +104,14 @@ def remove_drafts(folder: Path, name: str = "") -> None:
 
 
 @contextmanager
-def taking_turns(folder: Path, wait: bool = True) -> Iterator[None]:
-    """Lock a folder without leaving a file in it. Without `wait`, raise BlockingIOError if another has the lock."""
-    if sys.platform == "win32":
-        try:  # Windows cannot lock a folder, but there filelock removes its file
-            held = FileLock(folder / ".lexweave-lock").acquire(timeout=-1 if wait else 0)
-        except Timeout:
-            raise BlockingIOError from None
-        with held:
-            yield
-    else:
-        descriptor = os.open(folder, os.O_RDONLY)
-        try:
-            fcntl.flock(descriptor, fcntl.LOCK_EX | (0 if wait else fcntl.LOCK_NB))
-            yield
-        finally:
-            os.close(descriptor)
+def taking_turns(folder: Path, patience: float = -1) -> Iterator[None]:
+    """Be the only writer in a folder. Raise BusyError after waiting `patience` seconds, unless that is negative.
+
+    The system frees the lock when its holder dies. Its empty file stays, since deleting it could let two writers in.
+    """
+    try:
+        held = FileLock(folder / LOCK).acquire(timeout=patience)
+    except Timeout:
+        raise BusyError(f"another lexweave is working in {folder}; try again when it has finished") from None
+    with held:
+        yield

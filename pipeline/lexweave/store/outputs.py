@@ -1,30 +1,24 @@
-"""The outputs in a workspace. It keeps its own record of them, so that it can be moved or copied."""
+"""Puts outputs in a workspace, and sets aside those that are edited or out of date."""
 
 import glob
-import json
 import os
 import shutil
 from collections.abc import Container, Iterable, Mapping
 from pathlib import Path
 
-from pydantic import TypeAdapter
-
 from lexweave.progress import Progress
 from lexweave.store.files import file_digest, has_digest, naming_failures, replacing
+from lexweave.store.ledger import Ledger
 from lexweave.store.workspace import Workspace
 from lexweave.store.writing import move_aside
 
 
-def written_by_runs(workspace: Workspace) -> set[str]:
-    """Digests. Losing them costs nothing but a file set aside needlessly."""
-    try:
-        return TypeAdapter(set[str]).validate_json(workspace.written.read_bytes())
-    except (FileNotFoundError, ValueError):
-        return set()
+def written_by_runs(workspace: Workspace) -> Ledger:
+    return workspace.ledger
 
 
-def is_among(path: Path, digests: set[str]) -> bool:
-    return path.is_file() and not path.is_symlink() and file_digest(path) in digests
+def is_among(path: Path, ledger: Ledger) -> bool:
+    return ledger.has(path)
 
 
 def set_aside(path: Path, workspace: Workspace, progress: Progress) -> None:
@@ -54,22 +48,19 @@ def retire(
     table: Path, workspace: Workspace, progress: Progress, reason: str, advice: str, spared: Container[Path] = ()
 ) -> None:
     """Set aside a pair's TSV, and what runs wrote beside it."""
-    written = written_by_runs(workspace)
     turned = "-".join(table.stem.split("-")[::-1])  # a merged bidix keeps its own order of the languages
     patterns = f"{glob.escape(table.stem)}.*", f"{glob.escape(turned)}.merged.dix"
     for path in sorted(path for pattern in patterns for path in table.parent.glob(pattern)):
-        if path not in spared and is_among(path, written):
+        if path not in spared and workspace.ledger.has(path):
             progress.note(f"warning: {path} {reason}, and is now {move_aside(path, workspace)}. {advice}")
 
 
 def copy_output(source: Path, destination: Path, workspace: Workspace, progress: Progress) -> Path:
-    digest, written = file_digest(source), written_by_runs(workspace)
-    if digest not in written:
-        with replacing(workspace.written) as draft:
-            draft.write_text(json.dumps(sorted({*written, digest})), "ascii")
+    """Put a checkpoint's file in the workspace, and set aside any file of the user's that is there."""
+    workspace.ledger.add(digest := file_digest(source))
     if not has_digest(destination, digest):
         with naming_failures(destination), replacing(destination) as draft:
             shutil.copyfile(source, draft)
-            if not is_among(destination, written):
+            if not workspace.ledger.has(destination):
                 set_aside(destination, workspace, progress)
     return destination

@@ -32,7 +32,7 @@ def save_record(record: Any, folder: Path) -> None:
 
 
 def load_record(kind: type[Record], folder: Path) -> Record:
-    """JSON lists come back as tuples. Arrays are mapped, so only the parts that are used take memory."""
+    """Load a record. JSON lists come back as tuples, and arrays are mapped, so only the parts in use take memory."""
     values = json.loads((folder / VALUES).read_text("utf-8"))
 
     def load(name: str, hint: Any) -> Any:

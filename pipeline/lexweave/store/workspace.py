@@ -1,24 +1,20 @@
 """The folder that holds the outputs, with everything that can be rebuilt in a hidden folder inside it."""
 
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
-from filelock import FileLock, Timeout
-
 from lexweave.errors import LexweaveError
+from lexweave.store.files import BusyError as BusyError
 from lexweave.store.files import taking_turns
+from lexweave.store.ledger import Ledger
 
 DEFAULT_WORKSPACE = Path("outputs")
 PROJECT_FILE = "lexweave.toml"
 VERDICTS_FILE = "verdicts.tsv"
 SPOT_CHECKS_FILE = "spot-checks.tsv"
 READER_PATIENCE = 10  # seconds that a run or an update waits for a command such as `explain`
-
-
-class BusyError(LexweaveError):
-    exit_code = 4
 
 
 @dataclass(frozen=True)
@@ -51,8 +47,9 @@ class Workspace:
         return self.releases / "current"
 
     @property
-    def written(self) -> Path:
-        return self.cache / "written.json"
+    def ledger(self) -> Ledger:
+        """What runs have written here. It travels with the workspace."""
+        return Ledger(self.cache / "written.json")
 
     @property
     def set_aside(self) -> Path:
@@ -76,27 +73,16 @@ class Workspace:
 
     @contextmanager
     def releases_locked(self) -> Iterator[None]:
-        """As `locked`, with a second lock that deleting the cache cannot break."""
+        """Be the only writer, with a second lock that deleting the cache cannot break."""
         self.releases.mkdir(parents=True, exist_ok=True)
-        with ExitStack() as locks:
-            try:
-                locks.enter_context(taking_turns(self.releases, wait=False))
-            except BlockingIOError:
-                raise BusyError(
-                    f"another update, rollback or prune is running in {self.root}; try again when it has finished"
-                ) from None
-            locks.enter_context(self.locked(READER_PATIENCE))
+        with taking_turns(self.releases, 0), self.locked(READER_PATIENCE):
             yield
 
     @contextmanager
     def locked(self, patience: float = 0) -> Iterator[None]:
-        """Be the only writer. The system frees the lock when its holder dies, so none is ever left behind."""
+        """Be the only writer, or raise BusyError."""
         self.cache.mkdir(parents=True, exist_ok=True)
-        try:
-            held = FileLock(self.cache / "lock").acquire(timeout=patience)
-        except Timeout:
-            raise BusyError(f"another lexweave is working in {self.root}; try again when it has finished") from None
-        with held:
+        with taking_turns(self.cache, patience):
             if not (ignore := self.cache / ".gitignore").is_file() or not ignore.stat().st_size:
                 ignore.write_text("*\n", "ascii")
             yield

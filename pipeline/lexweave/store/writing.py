@@ -18,6 +18,7 @@ from lexweave.errors import InputError
 from lexweave.progress import Progress
 from lexweave.store.checkpoints import json_digest
 from lexweave.store.files import file_digest, has_digest, naming_failures, replacing
+from lexweave.store.ledger import Ledger
 from lexweave.store.workspace import PROJECT_FILE, SPOT_CHECKS_FILE, VERDICTS_FILE, Workspace
 
 _VERDICTS_START = re.compile(rb"^\W*lexweave (verdicts|spot checks)\W+format|^source_lang\t.*\tverdict\b", re.MULTILINE)
@@ -36,22 +37,21 @@ def writing(
     with naming_failures(path), replacing(path) as draft:
         yield draft
         digest = file_digest(draft)
-        if _origin(path) is not None or (has_digest(path, digest) and not path.is_symlink()):
+        if _ledger(path).has(path) or (has_digest(path, digest) and not path.is_symlink()):
             shutil.copymode(path, draft)
         elif os.path.lexists(path):
             progress.note(f"warning: {path} was not as lexweave wrote it, and is now {move_aside(path)}")
     with suppress(OSError):  # without the record, the next writing sets the file aside
-        _record(path).parent.mkdir(parents=True, exist_ok=True)
-        _record(path).write_text(f"{digest} {_names(inputs)}", "ascii")
+        _ledger(path).add(digest, _names(inputs))
 
 
 def require_writable(path: Path, inputs: Sequence[Path] = (), sources: Sequence[Path] = ()) -> None:
-    """The refusals of `writing`, for a caller that has long work to do first."""
+    """Make the refusals of `writing`, for a caller that has long work to do first."""
     if reason := _role(path) or _role(Path(os.path.realpath(path))):
         problem = reason
     elif is_one_of(path, inputs):
         problem = "it is being read, and writing would overwrite it"
-    elif is_one_of(path, sources) and not (inputs and _origin(path) == _names(inputs)):
+    elif is_one_of(path, sources) and not (inputs and _ledger(path).has(path, _names(inputs))):
         problem = "it is one of your sources"
     else:
         return
@@ -63,7 +63,7 @@ def is_one_of(path: Path, files: Sequence[Path]) -> bool:
 
 
 def move_aside(path: Path, workspace: Workspace | None = None) -> Path:
-    """To a name that is never taken for a source's."""
+    """Rename a file to a name that is never taken for a source's, and return that."""
     if workspace:
         workspace.set_aside.mkdir(exist_ok=True)
         places = (workspace.set_aside / f"{number}-{path.name}" for number in count(1))
@@ -73,7 +73,7 @@ def move_aside(path: Path, workspace: Workspace | None = None) -> Path:
 
 
 def _role(path: Path) -> str:
-    """Why nothing may be written at the path, or ""."""
+    """Return why nothing may be written at the path, or ""."""
     if path.exists() and not path.is_file():
         return "it is a folder" if path.is_dir() else "it is not a plain file"
     start = b""
@@ -94,17 +94,9 @@ def _role(path: Path) -> str:
     return ""
 
 
-def _origin(path: Path) -> str | None:
-    """Stands for the inputs that lexweave made the file from. None if the file is not as lexweave wrote it."""
-    with suppress(OSError, ValueError):
-        digest, origin = _record(path).read_text("ascii").split()
-        if has_digest(path, digest) and not path.is_symlink():
-            return origin
-    return None
-
-
-def _record(path: Path) -> Path:
-    return user_cache_path("lexweave") / "written" / _names([path])
+def _ledger(path: Path) -> Ledger:
+    """Return the ledger of a file that the user named. It lies in their cache, since no workspace need be near."""
+    return Ledger(user_cache_path("lexweave") / "written" / _names([path]))
 
 
 def _names(paths: Sequence[Path]) -> str:

@@ -17,7 +17,7 @@ from lexweave.project.file import Project
 from lexweave.project.pairs import Pair
 from lexweave.project.plan import Plan, Source, sources_under
 from lexweave.project.sources import find_project_sources
-from lexweave.store.files import drafting, remove_drafts, taking_turns
+from lexweave.store.files import LOCK, drafting, remove_drafts, taking_turns
 from lexweave.workflow.run import pipeline_for
 
 _DRAFT = "get"
@@ -81,6 +81,8 @@ def fetch_all(offers: Sequence[Offer], into: Path, limits: DownloadLimits, progr
                 for offer in offers:
                     install(drafts / offer.folder, into / offer.folder, progress)
     finally:
+        if made and [path.name for path in into.iterdir()] == [LOCK]:
+            (into / LOCK).unlink()
         for folder in made:
             with suppress(OSError):  # it is not empty
                 folder.rmdir()
