@@ -171,7 +171,8 @@ def test_an_archive_chooses_no_path_and_a_catalogue_no_variable(get, mirror, mon
     mirror.publish("spa-fra", files, links={"spa-fra/LICENSE": "../../escaped"}, URL=url)
     get("--pair", "eng-fra", "--into", "a/b")
     names = {path.name for path in Path().rglob("*") if not path.is_dir() and "eng-spa" not in path.parts}
-    assert names == {"spa-fra.index", "spa-fra.dict.dz", "COPYING", ".release.json"} and "hush" not in str(mirror.asked)
+    assert names == {"spa-fra.index", "spa-fra.dict.dz", "COPYING", ".release.json", ".lexweave-lock"}
+    assert "hush" not in str(mirror.asked)
 
 
 def test_a_page_that_is_no_catalogue_is_named(get, mirror):

@@ -12,7 +12,7 @@ from lexweave.releases.folders import Release, seal
 from lexweave.releases.manifest import Manifest
 from lexweave.releases.sampling import Pairs
 from lexweave.releases.source_pairs import write_source_pairs
-from lexweave.store.files import drafting
+from lexweave.store.files import LOCK, drafting
 from lexweave.store.workspace import VERDICTS_FILE, Workspace
 from lexweave.workflow.run import Result
 
@@ -41,6 +41,7 @@ def assemble(workspace: Workspace, contents: Contents, write_report: ReportWrite
         lines = change_lines(contents.changes)
         (draft / CHANGES).write_text("".join(f"{line}\n" for line in lines), "utf-8", newline="\n")
         write_verdicts(draft / VERDICTS_FILE, contents.verdicts)
+        (draft / LOCK).unlink(missing_ok=True)
         write_source_pairs(contents.source_pairs, draft)
         write_report(draft / REPORT, contents)
         return seal(workspace, draft, contents.manifest, [path.name for path in files])
