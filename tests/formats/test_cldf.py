@@ -82,3 +82,12 @@ def test_a_wordlist_without_metadata(tmp_path):
 def test_unusable_datasets(tmp_path, changes, cause):
     with pytest.raises(InputError, match=cause):
         read_source(dataset(tmp_path, **changes))
+
+
+def test_a_real_dictionary_s_places_homonyms_pronunciations_and_examples(test_data):
+    reading = read_source(test_data / "samples/cldf/medialengua/cldf-metadata.json")
+    senses = set(rows(reading, "sense_id", "place"))
+    assert len(senses) == len(dict(senses)) == len({place for _, place in senses})
+    assert len(set(rows(reading, "source", "homonym"))) == len(set(rows(reading, "source_id")))
+    bee = ("abeja", "a'bexa", "Picangalla haypimary habin abeja. – There are bees over there; they might sting us.")
+    assert bee in rows(reading, "source", "source_pronunciation", "example")

@@ -140,3 +140,30 @@ def test_credits_are_a_comment_because_fieldworks_reads_no_description(written):
     tree = written(dictionary(pair("a", "x")))
     assert [child.tag for child in tree.getroot()] == ["entry"]
     assert "(licence: GPL-3.0)" in tree.getroot().getprevious().text
+
+
+def test_each_sense_has_its_place_whatever_the_identifiers(read):
+    entry = lift_entry(form("sg", "ngû"), f'<sense id="s">{gloss("en", "water")}</sense>' * 2, 'id="x"').strip()
+    found = columns(read(entry * 2), "homonym", "place")
+    assert [row[2] for row in found] == ["1", "1", "2", "2"] and len(set(found)) == 4
+
+
+def test_pronunciations_inflections_and_examples(read):
+    example = f"<example>{form('sg', 'Mbi nyön ngû.')}<translation>{form('en', 'I drink.')}</translation></example>"
+    body = (
+        f"<pronunciation>{form('sg-fonipa', '[ŋɡú]')}</pronunciation><field type='Plural'>{form('sg', 'âgû')}</field>"
+    )
+    reading = read(lift_entry(form("sg", "ngû"), f"{body}<sense>{gloss('en', 'water')}{example}</sense>"))
+    assert columns(reading, "source_pronunciation", "source_inflections", "example") == [
+        ("ngû", "water", "ŋɡú", "âgû", "Mbi nyön ngû. – I drink.")
+    ]
+
+
+def test_a_short_definition_still_translates_beside_a_gloss_in_another_language(read):
+    sense = f"<sense><definition>{form('en', 'water')}</definition>{gloss('fr', 'eau')}</sense>"
+    assert sorted(columns(read(lift_entry(form("sg", "ngû"), sense)))) == [("ngû", "eau"), ("ngû", "water")]
+
+
+def test_a_reversal_that_only_files_the_gloss_is_no_word(read):
+    sense = f"<sense><reversal>{form('en', 'potato, sweet')}</reversal>{gloss('en', 'sweet potato')}</sense>"
+    assert columns(read(lift_entry(form("sg", "bäbolo"), sense))) == [("bäbolo", "sweet potato")]

@@ -90,3 +90,50 @@ def test_a_real_lexicon_agrees_with_its_cldf_edition(test_data):
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
 def test_a_lexicon_is_known_however_it_was_saved(tmp_path, line_end, encoding):
     assert read(tmp_path, "tet-eng.txt", LEXICON.replace("\n", line_end).encode(encoding)).format == "toolbox"
+
+
+def test_each_sense_has_its_place_and_each_homonym_its_number(tmp_path):
+    text = "\\lx asu\n\\ge dog\n\\lx asu\n\\ge dog\n\\sn 2\n\\ge cur\n"
+    text += "\\lx ai\n\\hm 2\n\\ge tree\n\\lx ai\n\\hm 1\n\\ge oh\n"
+    reading = read(tmp_path, "tet-eng.sfm", text + "\\lx uma\n\\ge house")
+    assert rows(reading, "homonym", "sense_id") == [(number, None) for number in (*"12221", None)]
+    assert len(set(rows(reading, "place"))) == 6
+
+
+def test_an_entry_s_pronunciation_and_a_sense_s_first_example(tmp_path):
+    text = "\\lx uma\n\\ph [ˈuma]\n\\ge house\n\\xv a\n\\xv b\n\\xe B\n\\sn 2\n\\ge clan\n\\pl umas\n\\xv c\n\\xe C\n"
+    assert rows(read(tmp_path, "tet-eng.sfm", text), "source_pronunciation", "source_inflections", "example") == [
+        ("ˈuma", None, "a"),
+        ("ˈuma", "umas", "c – C"),
+    ]
+
+
+@pytest.mark.parametrize(
+    ("fields", "words"),
+    [
+        ("mr are boha|ge certainly say|ps v|sn 1|de ask|sn 2|de beg", ["ask", "beg"]),
+        ("ge CAUS-die|de extinguish", ["extinguish"]),
+        ("ge DAT|de to; for", ["to", "for"]),
+        ("ge 3PL", ["3PL"]),
+        ("ge sun-dried|de dried in the sun", ["sun-dried"]),
+        ("de be afraid of|re afraid of, be; fear (to); dread", ["be afraid of", "to fear", "dread"]),
+        ("ge bream|re fish, k.o.", ["bream", "k.o. fish"]),
+        ("ps_en n|g_en bird|d_en it has feathers|sn 2|d_en hen", ["bird", "hen"]),
+    ],
+)
+def test_translations_are_told_from_interlinear_glosses_and_index_words(tmp_path, fields, words):
+    text = "".join(f"\\{field}\n" for field in ["lx a", *fields.split("|")])
+    assert [target for _, target in rows(read(tmp_path, "tet-eng.sfm", text))] == words
+
+
+def test_flex_s_abbreviation_of_a_name_is_not_taken_for_a_code(tmp_path):
+    text = "\\lx a\n\\lc_Kal ab\n\\ps_Eng Noun\n\\g_Eng back\n\\g_Mal belakang\n\\sn 2\n\\d_Mal punggung\n"
+    reading = read(tmp_path, "kgv-eng.sfm", text)
+    assert rows(reading, "source", "source_pos", "target") == [("ab", "noun", "back")] and "g_Mal=" in reading.notes[0]
+    named = read(tmp_path, "kgv-eng.sfm", text, columns=("g_Mal=msa",))
+    assert rows(named, "target", "target_lang")[1:] == [("belakang", "msa"), ("punggung", "msa")]
+
+
+def test_one_long_line_is_refused(tmp_path):
+    with pytest.raises(InputError, match=r"line 3.*limit"):
+        read(tmp_path, "tet-eng.sfm", "\\lx a\n\\ge b\n\\nt " + "c" * 2_000_000 + "\n\\lx d\n")

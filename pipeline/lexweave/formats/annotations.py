@@ -24,7 +24,7 @@ Columns = dict[str, pa.Array]
 
 
 def take_variety(columns: Columns, side: str) -> None:
-    """The side's languages are dictionary-encoded tags. A region becomes a label."""
+    """Take the script out of the side's dictionary-encoded language tags, and make the region a label."""
     tags = columns[f"{side}_lang"]
     scripts, regions = zip(*map(variety, tags.dictionary.to_pylist()), strict=True)
     if any(scripts):
@@ -34,7 +34,7 @@ def take_variety(columns: Columns, side: str) -> None:
 
 
 def take_stress(columns: Columns, side: str) -> None:
-    """The stressed spelling becomes a label."""
+    """Take the stress marks out of the side's words, and keep the stressed spelling as a label."""
     tags = columns[f"{side}_lang"]
     if STRESSED_LANGUAGES.isdisjoint(map(language_code, tags.dictionary.to_pylist())):
         return
@@ -50,7 +50,7 @@ def take_stress(columns: Columns, side: str) -> None:
 
 
 def take_notes(columns: Columns, side: str) -> None:
-    """The notes in brackets, but for the remarks of a free-text gloss. A cell of nothing else is a word."""
+    """Take out the notes in brackets, but for the remarks of a free-text gloss. A cell of nothing else is a word."""
     if not (rows := rows_holding(columns[side], "{[<(")).any():
         return
     cells = columns[side].filter(from_numpy(rows)).to_pylist()

@@ -12,7 +12,7 @@ _WITH_HEADINGS = ("tsv", "csv", "xlsx", "toolbox")
 
 
 def options_for_each(paths: Sequence[Path], options: SourceOptions) -> list[SourceOptions]:
-    """Headings that no file has are misspelt. They stay, so that reading reports them."""
+    """Return the options for each file. Headings that no file has are misspelt, and stay for reading to report."""
     if len(paths) < 2 or not options.columns or not all("=" in item for item in options.columns):
         return [options] * len(paths)
     formats = {path: options.format or detect_format(path) for path in paths}

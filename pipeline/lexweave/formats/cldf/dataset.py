@@ -23,7 +23,7 @@ _SENSE_TERMS = (("EntryTable", "headword"), ("SenseTable", "description"), ("Sen
 
 
 def companions(path: Path) -> list[Path]:
-    """The dataset's other files, whether `path` is its metadata or its table of forms."""
+    """Return the dataset's other files, whether `path` is its metadata or its table of forms."""
     metadata = _metadata_file(path)
     if metadata is None:
         return [file for name in ("languages.csv", "parameters.csv") if (file := path.with_name(name)).is_file()]
@@ -40,7 +40,7 @@ def _metadata_file(path: Path) -> Path | None:
 
 
 def _metadata(path: Path) -> dict[str, Any]:
-    """The description, once it is certain that pycldf will fetch nothing on its behalf."""
+    """Return the description, once it is certain that pycldf will fetch nothing on its behalf."""
     with open_binary(path) as stream:
         data = stream.read(MAX_METADATA + 1)
     if len(data) > MAX_METADATA:
@@ -94,7 +94,7 @@ class Dataset:
         return bool(table) and _table_file(self.path, str(table.url)).exists()
 
     def rows(self, component: str, *terms: str) -> Iterator[tuple[int, list[str]]]:
-        """The cells that these CLDF properties or headings name, "" where there is none."""
+        """Yield each row's line, and the cells that these CLDF properties or headings name, "" where there is none."""
         table = self.schema.get(component)
         file = table and _table_file(self.path, str(table.url))
         if not file or (self.path.suffix.lower() != ".json" and not file.exists()):
@@ -119,7 +119,7 @@ class Dataset:
         return table.dialect or self.schema.tablegroup.dialect or Dialect(commentPrefix=None)
 
     def _cells(self, table: Any, file: Path) -> tuple[list[str], Iterator[tuple[int, list[str]]]]:
-        """A table's header and its other rows."""
+        """Return a table's header and its other rows."""
         dialect = self._dialect(table)
         blocks = text_blocks(file, self.collector.options.encoding, self.collector.code_pages.add)
         lines = chain.from_iterable(lines_of(text) for _, text in blocks)

@@ -65,7 +65,7 @@ def _examples(dataset: Dataset) -> dict[str, str]:
 
 
 def _gloss_columns(dataset: Dataset, own: set[str]) -> dict[str, str]:
-    """The language of each column of translations: the user's word, then the column's, then that of the metadata."""
+    """Return the language of each column of translations: as the user, the column or else the metadata says."""
     options, described = dataset.collector.options, dataset.schema["SenseTable", "description"]
     columns = dataset.schema["SenseTable"].tableSchema.columns
     glosses = {column.header: column.lang for column in columns if column.lang not in (None, "und")}

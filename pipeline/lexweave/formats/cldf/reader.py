@@ -33,7 +33,7 @@ def read(path: Path, options: SourceOptions) -> Reading:
 
 
 def _languages(dataset: Dataset) -> tuple[dict[str, str], dict[str, str]]:
-    """The code for each local identifier, and for everything else by which the user may call a language."""
+    """Return the code for each local identifier, and for everything else by which the user may call a language."""
     codes: dict[str, str] = {}
     aliases: dict[str, str] = {}
     for _, (local, name, iso, glottocode) in dataset.rows("LanguageTable", "id", "name", "iso639P3code", "glottocode"):

@@ -56,7 +56,7 @@ def _forms(wordlist: Dataset, codes: dict[str, str], wanted: Wanted) -> Iterator
 
 
 def _glosses(wordlist: Dataset) -> Iterator[_Form]:
-    """The concepts' names, which are words only if the user says in which language: `Name=eng`."""
+    """Yield the concepts' names, which are words only if the user says in which language: `Name=eng`."""
     for setting in wordlist.collector.options.columns:
         heading, _, language = setting.rpartition("=")
         rows = [

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from lexweave.formats.drafts import DRAFT, Marked
+from lexweave.text.spelling import normalise
 from lexweave.text.spreadsheets import unprotected
 
 ACCEPTED = "accepted"
@@ -57,7 +58,7 @@ def find_added(rows: Sequence[Sequence[str]], file_name: str) -> list[AddedColum
 
 def cells_as_marked(gloss: str, status: str) -> Marked:
     """Return a row's two cells without the guard against formulas, and without the status's language."""
-    return Marked(unprotected(gloss).strip(), re.sub(f"^{_LABEL}(?={DRAFT}|{ACCEPTED}|{NO_DRAFT})", "", status.strip()))
+    return Marked(unprotected(gloss).strip(), re.sub(f"^{_LABEL}(?={DRAFT}|{ACCEPTED}|{NO_DRAFT})", "", normalise(status)))
 
 
 def checked_gloss(cells: Marked) -> str:

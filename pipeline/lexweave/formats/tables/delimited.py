@@ -31,7 +31,7 @@ def first_lines(text: str) -> list[str]:
 
 
 def find_dialect(path: Path, text: str, delimiter: str | None, expect_tabs: bool) -> Dialect:
-    """`text` is the start of the file."""
+    """Return what separates and quotes the cells in `text`, which is the start of the file."""
     if delimiter:
         delimiter = _DELIMITER_NAMES.get(delimiter, delimiter)
         if len(delimiter) != 1 or not delimiter.isascii() or delimiter in '"\r\n\0':
@@ -66,12 +66,12 @@ def _likeliest_delimiter(path: Path, lines: list[str], expect_tabs: bool) -> str
 
 
 def _support(counts: Iterable[int]) -> int:
-    """How many lines agree on how often a character occurs in them."""
+    """Return how many lines agree on how often a character occurs in them."""
     return max(Counter(filter(None, counts)).values(), default=0)
 
 
 def _tabs_are_quoted(text: str) -> bool:
-    """A quote is part of a word, unless the whole text is quoted just as a spreadsheet or R would have done it."""
+    """Say whether the text is quoted just as a spreadsheet or R would do it. If not, a quote is part of a word."""
     first = text.find('"')
     if first < 0 or text[first - 1 : first].strip("\t\n") or text.startswith(OWN_HEADER):
         return False
@@ -113,12 +113,12 @@ def _quoted_grids(path: Path, blocks: Blocks, delimiter: str) -> Iterator[Grid]:
 
 
 def lines_of(text: str) -> list[str]:
-    """Not `splitlines`, which also breaks at characters that may stand inside a cell."""
+    """Return a block's lines. `splitlines` would also break at characters that may stand inside a cell."""
     return [f"{line}\n" for line in text.split("\n")[:-1]]
 
 
 def numbered_rows(path: Path, lines: Iterable[str], **dialect: object) -> Iterator[tuple[int, list[str]]]:
-    """The rows of quoted text, each with the line on which it starts. Empty lines are left out."""
+    """Yield the rows of quoted text, each with the line on which it starts. Empty lines are left out."""
     reader = csv.reader(lines, **{**dialect, "strict": True})  # type: ignore[arg-type]
     line = 1
     try:

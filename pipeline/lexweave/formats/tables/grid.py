@@ -34,7 +34,7 @@ class Grid:
         return take(self.cells, np.where(index < self.widths, self.starts + index, len(self.cells) - 1))
 
     def filled(self) -> NDArray[Any]:
-        """How many cells of each row are not empty."""
+        """Return how many cells of each row are not empty."""
         before = np.append(0, np.cumsum(to_numpy(pc.binary_length(self.cells)) > 0))
         counts: NDArray[Any] = before[self.starts + self.widths] - before[self.starts]
         return counts

@@ -62,13 +62,13 @@ def holds_words(values: Sequence[str]) -> bool:
 
 
 def is_language_column(values: Sequence[str]) -> bool:
-    """One language is named again and again, as no word of a dictionary is."""
+    """Say whether one language is named again and again, as no word of a dictionary is."""
     commonest, count = Counter(values).most_common(1)[0] if values else ("", 0)
     return count > 1 and count * 2 > len(values) and bool(language_tagged(commonest) or language_named(commonest))
 
 
 def read_header(head: Head, header: int) -> list[Heading]:
-    """Each heading, with those set aside that their neighbours or their values show to mean something else."""
+    """Return a row's headings, with those set aside that their neighbours or values show to mean something else."""
     cells = [cell.lower() for cell in head.rows[header]]
     headings = list(map(read_heading, cells))
     if _SIDES.fullmatch("\t".join(cells[:2])):
@@ -97,7 +97,7 @@ def read_header(head: Head, header: int) -> list[Heading]:
 
 
 def settle_short_names(head: Head, header: int, headings: list[Heading]) -> list[Heading]:
-    """Beside names, `Ga` may be the language of Accra as well as the code of Irish."""
+    """Settle or refuse a heading beside names such as `Ga`: the language of Accra, and the code of Irish."""
     has_names = any(heading.language and not heading.by_code for heading in headings)
     for index, (cell, heading) in enumerate(zip(head.rows[header], headings, strict=True)):
         named = language_named(cell) if has_names and heading.by_code and cell.istitle() and cell != "En" else None
@@ -115,7 +115,7 @@ def _by_values(head: Head, header: int, index: int) -> Heading:
 
 
 def find_header(head: Head) -> int | None:
-    """The words of an entry can look like headings, so a row below the first must be a header beyond doubt."""
+    """Return the header's index, if any. Words can look like headings, so a later row must be one beyond doubt."""
     wide = [index for index, row in enumerate(head.rows[:HEADER_SEARCH]) if sum(map(bool, row)) > 1]
     for index in wide[: _WIDE_TITLE_ROWS + 1]:
         headings = read_header(head, index)
@@ -149,13 +149,13 @@ def _sides(headings: Sequence[Heading]) -> set[str]:
 
 
 def _names_roles(headings: list[Heading]) -> bool:
-    """As `word, translation` does, or `word, language, word, language`."""
+    """Say whether the headings name two sides, as `word, translation` or `word, language, word, language` do."""
     sides = _sides(headings)
     return len(sides) == 2 or (len(sides) == 1 and sum(heading.role == "lang" for heading in headings) == 2)
 
 
 def _is_an_entry(head: Head, index: int, headings: list[Heading]) -> bool:
-    """Its `eng` heads no column of English words if the other rows say `eng` too."""
+    """Say whether the row's languages are values: `eng` heads no column of words if other rows say `eng` too."""
     cells = head.rows[index]
     columns = ((cells[at], head.values(at)) for at, heading in enumerate(headings) if heading.language)
     return any(values.count(cell) > 1 and is_language_column(values) for cell, values in columns)
@@ -169,7 +169,7 @@ def _names_both_languages(head: Head, index: int, headings: list[Heading]) -> bo
 
 
 def _is_likely(head: Head, index: int, headings: list[Heading]) -> bool:
-    """Whether the first row is a header, though it does not name the languages that were expected."""
+    """Say whether the first row is a header, though it does not name the languages that were expected."""
     languages, expected = _languages(headings), set(head.expected_languages())
     words = [heading for heading in headings if heading.role == "word"]
     names = _languages([heading for heading in words if not heading.by_code])

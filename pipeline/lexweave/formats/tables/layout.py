@@ -97,7 +97,7 @@ def _own_layout(head: Head) -> Layout:
 
 
 def _later_senses(first: list[WordColumn], later: dict[int, Heading]) -> dict[int, list[WordColumn]]:
-    """The headword's column with those of each further sense, such as `s2.en_gloss` or `gloss 2`."""
+    """Return the headword's column with those of each further sense, such as `s2.en_gloss` or `gloss 2`."""
     glossed, senses = {heading.tag for heading in later.values()}, {}
     headword, gloss, *_ = sorted(first, key=lambda column: column.language in glossed)
     for sense in sorted({heading.sense for heading in later.values() if heading.role == "word"}):
@@ -125,7 +125,7 @@ def _from_table(head: Head) -> tuple[int | None, list[Heading]]:
 
 
 def _with_language_columns(head: Head) -> tuple[int | None, list[Heading]] | None:
-    """The layout of rows such as `English, French, window, fenêtre`, whose languages may change from row to row."""
+    """Return the header and headings of rows such as `English, French, window, fenêtre`, or None for others."""
     if head.width not in (4, 5):
         return None
     named = [at for at in range(4) if mostly(list(map(_names_a_language, head.values(at))))]
@@ -146,14 +146,14 @@ def _names_a_language(text: str) -> bool:
 
 
 def _has_codes(row: Row) -> bool:
-    """Whether it reads `word, POS, language` twice, which a header of six language codes only seems to."""
+    """Say whether a row reads `word, POS, language` twice, which a header of six language codes only seems to."""
     if len(row) < 6 or not (_CODE.fullmatch(row[2]) and _CODE.fullmatch(row[5])):
         return False
     return not all(_CODE.fullmatch(cell) and recognise(cell) is None for cell in row[:6])
 
 
 def _from_contents(head: Head) -> list[Heading]:
-    """Without a header, a column is known by its values."""
+    """Return a heading for each column of a table without a header, by its values."""
     columns = [head.values(index) for index in range(head.width)]
     only_two = sum(map(bool, columns)) == 2
     headings: list[Heading] = []
@@ -179,7 +179,7 @@ def _from_contents(head: Head) -> list[Heading]:
 
 
 def _from_setting(head: Head) -> tuple[int | None, list[Heading]]:
-    """`columns` either picks headings (`English`, `form=eno`) or gives each column's role in turn."""
+    """Return the header and headings by `columns`, which picks headings (`form=eno`) or gives each role in turn."""
     items = [[normalise(part) for part in item.rsplit("=", 1)] for item in head.options.columns]
     names = {item[0].casefold() for item in items}
     rows = [[cell.casefold() for cell in row] for row in head.rows[:HEADER_SEARCH]]
@@ -236,7 +236,7 @@ def _with_languages(head: Head, header: int | None, headings: list[Heading]) -> 
 
 
 def _open_columns(head: Head, header: int | None, headings: list[Heading], needed: int) -> list[int]:
-    """The columns that may hold the languages that no heading names, the source first."""
+    """Return the columns that may hold the languages that no heading names, the source first."""
     columns = [index for index, heading in enumerate(headings) if heading.role == "word" and not heading.language]
     if header is not None:
         exact = [index for index in columns if head.rows[header][index].lower() in ("source", "target")]
@@ -274,7 +274,7 @@ def _word_column(headings: list[Heading], words: list[int], index: int) -> WordC
 
 
 def _companion(headings: list[Heading], words: list[int], index: int, role: str) -> int | None:
-    """The column of this role that is labelled like the word, or else the one that goes with it by position."""
+    """Return the column of this role that is labelled like the word, or else goes with it by position."""
     columns = [(at, heading) for at, heading in enumerate(headings) if heading.role == role]
     labelled = {headings[words[0]].side, headings[words[-1]].side} == {"source", "target"}
     side = headings[index].side if labelled else {words[0]: "source", words[-1]: "target"}.get(index)

@@ -58,7 +58,7 @@ def add_meanings(collector: Collector, words: Synonyms, wanted: Wanted) -> None:
 
 
 def _pairs(partners: NDArray[Any]) -> Iterator[tuple[NDArray[Any], NDArray[Any]]]:
-    """Each position with each of the `partners` positions that follow it, in batches."""
+    """Yield each position with each of the `partners` positions that follow it, in batches."""
     ends = np.cumsum(partners)
     for start in range(0, int(partners.sum()), _PAIRS_PER_BATCH):
         number = np.arange(start, min(start + _PAIRS_PER_BATCH, ends[-1]))

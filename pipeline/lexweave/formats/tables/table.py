@@ -36,7 +36,7 @@ _ALTERNATIVES = re.compile(r", |\w ?/ ?\w|\w \(.*\)$")
 
 
 def read_head(collector: Collector, grids: Iterable[Grid]) -> tuple[Head, Iterator[Grid]]:
-    """The first rows that are not blank, and all the grids still to be read."""
+    """Return the first rows that are not blank, and all the grids still to be read."""
     remaining = iter(grids)
     for grid in remaining:
         if len(grid) and grid.widths.max() > MAX_COLUMNS:
@@ -54,7 +54,7 @@ def read_head(collector: Collector, grids: Iterable[Grid]) -> tuple[Head, Iterat
 
 
 def regular_rows(collector: Collector, grid: Grid, least: int, width: int) -> Grid:
-    """The rows that have from `least` to `width` cells, and nothing beyond. Those that are not blank are reported."""
+    """Return the rows that have from `least` to `width` cells, and report the others unless they are blank."""
     odd = (grid.widths < least) | (grid.widths > width)
     if not odd.any():
         return grid
@@ -246,7 +246,7 @@ class Table:
         return words, pos, strings([language_tag(name) for name in named.dictionary.to_pylist()]).take(named.indices)
 
     def _split(self, grid: Grid, cells: pa.Array) -> tuple[NDArray[Any], pa.Array]:
-        """The words in a column, and the row of each."""
+        """Return the words in a column, after the row of each."""
         several = rows_holding(cells, self.separators)
         rows = np.flatnonzero(~several).tolist()
         words: list[str] = []
@@ -312,7 +312,7 @@ class Table:
 
 
 def _confidence(text: str) -> float:
-    """NaN for an empty cell, infinity for one that cannot be a confidence."""
+    """Return a cell's number: NaN if it is empty, and infinity if it cannot be a confidence."""
     text = normalise(text).replace(",", ".")
     if not text:
         return np.nan

@@ -74,7 +74,7 @@ def _dialect(path: Path, options: SourceOptions, start: str) -> Dialect:
 
 
 def table_columns(entries: pa.Table) -> list[str]:
-    """The leading columns and the details that have a value. An inference's own follow, and then its senses."""
+    """Return the leading columns and the details that have a value. An inference's own follow, then its senses."""
     further = [name for name in entries.column_names if name not in ENTRY_SCHEMA.names]
     filled = [name for name in TABLE_DETAILS if entries[name].null_count < len(entries)]
     if not further:
@@ -92,7 +92,7 @@ def table_columns(entries: pa.Table) -> list[str]:
 
 
 def write(dictionary: Dictionary, path: Path) -> None:
-    """Words are written exactly as they are, so `=1+1` gets no guard: XLSX is the format for spreadsheets."""
+    """Write the words exactly as they are, so `=1+1` gets no guard: XLSX is the format for spreadsheets."""
     names = table_columns(dictionary.entries)
     write_rows(dictionary.entries.select(names), path, header=True)
 

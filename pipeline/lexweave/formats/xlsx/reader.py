@@ -26,7 +26,7 @@ class Found(NamedTuple):
 
 
 def read(path: Path, options: SourceOptions) -> Reading:
-    """The chosen sheet; or else each visible sheet with a header; or else the first that can be read."""
+    """Read the chosen sheet; or else each visible sheet with a header; or else the first that can be read."""
     collector = Collector(path, options, "xlsx")
     problems: dict[str, InputError] = {}
     read_names = []
