@@ -3,9 +3,8 @@ from lxml import etree
 
 from lexweave.dictionary.model import Dictionary
 from lexweave.errors import InputError
-from lexweave.export.carry import carry_details
 from lexweave.formats.registry import write_dictionary
-from xml_dictionaries import codes, columns, dictionary, form, gloss, lift, lift_entry, pair, read_text, table
+from xml_dictionaries import codes, columns, dictionary, form, gloss, lift, lift_entry, pair, read_text
 
 GUID = "11111111-2222-3333-4444-555555555555"
 WATER = f"<sense>{gloss('en', 'water')}</sense>"
@@ -23,6 +22,18 @@ def written(tmp_path):
         return etree.parse(tmp_path / "out.lift")
 
     return written
+
+
+@pytest.fixture
+def inferred(lexweave, tmp_path):
+    """Runs on the lexicon that was last read, and returns the LIFT output."""
+
+    def inferred(pair, pivot, links):
+        (tmp_path / pivot).write_text(links, "utf-8")
+        lexweave("run", "lexicon.lift", pivot, "--pair", pair, "--format", "lift", "--threshold", "0.05")
+        return etree.parse(tmp_path / "outputs" / f"{pair}.lift")
+
+    return inferred
 
 
 def test_glosses_reversals_and_subsenses(read):
@@ -84,12 +95,10 @@ def test_languages_name_a_placeholder_and_choose_glosses(read):
         read(entry, languages=("en", "fr"))
 
 
-def test_new_glosses_return_to_their_entry_sense_and_writing_systems(read, written):
+def test_new_glosses_return_to_their_entry_sense_and_writing_systems(read, inferred):
     senses = f'<sense id="s1">{gloss("en", "water")}</sense><sense id="s2">{gloss("en", "year")}</sense>'
-    lexicon = read(lift_entry(form("sg-Latn", "ngû") + form("sg-Arab", "نغو"), senses, f'guid="{GUID}"')).entries
-    inputs = table(*lexicon.to_pylist(), pair("water", "agua"), pair("year", "año"))
-    inferred = table(*(pair(word, new, "", ("sag", "spa")) for word in ("ngû", "نغو") for new in ("año", "agua")))
-    (entry,) = written(Dictionary(carry_details(inferred, inputs), ())).findall("entry")
+    read(lift_entry(form("sg-Latn", "ngû") + form("sg-Arab", "نغو"), senses, f'guid="{GUID}"'))
+    (entry,) = inferred("sag-spa", "eng-spa.tsv", "water\tagua\nyear\taño\n").findall("entry")
     assert entry.get("guid") == GUID
     assert entry.xpath("lexical-unit/form/@lang") == ["sg-Latn", "sg-Arab"]
     assert {s.get("id"): s.xpath("gloss[@lang='es']/text/text()") for s in entry.iter("sense")} == {
@@ -109,16 +118,13 @@ def test_identifiers_are_unique_and_repeat_between_exports(written):
     assert written(dictionary(pair("c", "w"))).xpath("//@id") == identifiers[-2:]
 
 
-def test_a_sense_keeps_its_place_order_and_grammar(read, written):
+def test_a_sense_keeps_its_place_order_and_grammar(read, written, inferred):
     grammar = '<grammatical-info value="Nom"><trait name="class" value="3"/></grammatical-info>'
     inner = f'<subsense id="s1a">{gloss("es", "orilla")}</subsense>'
     senses = f'<sense id="s1" order="1">{grammar}{gloss("es", "banco")}{inner}</sense>'
     senses += f'<sense id="s2" order="2">{gloss("es", "fila")}</sense>'
     lexicon = read(lift_entry(form("en", "bank"), senses, f'guid="{GUID}"')).entries
-    links = [pair(*words, languages=("spa", "fra")) for words in (("orilla", "rive"), ("fila", "rang"))]
-    inferred = table(*(pair("bank", new, languages=("eng", "fra")) for new in ("rang", "rive")))
-    for entries in (lexicon, carry_details(inferred, table(*lexicon.to_pylist(), *links))):
-        tree = written(Dictionary(entries, ()))
+    for tree in (written(Dictionary(lexicon, ())), inferred("eng-fra", "spa-fra.tsv", "orilla\trive\nfila\trang\n")):
         assert [dict(sense.attrib) for sense in tree.xpath("entry/sense")] == [
             {"id": "s1", "order": "1"},
             {"id": "s2", "order": "2"},
