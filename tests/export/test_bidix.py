@@ -2,12 +2,13 @@
 
 import csv
 import difflib
+import re
 
 import pytest
 
 from apertium_files import ITALIAN, PORTUGUESE, declared, monodix, pardef, run, translations
 from lexweave.errors import InputError
-from lexweave.export.bidix import ApertiumFiles, write_bidix
+from lexweave.export.bidix import ApertiumOptions, write_bidix
 from xml_dictionaries import dictionary, dix_entry, pair
 
 LANGUAGES = ("ita", "por")
@@ -41,15 +42,15 @@ def row(source, target, pos="noun", **details):
 def export(tmp_path):
     """Gives the new bidix, or the merged one if there is one to merge `into`."""
 
-    def export(*rows, monodixes=MONODIXES, into=None, name="apertium-ita-por.ita-por.dix"):
+    def export(*rows, monodixes=MONODIXES, into=None, name="apertium-ita-por.ita-por.dix", verdicts=(), **options):
         for language, text in monodixes.items():
             (tmp_path / f"{language}.dix").write_text(text, encoding="utf-8")
         if into:
             (tmp_path / name).write_bytes(into if isinstance(into, bytes) else into.encode())
         paths = {language: tmp_path / f"{language}.dix" for language in monodixes}
-        files = ApertiumFiles(paths, (tmp_path / name,) if into else ())
-        written = write_bidix(dictionary(*rows), LANGUAGES, tmp_path / "ita-por.dix", files)
-        return tmp_path / written.files[-1 if into else 0]
+        files = ApertiumOptions(paths, (tmp_path / name,) if into else (), **options)
+        written = write_bidix(dictionary(*rows), LANGUAGES, tmp_path / "ita-por.dix", files, verdicts)
+        return tmp_path / written.files[1 if into else 0]
 
     return export
 
@@ -196,7 +197,8 @@ def test_no_word_that_translated_before_translates_differently(export, tmp_path,
 
 def test_a_pattern_for_other_tags_does_not_keep_a_word_out(export):
     original = declared('<e><re>[A-Z][a-z]*</re><i><s n="np"/><s n="guess"/></i></e>\n')
-    check(export(row("Roma", "Roma", "properNoun"), into=original), "Roma", "Roma", {"np.loc": "np.top.f.sg"}, {})
+    merged = export(row("Roma", "Roma", "properNoun"), into=original, identical_names=True)
+    check(merged, "Roma", "Roma", {"np.loc": "np.top.f.sg"}, {})
 
 
 @pytest.mark.parametrize("attribute", ['i="yes"', 'r="LR"'])
@@ -222,13 +224,9 @@ def test_the_files_own_paradigms_are_used(export):
             assert line.endswith(f'<par n="{paradigm}"/></e>')
 
 
-def test_a_pair_with_many_differences_gets_a_new_paradigm(export):
+def test_no_paradigm_is_made_up_for_a_pair_with_many_differences(export):
     original = declared(dix_entry("libro|n", "livro|n"))
-    merged = export(
-        row("città", "gato"), row("cantante", "cidade"), row("Roma", "músico", source_pos="properNoun"), into=original
-    )
-    assert "  <pardefs>" in added(original, merged)
-    check(merged, "Roma", "músico", {"np.loc": "n.GD.ND"}, {"n.f.pl": "np.loc"})
+    assert export(row("Roma", "músico", source_pos="properNoun"), into=original).read_text() == original
 
 
 def test_a_bidix_in_the_other_order_is_merged_in_its_own(export):
@@ -239,14 +237,14 @@ def test_a_bidix_in_the_other_order_is_merged_in_its_own(export):
     assert translations(merged, "lr", "cidade<n><f><sg>") == ["urbe<n><f><sg>"]
 
 
-@pytest.mark.parametrize("encoding", ["UTF-8", "utf-8-sig", "ISO-8859-1", "UTF-16"])
+@pytest.mark.parametrize("encoding", ["UTF-8", "utf-8-sig", "ISO-8859-1", "UTF-16LE", "UTF-16BE"])
 def test_the_encoding_line_ends_and_layout_are_the_files_own(export, encoding):
     def entry(left, right, attributes=""):
         sides = f'\t\t\t<l>{left}<s n="adv"/></l>\n\t\t\t<r>{right}<s n="adv"/></r>\n'
         return f"\t<e{attributes}>\n\t\t<p>\n{sides}\t\t</p>\n\t</e>\n".replace("\n", "\r\n")
 
     head, tail = declared(entry("già", "já")).replace("\r", "").replace("\n", "\r\n").split("  </section>")
-    head = head.replace("UTF-8", encoding.removesuffix("-sig"))
+    head = "\ufeff" * ("16" in encoding) + head.replace("UTF-8", re.sub("-sig|[BL]E", "", encoding))
     merged = export(row("più", "œ", "adverb"), monodixes={}, into=f"{head}  </section>{tail}".encode(encoding))
     text = merged.read_bytes().decode(encoding)
     new = entry("più", "&#339;" if encoding == "ISO-8859-1" else "œ", ' a="lexweave"')
@@ -283,4 +281,4 @@ def test_a_file_that_cannot_serve_is_refused(tmp_path, monodixes, bidixes, probl
         (tmp_path / name).touch()
     paths = {language: tmp_path / name for language, name in monodixes.items()}
     with pytest.raises(InputError, match=problem):
-        ApertiumFiles(paths, tuple(tmp_path / name for name in bidixes)).check([LANGUAGES])
+        ApertiumOptions(paths, tuple(tmp_path / name for name in bidixes)).check([LANGUAGES])

@@ -1,101 +1,183 @@
 """Writes a pair's files for Apertium: the new bidix, the words that a monodix lacks, and a merged copy of a bidix."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
+import pyarrow as pa
+
 from lexweave.dictionary.model import Dictionary
+from lexweave.dictionary.verdicts import Verdict
 from lexweave.errors import InputError
+from lexweave.export.apertium_options import ApertiumOptions as ApertiumOptions
+from lexweave.export.corpus import Corpus
+from lexweave.export.coverage import BEYOND_TOP, FAILED_TRIAL, TARGET_MISSING, Coverage
+from lexweave.export.trial import try_merge
 from lexweave.formats.apertium.assumed import inflected
-from lexweave.formats.apertium.candidates import candidates_of
+from lexweave.formats.apertium.candidates import Candidate, candidates_of
 from lexweave.formats.apertium.defaults import entries_of, with_reserves
 from lexweave.formats.apertium.headwords import Missing, look_up
-from lexweave.formats.apertium.merge import merge
-from lexweave.formats.apertium.missing import write_missing
+from lexweave.formats.apertium.merge import CAPITALS, NOT_GENERATED, Addition, Merge
+from lexweave.formats.apertium.missing import missing_rows
 from lexweave.formats.apertium.monodix import read_monodix
+from lexweave.formats.apertium.strings import key_of
 from lexweave.formats.apertium.writer import write_entries
-from lexweave.formats.selection import MONOLINGUAL_NAME, languages_in_name
-from lexweave.text.languages import language_tagged
+from lexweave.formats.selection import languages_in_name
+from lexweave.text.spreadsheets import protected
 
-_SUSPICIOUS_SHARE = 0.75  # of the entries, whose words a monodix lacks
+_SUSPICIOUS_SHARE = 0.75  # of the entries that a monodix lacks, or of a corpus's words that are unknown
 
-
-@dataclass(frozen=True)
-class ApertiumFiles:
-    monodixes: Mapping[str, Path] = field(default_factory=dict)  # by canonical language code
-    merge_into: tuple[Path, ...] = ()
-
-    def __bool__(self) -> bool:
-        return bool(self.paths)
-
-    @property
-    def paths(self) -> list[Path]:
-        return [*self.monodixes.values(), *self.merge_into]
-
-    def for_pair(self, languages: tuple[str, str]) -> "ApertiumFiles":
-        return ApertiumFiles(
-            {language: path for language, path in self.monodixes.items() if language in languages},
-            tuple(path for path in self.merge_into if set(languages_in_name(path)) == set(languages)),
-        )
-
-    def check(self, pairs: Iterable[tuple[str, str]]) -> None:
-        """Refuse a file that is missing or serves none of the pairs, without reading any."""
-        both_ways = {order for languages in pairs for order in (languages, languages[::-1])}
-        served = [self.for_pair(languages) for languages in sorted(both_ways)]
-        for path in self.paths:
-            if not path.is_file():
-                raise InputError(path, "there is no such file")
-        for language, path in self.monodixes.items():
-            if not any(language in files.monodixes for files in served):
-                raise InputError(path, f"it is the monodix of {language}, which is in no pair that is inferred")
-            named = language_tagged(path.name.split(".")[1]) if MONOLINGUAL_NAME.fullmatch(path.name) else None
-            if named and named != language and (language, named) in both_ways:
-                raise InputError(path, f"its name says that it is the monodix of {named}, not of {language}")
-        for path in self.merge_into:
-            if MONOLINGUAL_NAME.fullmatch(path.name):
-                raise InputError(path, "it is a monolingual dictionary; merge into the pair's bilingual one")
-            if not (languages := languages_in_name(path)):
-                raise InputError(path, "its name does not say its languages; name it like apertium-ita-por.ita-por.dix")
-            if not any(path in files.merge_into for files in served):
-                raise InputError(path, f"it is a bidix of {'-'.join(languages)}; add that pair, or leave the file out")
-        for files in served:
-            if len(files.merge_into) > 1:
-                raise InputError(files.merge_into[1], f"{files.merge_into[0]} is of the same pair; merge into one")
+ApertiumFiles = ApertiumOptions
 
 
 class Written(NamedTuple):
     files: list[str]
     notes: list[str]
 
+    def table(self, path: Path, rows: Iterable[Sequence[object]]) -> None:
+        """Write a TSV file for a spreadsheet, where a cell must not be run as a formula."""
+        lines = ("\t".join(protected(" ".join(str(cell).split())) for cell in row) + "\n" for row in rows)
+        with path.open("w", encoding="utf-8", newline="\n") as stream:
+            stream.writelines(lines)
+        self.files.append(path.name)
 
-def write_bidix(dictionary: Dictionary, languages: tuple[str, str], path: Path, files: ApertiumFiles) -> Written:
-    """Write `path`, and beside it the files that `files` call for."""
-    monodixes = [read_monodix(files.monodixes[code]) if code in files.monodixes else None for code in languages]
-    offered = candidates_of(dictionary)
-    found, missing = look_up(with_reserves(offered) if files else offered, monodixes)
+
+def write_bidix(
+    dictionary: Dictionary,
+    languages: tuple[str, str],
+    path: Path,
+    options: ApertiumOptions,
+    verdicts: Iterable[Verdict] = (),
+    rows: pa.Table | None = None,
+) -> Written:
+    """Write `path`, and beside it the files that `options` call for.
+
+    `rows` is the whole table of entries, which tells why a word of the corpus has no translation.
+    """
+    paths = [options.monodixes.get(language) for language in languages]
+    monodixes = [read_monodix(monodix) if monodix else None for monodix in paths]
+    accepted, rejected = _ruled(verdicts, languages)
+    offered = candidates_of(dictionary, accepted)
+    found, missing = look_up(with_reserves(offered) if options else offered, monodixes)
     candidates = inflected(found)
     write_entries(entries_of(candidates), languages, dictionary.credits, path)
-    written = Written([path.name], [])
-    if files.monodixes:
-        listing = path.with_suffix(".missing.tsv")
-        write_missing(missing, languages, monodixes, listing)
-        written.files.append(listing.name)
-        written.notes.extend(_missing_notes(missing, len(offered), languages, files, listing.name))
-    for original in files.merge_into:
+    written, counts = Written([path.name], []), Counter[str]()
+    for original in options.merge_into:
         order = languages_in_name(original)
+        rejected -= {_spellings(candidate) for candidate in offered}  # it may stand in another sense
+        merge = Merge(original, order != languages, candidates, monodixes, rejected, bool(options.try_with))
+        if options.corpus:
+            words = merge.bidix.spellings(merge.side) | {pair.sides[0].spelling for pair in offered}
+            words |= set(rows["source"].to_pylist()) if rows is not None else set()
+            corpus = Corpus(options.corpus, languages[0], words, paths[0])
+            additions, counts = _for_corpus(merge, corpus, options, languages, missing, rows, path, written)
+        else:
+            additions = _for_any_text(merge, options, written)
         copy = path.with_name(f"{path.stem if order == languages else '-'.join(order)}.merged.dix")
-        added = merge(candidates, monodixes, dictionary.credits, original, copy, flipped=order != languages)
-        written.files.append(copy.name)
-        written.notes.append(f"{copy.name} is {original.name} with {added:,} of the {len(offered):,} entries added")
+        copy.write_bytes(merge.text(additions, dictionary.credits))
+        written.files.insert(1, copy.name)
+        removed = f", and without {len(merge.removed):,} of lexweave's lines that verdicts overrule" * bool(
+            merge.removed
+        )
+        written.notes.insert(0, f"{copy.name} is {original.name} with {len(additions):,} pairs added{removed}")
+    if options.monodixes:
+        listing = path.with_suffix(".missing.tsv")
+        written.table(listing, missing_rows(missing, languages, monodixes, paths, counts if options.corpus else None))
+        written.notes.extend(_missing_notes(missing, len(offered), languages, options, listing.name))
     return written
 
 
+def _ruled(verdicts: Iterable[Verdict], languages: tuple[str, str]) -> tuple[set[tuple[str, str]], ...]:
+    """Return the accepted pairs of spellings and the rejected ones."""
+    ruled: tuple[set[tuple[str, str]], ...] = set(), set()
+    for verdict in (side for each in verdicts if not each.joins for side in (each, each.flipped())):
+        if verdict[:2] == languages:
+            ruled[not verdict.accepted].add((key_of(verdict.source), key_of(verdict.target)))
+    return ruled
+
+
+def _spellings(candidate: Candidate) -> tuple[str, str]:
+    return key_of(candidate.sides[0].spelling), key_of(candidate.sides[1].spelling)
+
+
+def _for_any_text(merge: Merge, options: ApertiumOptions, written: Written) -> list[Addition]:
+    """Return all the additions but the names that translate to themselves, which an unknown word does anyway."""
+
+    def is_wanted(addition: Addition) -> bool:
+        candidate = addition.entry.candidate
+        same = len(set(_spellings(candidate))) == 1 and any(word.tags[:1] == ("np",) for word in addition.words)
+        return not same or options.identical_names or candidate.accepted or addition.replaces
+
+    additions, reasons = list(filter(is_wanted, merge.additions)), Counter(why for why, _ in merge.obstacles.values())
+    left_out = {
+        "names that translate to themselves (--identical-names adds them)": len(merge.additions) - len(additions),
+        "words whose translation would not generate": reasons[NOT_GENERATED],
+        "words whose translation's capitals transfer may spoil (--try-with tries them)": reasons[CAPITALS],
+    }
+    written.notes.extend(f"  Left out: {count:,} {what}" for what, count in left_out.items() if count)
+    return additions
+
+
+def _for_corpus(
+    merge: Merge,
+    corpus: Corpus,
+    options: ApertiumOptions,
+    languages: tuple[str, str],
+    missing: Sequence[Missing],
+    rows: pa.Table | None,
+    path: Path,
+    written: Written,
+) -> tuple[list[Addition], Counter[str]]:
+    """Return the additions that a corpus needs, and how often each lemma that stays unknown occurs."""
+    assert options.corpus
+    coverage = Coverage(corpus, merge)
+    if not coverage.total:
+        raise InputError(options.corpus, f"it has no words; give plain text in {languages[0]}")
+    needed = coverage.needed()
+    additions = list(
+        {id(each): each for each in needed[: options.top] + [a for a in merge.additions if a.replaces]}.values()
+    )
+    reasons = {each.source: (BEYOND_TOP, each.words[1].spelling) for each in needed[len(needed[: options.top]) :]}
+    if mode := options.mode(languages):
+        trial = try_merge(merge, additions, list(corpus.sentences()), mode, options.monodixes.get(languages[0]))
+        additions = [each for each in additions if each not in trial.failed]
+        reasons |= {each.source: (FAILED_TRIAL, each.words[1].spelling) for each in trial.failed}
+        written.table(changes := path.with_suffix(".changes.tsv"), [("sentence", "before", "after"), *trial.changes])
+        written.notes.append(
+            f"Tried with {mode.path.name}: unknown words (*) go from {trial.unknown[0]:,} to {trial.unknown[1]:,}, and "
+            f"errors (# and @) from {trial.errors[0]:,} to {trial.errors[1]:,}, with {len(trial.failed):,} pairs left "
+            f"out. {changes.name} has the {len(trial.changes):,} of {trial.sentences:,} sentences that change"
+        )
+    lacking = [word.candidate.sides for word in reversed(missing)]
+    reasons = (
+        {(own.lemma, own.tags[:1]): (TARGET_MISSING, other.spelling) for own, other in lacking}
+        | merge.obstacles
+        | reasons
+    )
+    before, after = coverage.unknown().total(), coverage.unknown(additions)
+    unknown, listing = coverage.explained(after, reasons, rows), path.with_suffix(".unknown.tsv")
+    written.table(listing, [("word", "count", "forms", "reason", "guess"), *unknown])
+    shares = [f"{1 - count / coverage.total:.1%}" for count in (before, after.total())]
+    doubt = f". Check that it is in {languages[0]}" * (after.total() > _SUSPICIOUS_SHARE * coverage.total)
+    by_reason, counts = Counter[str](), Counter[str]()
+    for word in unknown:
+        by_reason[word.reason] += word.occurrences
+        counts[word.word] += word.occurrences
+    written.notes[:0] = [
+        f"Coverage of {options.corpus.name} ({coverage.total:,} words): {shares[0]} before, {shares[1]} after{doubt}",
+        f"  {listing.name} has the {after.total():,} that stay unknown"
+        + "".join(
+            f"{';' if place else ':'} {why} {count:,}" for place, (why, count) in enumerate(by_reason.most_common())
+        ),
+    ]
+    return additions, counts
+
+
 def _missing_notes(
-    missing: list[Missing], rows: int, languages: tuple[str, str], files: ApertiumFiles, listing: str
+    missing: list[Missing], rows: int, languages: tuple[str, str], options: ApertiumOptions, listing: str
 ) -> Iterator[str]:
     for side, count in sorted(Counter(word.side for word in missing).items()):
-        lacks = f"{files.monodixes[languages[side]].name} lacks the word of {count:,} of {rows:,} entries"
+        lacks = f"{options.monodixes[languages[side]].name} lacks the word of {count:,} of {rows:,} entries"
         doubt = f". Check that it is the monodix of {languages[side]}" if count > _SUSPICIOUS_SHARE * rows else ""
         yield f"{lacks}, which stay out of the .dix and are in {listing}{doubt}"

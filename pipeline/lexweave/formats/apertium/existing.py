@@ -1,8 +1,8 @@
-"""What a maintainer's bidix already translates, and how it writes its entries."""
+"""Finds what a maintainer's bidix already translates, and how it writes its entries."""
 
 import re
-from collections import defaultdict
-from collections.abc import Sequence
+from collections import Counter, defaultdict
+from collections.abc import Collection, Container, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -10,12 +10,13 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from lexweave.errors import InputError
-from lexweave.formats.apertium.agreement import WAYS
-from lexweave.formats.apertium.candidates import Candidate, Side
-from lexweave.formats.apertium.markup import Line
+from lexweave.formats.apertium.agreement import WAYS, lookup_of
+from lexweave.formats.apertium.candidates import Side
+from lexweave.formats.apertium.markup import AUTHOR, Line
 from lexweave.formats.apertium.pairs import distinct_pairs
 from lexweave.formats.apertium.paradigms import Paradigms
 from lexweave.formats.apertium.strings import (
+    JOIN,
     PATTERN,
     SYMBOL,
     SYMBOL_END,
@@ -23,7 +24,9 @@ from lexweave.formats.apertium.strings import (
     Tags,
     directions_of,
     key_of,
+    lemma_and_tags,
     sides,
+    spelling_of,
     text_and_tags,
     without_parameters,
 )
@@ -36,22 +39,47 @@ _NOTHING = r"[^\s\S]"  # a pattern that no text matches
 _ANY_SYMBOL = f"{SYMBOL}[^{SYMBOL_END}]*{SYMBOL_END}"
 
 
+Unit = tuple[str, Tags]  # a lemma and its tags, as the analyser hands them to the bidix
+PairKey = tuple[str, str, Tags]  # the keys of two lemmas, and the left one's first tag
+
+
 class Listing(NamedTuple):
-    """All the entries of one pair of words."""
+    """Holds all the entries of one pair of words."""
 
     lines: list[Line]
     rules: list[Rule]  # those lines, expanded
 
 
+class Draft(NamedTuple):
+    """Stands for an entry that lexweave added, and that nobody has signed since."""
+
+    number: int  # among all the file's `<e>` elements
+    words: tuple[Unit, Unit]  # each with its first tag alone
+    directions: int
+
+
+class _Expanded(NamedTuple):
+    """Holds what an entry does with its two lemmas. Most entries differ from some other only in those."""
+
+    rules: list[Rule]
+    starts: tuple[frozenset[Tags], ...]  # by side: the tags with which an analysis must start
+    symbols: list[tuple[Tags, Tags]]  # the first tags of each pair of words that it stands for
+
+
 class Bidix:
+    """Reads a bidix for a merge. A `side` is 0 for the file's left, and 1 for its right."""
+
     def __init__(self, path: Path) -> None:
         self.path = path
         self.symbols: set[str] = set()  # those that are declared
-        self.variant_attributes: set[str] = set()
+        self.variants = Counter[tuple[str, str]]()  # each attribute that names one, with its value
         self.paradigms: dict[str, list[Rule]] = {}  # empty if one adds more than tags
         self.listings: dict[tuple[str, str, Tags, Tags], Listing] = defaultdict(lambda: Listing([], []))
-        self._pairs: set[tuple[str, str, Tags]] = set()
-        self._words: tuple[set[tuple[str, Tags]], ...] = set(), set()
+        self.drafts: list[Draft] = []
+        self._pairs: set[PairKey] = set()
+        self._words: tuple[dict[str, list[tuple[str, frozenset[Tags]]]], ...] = defaultdict(list), defaultdict(list)
+        self._expanded: dict[Line, _Expanded] = {}
+        self._count = 0
         self._document = Document(path, roots=("dictionary",))
         self._expander = Paradigms(self._document)
         # By side: a regular expression for each paradigm, and for each entry that stands for too many words to list.
@@ -59,36 +87,58 @@ class Bidix:
         self._patterns: tuple[list[tuple[str, int]], ...] = [], []
         for record in self._document.records("sdef", "e", "pardef"):
             self._take(record)
+            self._count += record.tag == "e"
 
     def lists(self, left: Side, right: Side) -> bool:
-        """Whether the maintainer has written this pair, even if only to restrict it or to turn it off."""
-        return (_key(left.lemma), _key(right.lemma), left.tags[:1]) in self._pairs
+        """Tell whether the file has this pair, even if only to restrict it or to turn it off."""
+        return (folded(left.lemma), folded(right.lemma), left.tags[:1]) in self._pairs
 
-    def translated(self, candidates: Sequence[Candidate], own_side: int, side: int) -> list[bool]:
-        """Whether an entry from the word on each candidate's `own_side` could compete with one from the file's `side`.
+    def has(self, lemma: str, side: int) -> bool:
+        """Tell whether any entry has this spelling, in any direction and part of speech."""
+        return folded(lemma) in self._words[side]
+
+    def variants_of(self, side: int) -> list[str]:
+        """Return the variants of the language on this side, the commonest first."""
+        return [value for (name, value), _ in self.variants.most_common() if name in ("v", _VARIANTS[1 + side])]
+
+    def spellings(self, side: int) -> set[str]:
+        return {spelling_of(lemma) for words in self._words[side].values() for lemma, _ in words}
+
+    def translated(self, words: Sequence[Side], side: int) -> list[bool]:
+        """Tell for each word whether a new entry for it could compete with one of the file's.
 
         Capitals make no difference, because `lt-proc` finds an entry in small letters for a word that has them.
         """
-        words = [candidate.sides[own_side] for candidate in candidates]
-        known, spellings = self._words[side], {key for key, _ in self._words[side]}
-        found = [
-            (key, word.tags[:1]) in known or (key, ()) in known if word.tags else key in spellings
-            for word, key in zip(words, (_key(word.lemma) for word in words), strict=True)
-        ]
-        places = [
-            (place, lemma + "".join(SYMBOL + tag + SYMBOL_END for tag in cell))
-            for place, word in enumerate(words)
-            for lemma in ({word.lemma, word.lemma.lower()} if not found[place] else ())
-            for cell in word.inflection.analysed
-        ]
-        subjects = strings([subject for _, subject in places])
+
+        def is_listed(word: Side) -> bool:
+            entries = self._words[side].get(folded(word.lemma), ())
+            return any(not word.tags or tags[:1] in (word.tags[:1], ()) for _, starts in entries for tags in starts)
+
+        def units(word: Side) -> list[Unit]:
+            return [(lemma, cell) for lemma in {word.lemma, word.lemma.lower()} for cell in word.inflection.analysed]
+
+        matched = self._matched([unit for word in words for unit in units(word)], side)
+        return [is_listed(word) or (bool(matched) and not matched.isdisjoint(units(word))) for word in words]
+
+    def translating(self, units: Collection[Unit], side: int) -> set[Unit]:
+        """Return those of `units` that the file translates. One without tags stands for any word of its spelling."""
+        return self._matched(list(units), side) | {
+            (lemma, tags)
+            for lemma, tags in units
+            for own, starts in self._words[side].get(folded(lemma), ())
+            if (own in (lemma, lemma.lower()) and starts_with(tags, starts) if tags else starts)
+        }
+
+    def _matched(self, units: list[Unit], side: int) -> set[Unit]:
+        """Return those of `units` that an entry with a regular expression, or with too many words to list, takes."""
+        subjects = strings([lemma + "".join(SYMBOL + tag + SYMBOL_END for tag in tags) for lemma, tags in units])
+        found = set()
         for pattern, line in self._patterns[side]:
             try:  # Arrow's regular expressions take linear time, whatever the file asks for
                 matches = pc.match_substring_regex(subjects, f"^{pattern}(?:{_ANY_SYMBOL})*$")
             except pa.ArrowInvalid:
                 raise InputError(self.path, "the entry's regular expression is faulty or too large", line) from None
-            for match in pc.indices_nonzero(matches).to_pylist():
-                found[places[match][0]] = True
+            found |= {units[place] for place in pc.indices_nonzero(matches).to_pylist() if units[place][1]}
         return found
 
     def _take(self, record: Element) -> None:
@@ -108,28 +158,51 @@ class Bidix:
             self._add_entry(record)
 
     def _add_entry(self, entry: Element) -> None:
-        expansions, active = self._expander.expand(entry), entry.get("i") != "yes"
+        active = entry.get("i") != "yes"
+        self.variants.update(item for item in entry.items() if item[0] in _VARIANTS)
+        lemmas, line = _plain(entry)
+        if line and line in self._expanded:
+            found = {lemmas: self._expanded[line]}
+        else:
+            found = self._expand(entry)
+            if line and list(found) == [lemmas]:
+                self._expanded[line] = found[lemmas]
+        for (left, right), (rules, starts, symbols) in found.items():
+            self._document.allowance.spend(PAIR_COST + len(left) + len(right), entry.sourceline)
+            keys = folded(left), folded(right)
+            for side, lemma in enumerate((left, right)):
+                self._words[side][keys[side]].append((lemma, starts[side] if active else frozenset()))
+            for first, second in symbols:
+                self._pairs.add((*keys, first))
+                if not (active and line in self._expanded):
+                    continue
+                if entry.get("a") == AUTHOR:
+                    directions = sum(way for way, tags in zip(WAYS, starts, strict=True) if tags)
+                    self.drafts.append(Draft(self._count, ((left, first), (right, second)), directions))
+                else:
+                    self.listings[left, right, first, second].lines.append(line)
+                    self.listings[left, right, first, second].rules.extend(rules)
+
+    def _expand(self, entry: Element) -> dict[tuple[str, str], _Expanded]:
+        """Return what an entry does with each two lemmas, and note its patterns."""
+        expansions = self._expander.expand(entry)
         if expansions is None or any(PATTERN in left + right for left, right, _ in expansions):
             for side in (0, 1):
                 self._patterns[side].append((self._pattern(entry, side), entry.sourceline))
-        for *texts, directions in expansions or () if active else ():
-            for side, text in enumerate(texts):
-                if directions & WAYS[side]:
-                    lemma, _, tags = text.partition(SYMBOL)
-                    word = text_and_tags(text) or (lemma, (tags.partition(SYMBOL_END)[0],))
-                    self._words[side].add((_key(word[0]), word[1][:1]))
-        self.variant_attributes.update(filter(entry.get, _VARIANTS))
-        pairs = distinct_pairs(expansions or ())
-        plain = active and len({key[:2] for key in pairs}) == 1
-        for key, rules in pairs.items():
-            self._document.allowance.spend(PAIR_COST + len(key[0]) + len(key[1]), entry.sourceline)
-            self._pairs.add((_key(key[0]), _key(key[1]), key[2]))
-            if plain and (line := _line(entry, key[:2])):
-                self.listings[key].lines.append(line)
-                self.listings[key].rules.extend(rules)
+        rules = defaultdict(list)
+        for left, right, directions in expansions or ():
+            (source, tags), (target, other_tags) = _unit(left), _unit(right)
+            rules[source, target].append(Rule(tags, other_tags, directions))
+        symbols = defaultdict(list)
+        for source, target, *first_tags in distinct_pairs(expansions or ()):
+            symbols[source, target].append(tuple(first_tags))
+        return {
+            lemmas: _Expanded(own, tuple(frozenset(lookup_of(own, side)) for side in (0, 1)), symbols[lemmas])
+            for lemmas, own in rules.items()
+        }
 
     def _pattern(self, entry: Element, side: int) -> str:
-        """Matches what the entry translates on this side, also when that is cut short before a tag."""
+        """Return a pattern for what the entry translates on this side, whole or cut short before a tag."""
         if entry.get("i") == "yes" or not directions_of(entry) & WAYS[side]:
             return _NOTHING
         pattern = ""
@@ -150,15 +223,28 @@ def _literal(text: str) -> str:
     return "".join(letter if letter.isalnum() else f"\\x{{{ord(letter):x}}}" for letter in text)
 
 
-def _key(lemma: str) -> str:
+def folded(lemma: str) -> str:
+    """Return what all the lemmas of one spelling share, whatever their capitals."""
     return key_of(lemma).lower()
 
 
-def _line(entry: Element, lemmas: tuple[str, str]) -> Line | None:
-    """None unless the entry is two lemmas with their tags, and then paradigms without parameters."""
-    parts = list(entry)
-    paradigms = tuple(part.get("n", "") for part in parts[1:] if part.tag == "par" and len(part.attrib) == 1)
-    left, right = map(text_and_tags, sides(parts[0]))
-    if len(parts) == 1 + len(paradigms) and left and right and (left[0], right[0]) == lemmas:
-        return Line(Rule(left[1], right[1], directions_of(entry)), paradigms)
-    return None
+def starts_with(tags: Tags, starts: Container[Tags]) -> bool:
+    return any(tags[:end] in starts for end in range(len(tags) + 1))
+
+
+def _unit(string: str) -> Unit:
+    """Return a side's lemma and tags. Where more text follows the tags, no analysis of one word starts with them."""
+    if word := lemma_and_tags(string):
+        return word
+    lemma, _, rest = string.partition(SYMBOL)
+    return lemma, (rest.partition(SYMBOL_END)[0], JOIN)
+
+
+def _plain(entry: Element) -> tuple[tuple[str, str], Line | None]:
+    """Return an entry's lemmas and the rest of it, if that is only tags and then paradigms without parameters."""
+    first, *others = entry[:] or [entry]
+    paradigms = tuple(part.get("n", "") for part in others if part.tag == "par" and len(part.attrib) == 1)
+    left, right = map(lemma_and_tags, sides(first))
+    if len(others) == len(paradigms) and left and right:
+        return (left[0], right[0]), Line(Rule(left[1], right[1], directions_of(entry)), paradigms)
+    return ("", ""), None

@@ -64,7 +64,7 @@ def _options(word: Side, partner: Side, monodix: Monodix | None) -> list[Side]:
     )
     return [
         word._replace(lemma=lemma, tags=_tags(analyses, word.tags, partner.tags), analyses=analyses, variant=variant)
-        for lemma, _, analyses, variant, *_ in sorted(fitting, key=rank)
+        for lemma, _, analyses, _, variant, *_ in sorted(fitting, key=rank)
     ]
 
 

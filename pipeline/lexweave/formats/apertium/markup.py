@@ -1,6 +1,6 @@
 """Entries and paradigms as the text of a `.dix` file."""
 
-from collections.abc import Container, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import count
 from typing import NamedTuple
 
@@ -43,14 +43,13 @@ class Line(NamedTuple):
 class NewParadigms:
     """Gathers the endings that the entries of a pair differ in."""
 
-    def __init__(self, taken_names: Container[str] = ()) -> None:
-        self._taken = taken_names
+    def __init__(self) -> None:
         self.names: dict[tuple[Rule, ...], str] = {}
 
-    def lines(self, entry: Entry, longest: int = 1) -> list[Line]:
-        """The entry spelt out, or with a paradigm if that would take over `longest` lines."""
+    def lines(self, entry: Entry) -> list[Line]:
+        """Return the entry as one line, which has a paradigm if its forms need several."""
         lines = restricted(map(Line, entry.rules), entry.directions) if entry.directions else map(Line, entry.rules)
-        if len(spelt := list(lines)) <= longest:
+        if len(spelt := list(lines)) <= 1:
             return spelt
         left, right = (_start([rule[:2][side] for rule in entry.rules]) for side in (0, 1))
         endings = tuple(Rule(a[len(left) :], b[len(right) :], ways) for a, b, ways in entry.rules)
@@ -58,7 +57,7 @@ class NewParadigms:
             name = _name(left, right, endings)
             names = (f"{name}_{number}" if number > 1 else name for number in count(1))
             used = set(self.names.values())
-            self.names[endings] = next(name for name in names if name not in self._taken and name not in used)
+            self.names[endings] = next(name for name in names if name not in used)
         return [Line(Rule(left, right, entry.directions), (self.names[endings],))]
 
     def symbols(self) -> set[str]:
@@ -112,7 +111,7 @@ def entry_markup(
     entry: Entry, line: Line, gaps: Sequence[str] = NO_GAPS, variants: Sequence[str] = ("vl", "vr")
 ) -> str:
     """`variants` are the attributes that limit the generation of the left and of the right word to one variant."""
-    sides, _, confidence, weight, literal, _ = entry.candidate
+    sides, _, confidence, weight, literal, *_ = entry.candidate
     ignored = not entry.directions
     remarks = (confidence_text(confidence), ALTERNATIVE * ignored, LITERAL * literal)
     values = {"r": None if ignored else _RESTRICTIONS.get(line.rule.directions), "i": "yes" * ignored, "w": weight}

@@ -4,9 +4,10 @@ Only the right side of each entry is read. All the words of a paradigm share one
 join, such as a verb's clitics, is left out. So the cost grows with the file, however many forms it stands for.
 """
 
+import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
@@ -31,6 +32,7 @@ from lexweave.formats.apertium.strings import (
     without_parameters,
 )
 from lexweave.formats.limits import MAX_CELL, PAIR_COST
+from lexweave.formats.streams import file_start
 from lexweave.formats.xml.reading import Document, Element
 
 MAX_CELLS = 500
@@ -40,16 +42,18 @@ _NOT_A_WORD = frozenset({"compound-only-L", "cmp", "cmp-split", UNDETERMINED_GEN
 _UNPRINTED = ("compound-R", SYMBOL_PARAMETER)
 _PARTICIPLES = (("adj", "pp"), ("adj", "pprs"))
 _ANALYSIS_COST = 10
+_NOT_XML = re.compile(r"\.(lexc|lexd|twol|att|bin|hfst|hfstol)\b")
+_OTHER_ANALYSER = re.compile(rb"\A(LTTB|HFST)|^\s*(LEXICON|PATTERNS|Multichar_Symbols)\b", re.MULTILINE)
 
 Pieces = dict[str, Analyses]  # what an entry or a paradigm adds to a lemma, with the tags that it adds then
-_Lemma = tuple[str, str, Analyses, bool]  # or its ending; a part of speech; its analyses; whether any is generated
 
 
 class Headword(NamedTuple):
     lemma: str
     symbol: str  # the part of speech
     analyses: Analyses
-    variant: str  # the only one in which it is generated, if any
+    participles: Analyses  # a verb's forms that are tagged as adjectives
+    variant: str = ""  # the only one in which it is generated, if any
     paradigm: str = ""  # if the entry is a stem and this paradigm
     ending: str = ""  # what that paradigm adds to the lemma
 
@@ -57,8 +61,20 @@ class Headword(NamedTuple):
 Monodix = dict[str, list[Headword]]  # by `key_of`
 
 
+def open_monodix(path: Path) -> Document:
+    """Open a monodix as XML, and say so plainly if it is an analyser of another kind."""
+    start = file_start(path)
+    if not start.lstrip().startswith(b"<") and (_NOT_XML.search(path.name) or _OTHER_ANALYSER.search(start)):
+        raise InputError(
+            path,
+            "lexc, lexd and compiled analysers are not supported as a monodix, only .dix and .metadix; leave this one "
+            "out. --corpus with --try-with still checks the new entries against the pair's own compiled files",
+        )
+    return Document(path, roots=("dictionary",))
+
+
 def read_monodix(path: Path) -> Monodix:
-    document = Document(path, roots=("dictionary",))
+    document = open_monodix(path)
     reader = _Reader(document)
     for record in document.records("e", "pardef"):
         reader.take(record)
@@ -80,7 +96,7 @@ class _Reader:
         self._document, self._line = document, 0
         self._paradigms: dict[str, Pieces] = {}
         self._open: dict[str, set[tuple[Tags, int]]] = defaultdict(set)
-        self._endings: dict[tuple[str, int], list[_Lemma]] = {}  # by paradigm and directions
+        self._endings: dict[tuple[str, int], list[Headword]] = {}  # by paradigm and directions
         # Thousands of entries ask the same of these.
         self._followed, self._united, self._filled = cache(self._follow), cache(self._unite), cache(self._fill)
         self._by_symbol, self._analyses = cache(_by_symbol), cache(lambda tags, ways: frozenset({(tags, ways)}))
@@ -113,27 +129,30 @@ class _Reader:
             endings, paradigm = self._endings[key], name if parts[0].tag == "i" else ""
         else:
             stem, paradigm, endings = "", "", self._lemmas(self._pieces(entry, parts))
-        for ending, symbol, analyses, generated in endings:
+        for ending, symbol, analyses, participles, *_ in endings:
             self._spend(PAIR_COST + len(stem) + len(ending))
-            if generated:
-                self._add(Headword(stem + ending, symbol, analyses, variant, paradigm, ending), generated)
-            else:
-                self._add(Headword(stem + ending, symbol, analyses, ""), generated)
+            generation = (variant, paradigm, ending) if _is_generated(analyses) else ()
+            self._add(Headword(stem + ending, symbol, analyses, participles, *generation))
 
-    def _add(self, word: Headword, generated: bool) -> None:
+    def _add(self, word: Headword) -> None:
         known = self.words.setdefault(word[:2], word)
         if known is not word:
-            if generated and known.variant != word.variant:
+            if _is_generated(word.analyses) and known.variant != word.variant:
                 known = known._replace(variant="" if _is_generated(known.analyses) else word.variant)
-            self.words[word[:2]] = known._replace(analyses=self._united(known.analyses, word.analyses))
+            self.words[word[:2]] = known._replace(
+                analyses=self._united(known.analyses, word.analyses),
+                participles=self._united(known.participles, word.participles),
+            )
 
-    def _lemmas(self, pieces: Pieces) -> list[_Lemma]:
+    def _lemmas(self, pieces: Pieces) -> list[Headword]:
         return [
-            (without_parameters(text), *word) for text, analyses in pieces.items() for word in self._by_symbol(analyses)
+            Headword(without_parameters(text), *word)
+            for text, analyses in pieces.items()
+            for word in self._by_symbol(analyses)
         ]
 
     def _pieces(self, entry: Element, parts: Iterable[Element]) -> Pieces:
-        """Empty if there would be over MAX_EXPANSIONS, as for numerals."""
+        """Return what these parts add to a lemma, or nothing if that is over MAX_EXPANSIONS, as for numerals."""
         pieces = {"": self._analyses((), directions_of(entry))}
         for part in parts:
             endings = self._part(part)
@@ -173,7 +192,7 @@ class _Reader:
         return pieces
 
     def _follow(self, first: Analyses, second: Analyses, adds_text: bool) -> Analyses:
-        """No more of the lemma can come after a tag, except an invariable tail."""
+        """Return each of `first` followed by each of `second`. After a tag, only a tail may add to the lemma."""
         if len(first) * len(second) > MAX_EXPANSIONS:
             return frozenset()
         self._spend(len(first) * sum(_ANALYSIS_COST + len(tags) for tags, _ in second))
@@ -197,15 +216,18 @@ class _Reader:
         self._document.allowance.spend(cost, self._line)
 
 
-def _by_symbol(analyses: Analyses) -> list[tuple[str, Analyses, bool]]:
-    """The analyses of each part of speech, and whether any of them is generated."""
+def _by_symbol(analyses: Analyses) -> list[tuple[str, Analyses, Analyses]]:
+    """Return each part of speech with its analyses, and a verb with its participles too."""
     groups = defaultdict(set)
     for tags, directions in _of_words(analyses):
         groups[tags[0]].add((tags, directions))
-    if "vblex" in groups:  # a verb's lemma is not an adjective for its participles
-        groups["adj"] = {analysis for analysis in groups["adj"] if analysis[0][:2] not in _PARTICIPLES}
-    frozen = {symbol: frozenset(group) for symbol, group in groups.items() if group}
-    return [(symbol, group, _is_generated(group)) for symbol, group in sorted(frozen.items())]
+    participles = frozenset(each for each in groups["adj"] if each[0][:2] in _PARTICIPLES and "vblex" in groups)
+    groups["adj"] -= participles  # a verb's lemma is not an adjective for having them
+    return [
+        (symbol, frozenset(group), participles if symbol == "vblex" else frozenset())
+        for symbol, group in sorted(groups.items())
+        if group
+    ]
 
 
 def _of_words(analyses: Analyses) -> Iterator[tuple[Tags, int]]:
@@ -214,5 +236,6 @@ def _of_words(analyses: Analyses) -> Iterator[tuple[Tags, int]]:
             yield printed, directions
 
 
+@lru_cache(maxsize=4096)
 def _is_generated(analyses: Analyses) -> bool:
     return any(directions & GENERATED for _, directions in analyses)

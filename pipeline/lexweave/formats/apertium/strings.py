@@ -123,6 +123,8 @@ def lemma_of(spelling: str, form: str | None) -> str:
 
 def key_of(lemma: str) -> str:
     """Equal for the lemmas and the spellings of one word, whichever apostrophe they have."""
+    if lemma.isalpha() and lemma.isascii():
+        return lemma
     return normalise(spelling_of(without_parameters(lemma))).replace("\u2019", "'")
 
 
