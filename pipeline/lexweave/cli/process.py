@@ -42,7 +42,9 @@ def launch() -> None:
         if interrupts and not (isinstance(error, SystemExit) and not error.code):
             signal.signal(signal.SIGINT, signal.SIG_IGN)
             _end("interrupted", INTERRUPTED)
-        if isinstance(error, MemoryError) or (isinstance(error, Exception) and _memory_is_limited()):
+        if isinstance(error, MemoryError) or (
+            isinstance(error, ImportError | OSError | RuntimeError | SystemError) and _memory_is_limited()
+        ):
             cause = " ".join(str(error).split())[-200:] or type(error).__name__
             _end(f"there is not enough memory ({cause}); raise its limit, or use fewer --threads", OUT_OF_MEMORY)
         raise

@@ -20,8 +20,8 @@ from lexweave.project.plan import Plan
 from lexweave.project.settings import Settings
 from lexweave.scorer.model import Model
 from lexweave.store.checkpoints import Recipe, json_digest, look_up, pointed_at
-from lexweave.store.files import file_digest
-from lexweave.store.workspace import BusyError, Workspace
+from lexweave.store.files import BusyError, file_digest
+from lexweave.store.workspace import Workspace
 from lexweave.workflow.citations import COLUMNS, Citations
 from lexweave.workflow.inference import Inference, Outcome, view_between
 from lexweave.workflow.ingest import READING, Input, as_words, given_input
