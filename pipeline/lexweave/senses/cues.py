@@ -1,7 +1,9 @@
 """Tells apart the senses that no input defines, and joins those that nothing tells apart.
 
-A pivot is a sense's own if it translates the headword and leads to that sense, and to no other of its part of speech.
-The cue is a synonym of the headword that shares such a pivot and a translation with the sense, or else the pivot.
+A pivot language contrasts two senses if it has a translation of the headword for each, and none for both. One such
+language may just have synonyms of its own. So it takes two, unless the senses' words share no translation at all in
+three languages, or in as many as they have.
+The cue is a synonym of the headword that shares a sense's own pivots and a translation, or else one of those pivots.
 """
 
 import numpy as np
@@ -9,33 +11,46 @@ from scipy import sparse
 
 from lexweave.arrays import numbered, pair_keys, run_starts
 from lexweave.compiled import Array
-from lexweave.graph.view import Pairs
-from lexweave.senses.matrices import Matrices, Matrix, best_columns, members_of
+from lexweave.graph.view import Pairs, View
+from lexweave.senses.matrices import Matrices, Matrix, alike, best_columns, members_of, overlap
+
+OPPOSING = 3  # languages
+SYNONYM_PIVOTS = 2  # that a synonym must share with a sense, since a single one may be ambiguous itself
 
 
-def told_apart(matrices: Matrices, pairs: Pairs, weight: Array, group: Array, family: Array) -> Array:
-    """Return the groups, after each that has no pivot of its own has joined the one with which it shares most.
+def told_apart(matrices: Matrices, pairs: Pairs, weight: Array, group: Array, classes: Array, is_open: Array) -> Array:
+    """Return the groups, after each that nothing tells from a stronger one of its word class has joined it.
 
-    Groups are compared within a `family`. Pairs of the family -1 keep their groups.
+    `classes` are each pair's word classes. Only the pairs that are marked as open may change their groups.
     """
-    group, open_pairs = group.copy(), np.flatnonzero(family >= 0)
-    pivots = pivots_of(matrices, pairs)
-    while len(open_pairs):
-        names, local = numbered(group[open_pairs])
-        members, kin = members_of(local), np.zeros(len(names), np.int64)
-        kin[local] = family[open_pairs]
-        reach, strength = (members @ pivots[open_pairs]).sign(), members @ weight[open_pairs]
-        is_vague = (np.diff(_own(reach, kin).indptr) == 0) & (np.bincount(kin)[kin] > 1)
-        order = np.flatnonzero(is_vague)[np.lexsort((strength[is_vague], kin[is_vague]))]
-        weakest = order[run_starts(kin[order])]
-        mover, host = (members_of(kin).T[weakest] @ members_of(kin)).tocoo().coords
-        mover, host = weakest[mover][weakest[mover] != host], host[weakest[mover] != host]
-        order = np.lexsort((-strength[host], -reach[mover].multiply(reach[host]).sum(1), mover))
-        best = order[run_starts(mover[order])]
-        names[mover[best]] = names[host[best]]
-        group[open_pairs] = names[local]
-        open_pairs = open_pairs[np.isin(family[open_pairs], kin[weakest])]
+    group, places = group.copy(), np.flatnonzero(is_open)
+    pivots, translations = pivots_of(matrices, pairs), matrices.translations[pairs[1]]
+    language = matrices.view.graph.words.language
+    languages = (sparse.diags_array(1.0 * (language != matrices.view.source.language)) @ members_of(language).T).tocsr()
+    while len(places):
+        names, first, local = np.unique(group[places], return_index=True, return_inverse=True)
+        members, headword, kind = members_of(local), numbered(pairs[0][places[first]])[1], classes[places[first]]
+        rank = np.argsort(np.lexsort((-first, members @ weight[places])))
+        mover, host = (members_of(headword).T @ members_of(headword)).tocoo().coords
+        is_akin = (kind[mover] & kind[host] != 0) | (kind[mover] == 0) | (kind[host] == 0)
+        mover, host = mover[is_akin & (rank[mover] < rank[host])], host[is_akin & (rank[mover] < rank[host])]
+        contrasts, shared, _ = _compared(members @ pivots[places], languages, mover, host)
+        opposing, _, spoken = _compared(members @ translations[places], languages, mover, host)
+        vague = np.flatnonzero(contrasts + (opposing >= np.minimum(spoken, OPPOSING)) < 2)
+        # One group of a headword moves at a time: the one that shares most with its host.
+        vague = vague[np.lexsort((-rank[host[vague]], rank[mover[vague]], -shared[vague], headword[mover[vague]]))]
+        vague = vague[run_starts(headword[mover[vague]])]
+        names[mover[vague]] = names[host[vague]]
+        group[places] = names[local]
+        places = places[np.isin(headword, headword[mover[vague]])[local]]
     return group
+
+
+def _compared(words: Matrix, languages: Matrix, one: Array, other: Array) -> tuple[Array, Array, Array]:
+    """Count the languages in which two rows have only different words, share a word, and have any word."""
+    spoken, shared = (words @ languages).sign(), (words[one].multiply(words[other]) @ languages).sign().sum(1)
+    both, count = overlap(spoken[one], spoken[other]), np.diff(spoken.indptr)
+    return both - shared, shared, count[one] + count[other] - both
 
 
 def cue_words(matrices: Matrices, pairs: Pairs, weight: Array, group: Array, wanted: Array) -> Array:
@@ -44,24 +59,28 @@ def cue_words(matrices: Matrices, pairs: Pairs, weight: Array, group: Array, wan
     if not wanted.any():
         return cues
     rivalled = np.flatnonzero(np.isin(source, source[wanted]))
-    names, local = numbered(group[rivalled])
-    members, headword = members_of(local), np.zeros(len(names), np.int64)
-    headword[local] = source[rivalled]
-    reach = members @ sparse.diags_array(weight[rivalled]) @ pivots_of(matrices, (source[rivalled], target[rivalled]))
-    own = _own(reach, headword)
-    # The words of the source language that have the group's translations, by how usual those are for both.
-    size = len(view.degree)
-    sharing = members @ sparse.csr_array(
-        (weight[rivalled], (np.arange(len(local)), target[rivalled])), (len(local), size)
-    )
-    sharing = sharing @ sparse.csr_array((weight, (target, source)), (size, size))
-    synonyms = _own(sharing, headword).multiply(own @ matrices.translations).tocoo()
-    synonyms.data[~_is_telling(matrices, headword[synonyms.row], synonyms.col)] = 0
-    synonyms.data *= np.log(2 + view.degree[synonyms.col])
-    own.data *= np.log(2 + view.degree[own.indices])
-    synonym, pivot = best_columns(synonyms), best_columns(own)
-    cues[rivalled] = np.where(synonym >= 0, synonym, pivot)[local]
+    source, target, size = source[rivalled], target[rivalled], len(view.degree)
+    _, first, local = np.unique(group[rivalled], return_index=True, return_inverse=True)
+    members, headword = members_of(local), source[first]
+    own = _own(members @ sparse.diags_array(weight[rivalled]) @ pivots_of(matrices, (source, target)), headword)
+    support = own.sign() @ matrices.translations.sign()
+    support.data *= support.data >= SYNONYM_PIVOTS
+    # A synonym has the sense's first translation, and none of those of the headword's other senses.
+    translated = sparse.csr_array((weight, (pairs[1], pairs[0])), (size, size))
+    synonyms = _own(members @ translated[target], headword).sign().multiply(translated[target[first]])
+    synonyms = synonyms.multiply(support).tocoo()
+    synonyms.data *= _is_telling(matrices, headword[synonyms.row], synonyms.col) * _familiarity(view, synonyms.col)
+    pivots = own.tocoo()
+    pivots.data *= _familiarity(view, pivots.col) * (2 - alike(view, headword[pivots.row], pivots.col))
+    synonym = best_columns(synonyms)
+    cues[rivalled] = np.where(synonym >= 0, synonym, best_columns(pivots))[local]
     return np.where(wanted, cues, -1)
+
+
+def _familiarity(view: View, words: Array) -> Array:
+    """Return a weight that favours the words that many dictionaries have."""
+    result: Array = np.log(2 + view.degree[words])
+    return result
 
 
 def pivots_of(matrices: Matrices, pairs: Pairs) -> Matrix:
@@ -78,7 +97,8 @@ def _own(reach: Matrix, family: Array) -> Matrix:
 
 
 def _is_telling(matrices: Matrices, headword: Array, synonym: Array) -> Array:
-    """Say which synonyms are more than the headword in another spelling."""
-    digest = matrices.view.graph.shapes.digest
-    result: Array = digest[headword] != digest[synonym]
+    """Say which synonyms are of the headword's word class, and more than the headword in another spelling."""
+    digest, pos = matrices.view.graph.shapes.digest, matrices.view.pos
+    is_akin = (pos[headword] & pos[synonym] != 0) | (pos[headword] == 0) | (pos[synonym] == 0)
+    result: Array = is_akin & (digest[headword] != digest[synonym])
     return result

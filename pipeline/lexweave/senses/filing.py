@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lexweave.arrays import numbered, pair_keys, ranges, run_starts
+from lexweave.arrays import ranges, run_starts
 from lexweave.compiled import Array
 from lexweave.graph.view import Pairs, View
 from lexweave.senses.cues import cue_words, pivots_of, told_apart
@@ -32,7 +32,7 @@ def file_pairs(view: View, pairs: Pairs, weight: Array, classes: Array, members:
     senses = view.graph.senses
     definition = np.append(senses.definition, -1)[sense]
     definition[np.append(np.diff(senses.texts.start), 0)[definition] == 0] = -1
-    group = told_apart(matrices, own, weight[inside], group, _families(own[0], classes[inside], group, definition < 0))
+    group = told_apart(matrices, own, weight[inside], group, classes[inside], definition < 0)
     _, first, group = np.unique(group, return_index=True, return_inverse=True)
     is_one_of_several = np.bincount(own[0][first], minlength=1)[own[0]] > 1
     cue = cue_words(matrices, own, weight[inside], group, is_one_of_several & (definition < 0))
@@ -40,14 +40,6 @@ def file_pairs(view: View, pairs: Pairs, weight: Array, classes: Array, members:
     host[inside] = first[group]
     host[guests] = _hosts(matrices, own, group, first, (pairs[0][guests], pairs[1][guests]))
     return Filed(*(np.append(values, -1)[host] for values in (inside, definition, cue)))
-
-
-def _families(source: Array, classes: Array, group: Array, is_undefined: Array) -> Array:
-    """Number the sets of undefined senses that share a headword and a word class. A defined sense has -1."""
-    _, first, group = np.unique(group, return_index=True, return_inverse=True)
-    own = classes[first][group]
-    own = np.where(own, own, classes[np.maximum.accumulate(np.arange(len(source)) * run_starts(source))])
-    return np.where(is_undefined, numbered(pair_keys(source, np.bitwise_count((own & -own) - 1)))[1], -1)
 
 
 def _hosts(matrices: Matrices, pairs: Pairs, group: Array, first: Array, guests: Pairs) -> Array:
