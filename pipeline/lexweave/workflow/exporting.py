@@ -9,7 +9,7 @@ from lexweave.dictionary.entries import ACCEPTED, KEPT, LISTED, has_status
 from lexweave.dictionary.model import Dictionary
 from lexweave.entries.result import Entries
 from lexweave.errors import InputError
-from lexweave.export.bidix import ApertiumFiles, write_bidix
+from lexweave.export.apertium_options import ApertiumOptions
 from lexweave.export.rows import count_pairs, once_each
 from lexweave.export.untranslated import SUFFIX, coverage_lines, write_untranslated
 from lexweave.export.write_back import check_write_back, copy_name, write_copy
@@ -34,7 +34,7 @@ def pair_steps(pipeline: Pipeline, plan: Plan, pair: Pair) -> list[Step[Any]]:
 
 def export_step(pipeline: Pipeline, plan: Plan, pair: Pair) -> Step[Any]:
     """Return the step whose checkpoint holds the files. Its summary names them, the TSV first, and has `notes`."""
-    apertium = _apertium_files(plan).for_pair(pair.languages)
+    apertium = _apertium_options(plan).for_pair(pair.languages)
     formats = list(dict.fromkeys(("tsv", *plan.formats, *(["dix"] if apertium else []))))
     named = pair.name in plan.pairs  # and not just one of `all`
     files: list[str] = []
@@ -48,7 +48,10 @@ def export_step(pipeline: Pipeline, plan: Plan, pair: Pair) -> Step[Any]:
         for format in formats:
             dictionary, path = dictionary_of(pipeline, plan, pair, format), folder / (pair.name + output_suffix(format))
             if format == "dix":
-                notes.extend(write_bidix(dictionary, (pair.source, pair.target), path, apertium)[1])
+                from lexweave.export.bidix import write_bidix
+
+                languages, verdicts = (pair.source, pair.target), pipeline.current_verdicts
+                notes.extend(write_bidix(dictionary, languages, path, apertium, verdicts, entries.rows))
             else:
                 write_dictionary(dictionary, path, format)
             files.extend([path.name, *sorted({each.name for each in folder.iterdir()} - {*files, path.name})])
@@ -112,7 +115,7 @@ def _source_at(plan: Plan, path: Path) -> Source:
 
 def check_export(plan: Plan, pairs: Sequence[Pair]) -> None:
     """Refuse, before any inference, a file that the export could not use."""
-    _apertium_files(plan).check([pair.languages for pair in pairs])
+    _apertium_options(plan).check([pair.languages for pair in pairs])
     for path in plan.export.write_back:
         check_write_back(path, _source_at(plan, path).options)
         if [plain_name(other).name for other in plan.export.write_back].count(plain_name(path).name) > 1:
@@ -121,7 +124,7 @@ def check_export(plan: Plan, pairs: Sequence[Pair]) -> None:
 
 def export_record(plan: Plan) -> dict[str, Any]:
     """What a release records of the export's options and files. Empty by default."""
-    return _choices(plan) | _digests(plan, _apertium_files(plan))
+    return _choices(plan) | _digests(plan, _apertium_options(plan))
 
 
 def _choices(plan: Plan) -> dict[str, Any]:
@@ -129,13 +132,15 @@ def _choices(plan: Plan) -> dict[str, Any]:
     return {name: value for name, value in stated(plan.export).items() if isinstance(value, int | str)}
 
 
-def _apertium_files(plan: Plan) -> ApertiumFiles:
-    return ApertiumFiles(plan.export.monodix, plan.export.merge_into)
+def _apertium_options(plan: Plan) -> ApertiumOptions:
+    export = plan.export
+    return ApertiumOptions(
+        export.monodix, export.merge_into, export.corpus, export.top, export.identical_names, export.try_with
+    )
 
 
-def _digests(plan: Plan, files: ApertiumFiles) -> dict[str, str]:
-    named = {f"the monodix of {language}": path for language, path in files.monodixes.items()}
-    named |= {f"the bidix {path.name}": path for path in files.merge_into}
+def _digests(plan: Plan, apertium: ApertiumOptions) -> dict[str, str]:
+    named = apertium.files()
     named |= {f"the original {path.name}": path for path in plan.export.write_back}
     for path in named.values():
         if not path.is_file():
