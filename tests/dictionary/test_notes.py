@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from lexweave.dictionary.notes import read_notes, split_items, without_html, without_stress
+from lexweave.dictionary.notes import Grammar, read_notes, split_items, without_html, without_stress
 from table_reading import read, rows
 
 
@@ -21,7 +21,7 @@ from table_reading import read, rows
     ],
 )
 def test_a_word_and_what_its_notes_tell(text, word, grammar):
-    assert read_notes(text) == (word, grammar)
+    assert read_notes(text) == (word, Grammar(*grammar))
 
 
 def test_a_table_loses_its_notes_but_not_the_remarks_of_a_gloss(tmp_path):

@@ -24,7 +24,7 @@ _ENTITY = re.compile(r"&#?\w{1,30};")
 _BRACKET = re.compile(r"[(\[{（]|<(?=\S)|[)\]}>）]")
 _CLOSERS = {"(": ")", "[": "]", "{": "}", "<": ">", "（": "）"}
 _GENDER = re.compile(r"m|f|nt|ut|masc|fem|neut|masculine|feminine|neuter")
-_CLASS = re.compile(r"n|v|vt|vi|vr|nm|nf|adj|adv|prep|pron|conj|interj|noun|verb|adjective|adverb")
+_CLASS = re.compile(r"n|pn|v|vt|vi|vr|nm|nf|adj|adv|prep|pron|conj|interj|noun|verb|adjective|adverb")
 _NUMBERS = ("sg", "s", "pl")
 _DESCRIBED = re.compile(
     r"\b(adj(?=ectiv)|num(?=er)|(adverb|pronoun|noun|verb|interjection|conjunction|particle|prefix|suffix))"

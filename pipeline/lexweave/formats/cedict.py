@@ -8,15 +8,14 @@ from lexweave.dictionary.notes import NO_GRAMMAR, Grammar
 from lexweave.formats.collect import MALFORMED, Collector
 from lexweave.formats.language_tags import no_languages, side_languages
 from lexweave.formats.printed import listed_words
-from lexweave.formats.senses import Sense, SenseCollector, Translation
+from lexweave.formats.senses import Sense, SenseCollector
 from lexweave.text.languages import language_code
 
-_ENTRY = re.compile(r"(\S+) +(\S+) +\[[^/]*\] +/(.*)/\s*")
+_ENTRY = re.compile(r"(\S+) +(\S+) +\[+([^/]*?)\]+ +/(.*)/\s*")
 _EDITIONS = {"cedict": "eng", "handedict": "deu", "cfdict": "fra"}
 _EDITION = re.compile("|".join(_EDITIONS), re.IGNORECASE)
 # What is left of a classifier, a variant, a cross-reference or a pronunciation once the notes are gone.
-_REFERENCE = re.compile(r"[\u3007\u3400-\u9fff\U00020000-\U0003ffff]|\bpr\.|^surname |^see |variant of")
-_INFINITIVE = re.compile(r"(?:\([^()]*\) )?to (?!(?:the|an?|one's|some|no|this|that|date)\b)")
+_REFERENCE = re.compile(r"[\u3007\u3400-\u9fff\U00020000-\U0003ffff]|\bpr\.|^surname [A-Z]|variant of")
 
 
 def read(path: Path, options: SourceOptions) -> Reading:
@@ -41,17 +40,13 @@ def read(path: Path, options: SourceOptions) -> Reading:
 
 
 def _senses(line: int, entry: re.Match[str], language: str, separators: str) -> list[Sense]:
-    """The format has no parts of speech, but only a noun has a classifier, and an English verb has its `to`."""
+    """Return an entry's senses. It has no part of speech, but a noun has a classifier, and an English verb `to`."""
     headwords = [(entry[1], "zho-Hant", None), (entry[2], "zho-Hans", None)]
     senses, usual = [], Grammar("noun") if "/CL:" in entry[0] else NO_GRAMMAR
-    for gloss in entry[3].split("/"):
-        is_verb = language == "eng" and _INFINITIVE.match(gloss)
-        grammar = Grammar("verb") if is_verb else usual
-        translations: list[Translation] = [
-            (line, word, language, own, None)
-            for word, own in listed_words(gloss, separators, language, grammar.pos)
-            if not _REFERENCE.search(word)
-        ]
-        if translations:
-            senses.append(Sense(headwords, grammar, translations))
+    for gloss in entry[4].split("/"):
+        words = [word for word in listed_words(gloss, separators, language) if not _REFERENCE.search(word[0])]
+        if words:
+            grammar = Grammar("verb") if words[0][1].pos == "verb" else usual
+            translations = [(line, word, language, own, None) for word, own in words]
+            senses.append(Sense(headwords, grammar, translations, pronunciation=entry[3]))
     return senses

@@ -35,7 +35,7 @@ def read(path: Path, options: SourceOptions) -> Reading:
 def _add(
     senses: SenseCollector, line: int, parts: tuple[str, ...], languages: tuple[str, ...], separators: str
 ) -> None:
-    """A part of speech stands after the last of the synonyms that share it."""
+    """Add one sense. A part of speech stands after the last of the synonyms that share it."""
     headwords = listed_words(parts[0], separators, languages[0])
     pos = next((grammar.pos for _, grammar in reversed(headwords) if grammar.pos), "")
     words = listed_words(parts[1], separators, languages[1], pos)

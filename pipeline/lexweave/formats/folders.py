@@ -15,7 +15,7 @@ WORKSPACE_MARKER = ".lexweave"
 SHEET_SUFFIX = ".review.xlsx"  # a review sheet holds guesses, which must not come back as a source
 NOT_A_DICTIONARY = re.compile(
     r"(readme|licen[cs]e|copying|authors|notice|changelog|credits|sources|requirements)([._-].*)?\.txt"
-    rf"|verdicts\.tsv|spot-checks\.tsv|.*{re.escape(SHEET_SUFFIX)}|[.~].*",
+    rf"|.*_abrv\.dsl(\.dz)?|verdicts\.tsv|spot-checks\.tsv|.*{re.escape(SHEET_SUFFIX)}|[.~].*",
     re.IGNORECASE,
 )
 

@@ -13,6 +13,7 @@ from lexweave.formats.senses import Sense, SenseCollector, Translation
 from lexweave.formats.xml.reading import LANG, Document, Element, all_text
 
 LICENCE = "CC BY-SA 4.0"
+_USUALLY_KANA = re.compile("uk|.*usually written using kana.*")
 _NOT_FOR_USE = re.compile("search-only|irregular|out-?dated")
 
 
@@ -36,15 +37,20 @@ def _spellings(entry: Element, element: str, text: str, remark: str) -> list[str
 
 
 def _senses(entry: Element, collector: SenseCollector) -> Iterator[Sense]:
-    """The headwords are the written forms, or the readings if there is none. A part of speech holds until the next."""
-    written = _spellings(entry, "k_ele", "keb", "ke_inf")
-    spellings, restriction = (written, "stagk") if written else (_spellings(entry, "r_ele", "reb", "re_inf"), "stagr")
+    """Yield an entry's senses. A part of speech holds until the next.
+
+    The headwords are the written forms, with the readings where there is none or the word is usually written in kana.
+    """
+    written, readings = _spellings(entry, "k_ele", "keb", "ke_inf"), _spellings(entry, "r_ele", "reb", "re_inf")
     identifier, pos = entry.findtext("ent_seq"), ""
     for sense in entry.iterchildren("sense"):
         if (stated := sense.findtext("pos")) is not None:
             pos = described_class(stated)
-        collector.allowance.spend(len(spellings), sense.sourceline)
-        only = set(map(all_text, sense.iterchildren(restriction)))
+        collector.allowance.spend(len(written) + len(readings), sense.sourceline)
+        labels = [all_text(label) for label in sense.iterchildren("field", "misc", "dial")]
+        spoken = _allowed(readings, sense, "stagr")
+        in_kana = not written or any(map(_USUALLY_KANA.fullmatch, labels))
+        spellings = _allowed(written, sense, "stagk") + spoken * in_kana
         translations: list[Translation] = []
         explanations = []
         for gloss in sense.iterchildren("gloss"):
@@ -55,8 +61,14 @@ def _senses(entry: Element, collector: SenseCollector) -> Iterator[Sense]:
                 for word, own in listed_words(all_text(gloss), collector.collector.options.split_on, language, pos):
                     own = own._replace(gender=gender_symbol(gender)) if gender else own
                     translations.append((gloss.sourceline, word, language, own, None))
-        grammar = Grammar(pos, "", joined_labels(map(all_text, sense.iterchildren("field", "misc", "dial"))))
-        headwords = [(word, "jpn", identifier) for word in spellings if word in only or not only]
+        grammar = Grammar(pos, "", joined_labels(label for label in labels if not _USUALLY_KANA.fullmatch(label)))
+        headwords = [(word, "jpn", identifier) for word in spellings]
         wanted = [translation for translation in translations if collector.wanted.may_pair(translation[2])]
         if translations:
-            yield Sense(headwords, grammar, wanted, definition="; ".join(explanations))
+            sound = "; ".join(spoken) if written else None
+            yield Sense(headwords, grammar, wanted, definition="; ".join(explanations), pronunciation=sound)
+
+
+def _allowed(forms: list[str], sense: Element, restriction: str) -> list[str]:
+    only = set(map(all_text, sense.iterchildren(restriction)))
+    return [form for form in forms if form in only or not only]

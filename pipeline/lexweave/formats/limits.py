@@ -10,6 +10,7 @@ MAX_CELL = 10_000  # characters in a word or in one of its details
 MAX_TABLE_LINE = MEGABYTE
 MAX_COLUMNS = 16_384  # as in Excel
 MAX_JSON_LINE = 16 * MEGABYTE
+MAX_TERM_BANK = 256 * MEGABYTE  # one file of a Yomitan dictionary, which is loaded whole
 MAX_SKIPPED = 1_000_000
 MAX_COMBINATIONS = 5_000_000  # pairs made from words that share a row or a meaning, beyond one for each word
 MAX_SHEET_CELLS = 21_000_000  # from A1 to the last row and column that hold anything

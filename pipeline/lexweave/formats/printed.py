@@ -11,7 +11,7 @@ SEPARATORS = ",;、，；،؛"
 INFINITIVE_MARKS = {"eng": "to ", "ron": "a ", "swe": "att ", "dan": "at ", "nor": "å ", "nob": "å ", "nno": "å "}
 
 _HAS_BRACKET = re.compile(r"[(\[{<（]").search
-_HAS_LETTER = re.compile(r"[^\s,.?~…*:;•-]").search
+_HAS_LETTER = re.compile(r"[^\s,.?~…*:;•/\[\]()-]").search
 _IS_MARKED = re.compile(r"[.~`]").search
 _OBJECT = r"(?:jd[mns]?|etw|sb|sth)\.(?:/(?:jd[mns]?|etw|sb|sth)\.)*"
 _OBJECTS = re.compile(rf"^(?:{_OBJECT} ){{1,2}}|(?: {_OBJECT}){{1,2}}$")

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from lexweave.dictionary.model import Dictionary, Reading, SourceOptions
 from lexweave.dictionary.varieties import require_one_script, with_scripts_in_languages
 from lexweave.errors import InputError, LexweaveError
-from lexweave.formats.streams import file_start, plain_name
+from lexweave.formats.streams import file_start, plain_name, zip_members
 
 
 class Format(NamedTuple):
@@ -32,6 +32,7 @@ def _root(name: bytes) -> bytes:
 
 
 _COMMENTS = rb"(?:\s|#[^\n]*)*+"
+_HTML_ARTICLE = rb"[^\t\n<]+\t(?=[^\t\n]*<(?:div|font|ol|li|p)[ >])[^\t\n]*(?:\n+|\Z)"
 FORMATS = {
     "tiad": Format((".tiad.tsv", ".tiad"), "tiad.submissions", "tiad.submissions", one_pair=True),
     "tsv": Format((".tsv", ".tab", ".txt"), "tables.tsv", "tables.tsv"),
@@ -46,6 +47,7 @@ FORMATS = {
     "tei": Format((".tei",), "tei.reader", "tei.writer", _root(b"TEI"), has_companions=True),
     "lift": Format((".lift",), "lift.reader", "lift.writer", _root(b"lift")),
     "dictd": Format((".index",), "dictd.reader", has_companions=True),
+    "tabfile": Format((), "tabfile", "", rb"\s*##\w+\t|(?:%b){3}" % _HTML_ARTICLE),
     "toolbox": Format((".sfm",), "toolbox", "", rb"\s*\\_?[a-zA-Z]+[ \t][^\n]*\n(?:[^\\\n][^\n]*\n|\n){0,9}\\\w"),
     "ding": Format((".ding",), "ding", "", _COMMENTS + rb"(?![^\n]*\t).+ :: "),
     "dictcc": Format((), "dictcc", "", rb'"?# \w+-\w+ vocabulary database'),
@@ -53,7 +55,9 @@ FORMATS = {
     "jmdict": Format((), "jmdict", "", _root(b"JMdict")),
     "tbx": Format((".tbx",), "tbx", "", _root(b"martif|tbx")),
     "tmx": Format((".tmx",), "tmx", "", _root(b"tmx")),
-    "turtle": Format((".ttl",), writer="turtle"),
+    "turtle": Format((".ttl",), "ontolex", "turtle"),
+    "xdxf": Format((".xdxf",), "xdxf", "", _root(b"xdxf")),
+    "dsl": Format((".dsl", ".dsl.dz"), "dsl", "", rb"\s*#(?:NAME|INDEX_LANGUAGE)\s"),
     "html": Format((".html",), writer="html.writer", for_reading=True),
     "stardict": Format((".ifo",), "stardict.reader", "stardict.writer", has_companions=True, for_reading=True),
     "yomitan": Format((".yomitan.zip",), "yomitan.reader", "yomitan.writer", for_reading=True),
@@ -64,7 +68,7 @@ WRITABLE = tuple(name for name, format in FORMATS.items() if format.writer)
 _OPEN_SUFFIXES = ("", ".xml", ".json", ".txt", ".tsv", ".tab", ".csv", ".db", ".dic", ".lex", ".mdf")  # of many formats
 _ADVICE = {
     **dict.fromkeys((".xls", ".xlsb", ".numbers"), "such workbooks are not read; save it as .xlsx"),
-    **dict.fromkeys((".dz", ".dict"), "a dictd database is read through its index; name the .index file beside it"),
+    **dict.fromkeys((".dz", ".dict", ".idx", ".syn"), "it is one part of a dictionary; name the .index or .ifo file"),
 }
 
 
@@ -77,6 +81,8 @@ def detect_format(path: Path) -> str | None:
     name = plain_name(path).name.lower()
     if name == "forms.csv" and b"Parameter_ID" in file_start(path).partition(b"\n")[0]:
         return "cldf"
+    if path.suffix.lower() == ".zip" and {"index.json", "term_bank_1.json"} <= set(zip_members(path)):
+        return "yomitan"
     by_start = _by_start(path) if Path(name).suffix in _OPEN_SUFFIXES else None
     return by_start or next((format for format in READABLE if name.endswith(FORMATS[format].suffixes)), None)
 

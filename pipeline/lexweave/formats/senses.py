@@ -62,11 +62,10 @@ class SenseCollector:
         self.tags = lru_cache(maxsize=1024)(self._noun_tags)
 
     def lines(self) -> Iterator[tuple[int, str]]:
-        """The numbered lines of a source that is plain text."""
-        collector = self.collector
-        for first, block in text_blocks(collector.path, collector.options.encoding, collector.code_pages.add):
-            self.allowance.earn(len(block))
-            yield from enumerate(block[:-1].split("\n"), first)
+        """Yield the numbered lines of a source that is plain text, and earn their allowance."""
+        for line, text in numbered_lines(self.collector):
+            self.allowance.earn(len(text) + 1)
+            yield line, text
 
     def add_entry(self, senses: Sequence[Sense]) -> None:
         pairs, wanted = self._pairs, self.wanted if self.wanted.languages else None
@@ -119,6 +118,12 @@ class SenseCollector:
         return (
             gender_tags(part_of_speech(pos or partner_pos, self.collector.options.pos_map), gender) if gender else None
         )
+
+
+def numbered_lines(collector: Collector) -> Iterator[tuple[int, str]]:
+    """Yield the numbered lines of a source that is plain text."""
+    for first, block in text_blocks(collector.path, collector.options.encoding, collector.code_pages.add):
+        yield from enumerate(block[:-1].split("\n"), first)
 
 
 def licence_in(text: str) -> str:

@@ -10,6 +10,7 @@ from lexweave.formats.senses import SenseCollector
 from lexweave.formats.xml.reading import LANG, Document, Element
 
 MAX_TERM_WORDS = 6
+_BLOCK = re.compile(r"(?i)</?(?:br|p|div|li|t[dhr])\b")
 _SENTENCE = re.compile(r" \S+ \S*\w\w[.?!]$|[。？！]$")
 
 
@@ -32,6 +33,12 @@ def read(path: Path, options: SourceOptions) -> Reading:
 
 
 def _text(element: Element) -> str:
-    """Every element but `hi` holds the formatting codes of the original document."""
-    inner = ((_text(child) if str(child.tag).endswith("hi") else "") + (child.tail or "") for child in element)
+    """Return a segment's text. Every element in it but `hi` holds a formatting code of the original document."""
+    inner = ((_text(child) if str(child.tag).endswith("hi") else _gap(child)) + (child.tail or "") for child in element)
     return (element.text or "") + "".join(inner)
+
+
+def _gap(code: Element) -> str:
+    """Return a space for a code that stands alone, such as a line break. Paired codes may fall inside a word."""
+    is_paired = str(code.tag).endswith(("bpt", "ept", "it"))
+    return "" if is_paired and not _BLOCK.search(code.text or "") else " "

@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
@@ -25,6 +25,12 @@ _SCRIPTS = {
     "Traditional-Chinese": "Hant",
     "Simplified-Chinese": "Hans",
 }
+_NOT_INFLECTIONS = frozenset(
+    {"table-tags", "inflection-template", "class", "auxiliary", "romanization", "canonical", "alternative"}
+    | {"abbreviation", "diminutive", "augmentative", "obsolete", "archaic", "nonstandard"}
+)
+_MOST_SOUNDS = 2
+_LONGEST_FORMS = 1000  # characters, which each of the word's translations repeats
 _SURROGATE = re.compile("[\ud800-\udfff]")
 
 
@@ -38,6 +44,11 @@ def read(path: Path, options: SourceOptions) -> Reading:
         previous = (word, pos, language)
         if not wanted.may_pair(language):
             continue
+        own = {
+            "source_tags": _entry_tags(entry) if pos == "noun" else None,
+            "source_pronunciation": _joined(_text(sound, "ipa").strip("/[]\\") for sound in _sounds(entry)),
+            "source_inflections": _joined(_inflections(entry, word)),
+        }
         for sense, definition, item in _translations(entry):
             target_language = _language(item)
             if wanted.languages and not wanted.pair(language, target_language):
@@ -45,7 +56,7 @@ def read(path: Path, options: SourceOptions) -> Reading:
             number = f"{homograph}/{sense}" if sense and homograph > 1 else sense
             tags = _noun_tags(item) if pos == "noun" else None
             target_pos = pos if tags else ""
-            details = {"sense": number, "definition": definition, "target_tags": tags}
+            details = {"sense": number, "definition": definition, "target_tags": tags, **own}
             for target, script in _spellings(item, target_language):
                 collector.add(line, word, pos, language, target, target_pos, tag_of(target_language, script), **details)
     advice = "its entries have no `translations`: an edition of Wiktionary lists them for its own language's words"
@@ -93,7 +104,7 @@ def _records(record: Record, key: str) -> list[Record]:
 
 
 def _translations(entry: Record) -> Iterator[tuple[str | None, str, Record]]:
-    """Each translation after its sense's number and text. Without the entry's own numbers, the texts are counted."""
+    """Yield each translation after its sense's number and text. Without stated numbers, the texts are counted."""
     numbers: dict[object, str] = {}
     senses = _records(entry, "senses")
     glosses = {str(sense.get("sense_index", place)): _gloss(sense) for place, sense in enumerate(senses, 1)}
@@ -109,18 +120,41 @@ def _translations(entry: Record) -> Iterator[tuple[str | None, str, Record]]:
 
 
 def _gloss(sense: Record) -> str:
-    """The last is the sense's own; any before it are those of the senses above it."""
+    """Return a sense's last gloss; any before it are those of the senses above it."""
     glosses = sense.get("glosses")
     return _text({"own": glosses[-1]}, "own") if isinstance(glosses, list) and glosses else ""
 
 
 def _spellings(item: Record, language: str) -> list[tuple[str, str]]:
-    """Each with its script, if that is stated. Chinese has both in one item, as in "帶來 /带来"."""
+    """Return each spelling with any script that is stated. Chinese has two in one item: "帶來 /带来"."""
     spellings, tags = _text(item, "word").split(" /"), item.get("tags")
     if len(spellings) == 2 and language in ("zho", "cmn"):
         return list(zip(spellings, ("Hant", "Hans"), strict=True))
     script = next((code for tag, code in _SCRIPTS.items() if tag in tags), "") if isinstance(tags, list) else ""
     return [(spelling, script) for spelling in spellings]
+
+
+def _sounds(entry: Record) -> list[Record]:
+    return [sound for sound in _records(entry, "sounds") if _text(sound, "ipa")][:_MOST_SOUNDS]
+
+
+def _inflections(entry: Record, word: str) -> Iterator[str]:
+    """Yield the forms that a text may have in place of the word: not its tables' headings, nor phrases such as tenses."""
+    for record in _records(entry, "forms"):
+        form, tags = _text(record, "form"), record.get("tags")
+        is_inflected = isinstance(tags, list) and _NOT_INFLECTIONS.isdisjoint(map(str, tags))
+        if is_inflected and form != word and form[:1].isalpha() and form.count(" ") == word.count(" "):
+            yield form
+
+
+def _joined(texts: Iterable[str]) -> str:
+    joined = "; ".join(dict.fromkeys(texts))
+    return joined if len(joined) <= _LONGEST_FORMS else joined[:_LONGEST_FORMS].rpartition("; ")[0]
+
+
+def _entry_tags(entry: Record) -> str | None:
+    """Return a noun's tags. Some editions give its gender with the entry, and the English one with each sense."""
+    return next(filter(None, map(_noun_tags, [entry, *_records(entry, "senses")[:1]])), None)
 
 
 def _noun_tags(item: Record) -> str | None:

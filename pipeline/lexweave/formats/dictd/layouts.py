@@ -24,7 +24,7 @@ _HOMOGRAPH = re.compile(r"[IVX]+\.(?: +|$)(?:<([^<>]*)>(?:(\w[^/<]*?)(?: /[^/]+/
 _NUMBER = re.compile(r" *(?:\d{1,3}\.(?: +|$))?(?:[a-z]\. +)?")
 _INNER_NUMBER = re.compile(r" [2-9]\. (?=[a-z])")
 _REFERENCES = re.compile(r"^ \w+ of:? \{[^{}]*\}:?| See also:.*")
-_BARE_GRAMMAR = re.compile(r" (adj\.|adv\.|n(?:\.? [mf]\.?)?)(?=,|$| [(\[])")
+_BARE_GRAMMAR = re.compile(r"(?<=\w) (adj\.|adv\.|n(?:\.? [mf]\.?)?)(?=,|$| [(\[])(?![^<>]*>)")
 _EXPLANATION = re.compile(r" (?!\w+ of:? \{)[^\s\d\[](?!\.)")
 _PATTERN = re.compile(r"[(\[ ]:\w")  # as in `in public (:in :public)`
 # Ding's abbreviations follow their word without a space. If no note or capital shows where, the word is lost too.
@@ -191,7 +191,7 @@ _ASIDES = r'^(?:\s+(?:"|(?:[Ss]ee(?: also)?|Synonyms?|Antonyms?%s):)%s)'
 LISTS = Layout(
     _head,
     _listed_parts,
-    r"^ *(?:\w+\.|[(<-])|\.$|[~:]| /| [2-9]\. |(?:etc|usw|ecc|enz|т|ad[jv])\.| of \{| n\b|\pL  \pL",
+    r"^ *(?:\w+\.|[(<-])|\.$|[~:]| /| [2-9]\. |(?:etc|usw|ecc|enz|т|ad[jv])\.| of \{|\w n\b|\pL  \pL",
     _ASIDES % ("|Note", r"|\s{6}"),
 )
 PROSE = LISTS._replace(parts=_prose_parts, irregular="")
