@@ -1,11 +1,10 @@
 import shutil
-from datetime import date
 from pathlib import Path
 
 import openpyxl
 import pytest
 
-from lexweave.project.verdicts import read_notes, read_verdicts
+from lexweave.project.verdicts import read_verdicts
 from small_projects import SIZE, edit_project, kept, pair, word, write_sources
 
 ODD = word("eng", 2), word("fra", 3)
@@ -76,33 +75,6 @@ def fill_in(**columns):
     return [dict(zip(header, row, strict=True)) for row in rows]
 
 
-def pairs_in(rows):
-    return [(row["source"], row["target"]) for row in rows]
-
-
-def test_a_review_sheet_goes_out_and_comes_back(project, lexweave):
-    lexweave("accept", "eng-fra", *pair(1))
-    lexweave("verdicts", "sheet", "eng-fra")
-    assert "empty" in lexweave("verdicts", "import", SHEET, code=1).err
-    rows = pairs_in(fill_in(verdict=["Reject ", "yes"]))
-    assert set(rows) == kept() - {pair(1)}
-    assert "exists already" in lexweave("verdicts", "sheet", "eng-fra", code=1).err
-    assert "1 accepted, 1 rejected" in lexweave("verdicts", "import", SHEET).out
-    lexweave("update")
-    assert rows[0] not in kept()
-    lexweave("accept", "eng-fra", *rows[0])
-    assert rows[0][0] in lexweave("verdicts", "import", SHEET, code=1).err
-    lexweave("verdicts", "import", SHEET, "--overrule")
-    assert [verdict["accepted"] for verdict in lexweave("verdicts", "list", "--json").json].count(False) == 1
-
-
-def test_every_bad_row_is_named_and_nothing_imported(project, lexweave):
-    lexweave("verdicts", "sheet", "en-fr", SHEET, "--limit", 5)
-    assert len(fill_in(verdict=["accept", "perhaps", "reject"], source=[None, None, date(2020, 5, 1)])) == 5
-    message = lexweave("verdicts", "import", SHEET, code=1).err
-    assert "row 3" in message and "row 4" in message and not Path("verdicts.tsv").exists()
-
-
 @pytest.mark.parametrize("text", ["=1+1", "007", "TRUE", "a_x0041_b"])
 def test_words_stay_text_through_a_sheet(project, lexweave, text):
     source = Path("lists/eng-spa.tsv")
@@ -121,28 +93,6 @@ def test_no_filter_removes_an_accepted_pair(lexweave, project):
     assert kept("outputs/trial/eng-fra.tsv") == {pair(1)}
 
 
-def test_a_speaker_sees_the_gloss_and_the_other_candidates(project, lexweave):
-    lexweave("accept", "eng-fra", *ODD)
-    lexweave("update")
-    lexweave("verdicts", "sheet", "eng-fra")
-    (row,) = (row for row in fill_in() if row["source"] == word("eng", 1))
-    assert (row["gloss"], row["target"], row["other_candidates"]) == (word("spa", 1), word("fra", 1), None)
-    assert [row["other_candidates"] for row in fill_in() if row["source"] == ODD[0]] == [ODD[1]]
-
-
-def test_corrections_and_notes_come_back(project, lexweave):
-    lexweave("verdicts", "sheet", "eng-fra")
-    answers = {"verdict": [None, "accept", None, "reject"], "correction": ["un; une", "deux"]}
-    rows = pairs_in(fill_in(**answers, note=[None, None, "ask again", "rare"], NOTES=[None] * 3 + ["only of moths"]))
-    for _ in range(2):
-        assert "4 accepted, 2 rejected, 2 with a note" in lexweave("verdicts", "import", SHEET).out
-    corrections = [(rows[0][0], "un"), (rows[0][0], "une"), (rows[1][0], "deux")]
-    expected = dict.fromkeys([*corrections, rows[1]], True) | dict.fromkeys([rows[0], rows[3]], False)
-    assert {verdict[2:4]: verdict.accepted for verdict in read_verdicts(Path("verdicts.tsv"))} == expected
-    notes = {words[2:4]: note for words, note in read_notes(Path("verdicts.tsv")).items()}
-    assert notes == {rows[2]: "ask again", rows[3]: "rare; only of moths"}
-
-
 def test_a_rejection_names_the_case_twin_that_stays(project, lexweave):
     twin = word("eng", 1).title(), word("fra", 1)
     with Path("lists/eng-spa.tsv").open("a") as source:
@@ -150,28 +100,3 @@ def test_a_rejection_names_the_case_twin_that_stays(project, lexweave):
     lexweave("update")
     assert twin[0] in lexweave("reject", "fra-eng", *pair(1)[::-1]).err
     assert lexweave("reject", "eng-fra", *twin).err == ""
-
-
-def test_a_speaker_can_answer_the_headwords_that_got_no_translation(project, lexweave):
-    rows = ["headword\tpos\tgloss\treason\tguess\tconfidence\tother_guesses", "'-ly\t\t'-mente\tunknown\t\t\t"]
-    rows += [
-        "moth\tnoun\tpolilla\tdoubtful\tmite\t0.200\tpapillon",
-        "um\t\teh\tunknown\t\t\t",
-        "er\t\tem\tunknown\t\t\t",
-    ]
-    Path("outputs/eng-fra.untranslated.tsv").write_text("\n".join(rows) + "\n")
-    lexweave("verdicts", "sheet", "eng-fra")
-    answers = {"verdict": [None, "accept", "reject"], "correction": ["-ment"], "note": [None] * 3 + ["no word"]}
-    moth = fill_in(**{name: [None] * SIZE + values for name, values in answers.items()})[SIZE + 1]
-    assert [moth[name] for name in ("gloss", "target", "other_candidates", "basis")] == [
-        "polilla",
-        "mite",
-        "papillon",
-        "guess",
-    ]
-    lexweave("verdicts", "import", SHEET)
-    assert [verdict[2:5] for verdict in read_verdicts(Path("verdicts.tsv"))] == [
-        ("-ly", "-ment", True),
-        ("moth", "mite", True),
-    ]
-    assert read_notes(Path("verdicts.tsv")) == {("eng", "fra", "er", "", ""): "no word"}

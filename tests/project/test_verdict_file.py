@@ -43,7 +43,7 @@ def path(tmp_path):
     return tmp_path / "verdicts.tsv"
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-be"])
 @pytest.mark.parametrize("newline", ["\n", "\r\n"])
 def test_a_file_as_people_save_it_is_read_and_keeps_its_lines(path, encoding, newline):
     path.write_text(EDITED, encoding, newline=newline)
@@ -53,7 +53,7 @@ def test_a_file_as_people_save_it_is_read_and_keeps_its_lines(path, encoding, ne
     expected = expected.replace("# The season", "eng\tfra\tcat\tchien\treject\t\t\t\tDATE\n# The season")
     written = re.sub(r"\d{4}-\d\d-\d\dT[\d:]{8}Z", "DATE", path.read_bytes().decode(encoding))
     assert written.partition("# withdrawn")[0] == f"# lexweave verdicts format 3\n{expected}".replace("\n", newline)
-    assert path.read_bytes().startswith("".encode(encoding))
+    assert path.read_bytes().startswith("# lexweave".encode(encoding))
 
 
 def test_withdrawing_keeps_the_comments(path):
@@ -78,7 +78,7 @@ def test_columns_may_be_moved_or_unnamed(path):
         (b"eng fra cat chat accept\n", 2, "tab"),
         (b"en\teng\tcat\tchat\taccept\n", 2, "both languages"),
         (b"eng\tfra\tcat\tchat\taccept\n<<<<<<< HEAD\n", 3, "merge conflict"),
-        (b"eng\tfra\tsummer\t\xe9t\xe9\taccept\n", 2, "UTF-8"),
+        (b"eng\tfra\tsummer\t\xe9t\xe9\taccept\n", None, "UTF-8"),
         (b"# lexweave verdicts format 4\n", None, "upgrade"),
     ],
 )

@@ -4,14 +4,15 @@ import threading
 
 import pytest
 
-from lexweave.project.context import Context
+from lexweave.project.context import Context, locate
 from lexweave.project.pairs import named_pair
 from lexweave.project.plan import Plan, sources_under
-from lexweave.review.prepare import review_of
+from lexweave.review.prepare import Builds, Corpus
 from lexweave.review.server import ReviewServer
+from lexweave.review.session import Review
 from lexweave.store.workspace import Workspace
-from lexweave.workflow.built import last_built
 from lexweave.workflow.run import run
+from review_entries import defined, field  # noqa: F401
 from small_projects import word
 
 LEXICON = [
@@ -51,10 +52,11 @@ def lexicon(tmp_path_factory):
 @pytest.fixture
 def serve(lexicon, tmp_path):
     """Starts a server, perhaps with a corpus. All of a test's servers share its file of verdicts."""
-    context, servers = Context(lexicon, tmp_path / "verdicts.tsv"), []
+    servers = []
 
-    def start(corpus=None):
-        servers.append(ReviewServer(review_of(context, last_built(context, named_pair("ara-zho")), corpus)))
+    def start(corpus=None, pair="ara-zho"):
+        context = Context(lexicon, tmp_path / "verdicts.tsv") if pair == "ara-zho" else locate()
+        servers.append(ReviewServer(Review(Builds(context, named_pair(pair), corpus and Corpus(corpus)))))
         threading.Thread(target=servers[-1].serve_forever, args=(0.02,), daemon=True).start()
         return servers[-1]
 

@@ -1,4 +1,5 @@
 import threading
+from pathlib import Path
 
 import pytest
 from playwright.sync_api import expect
@@ -8,6 +9,7 @@ from lexweave.dictionary.verdicts import Verdict
 from lexweave.project.spot_checks import read_sample
 from lexweave.project.verdicts import read_notes, read_verdicts, record_verdicts
 from lexweave.review import edits
+from review_entries import senses
 
 expect.set_options(timeout=20_000)
 BANK = "مصرف"
@@ -49,6 +51,20 @@ class Reviewer:
     def pair(self):
         return tuple(self.tab.locator("#current bdi").all_text_contents())
 
+    def choose(self, target):
+        self.click(f".target > bdi:text-is('{target}')")
+
+    @property
+    def entry(self):
+        """The translations on the page, by what each sense means."""
+        found = {}
+        for row in self.tab.locator(".group.sense, .pair:is(.kept, .accepted)").all():
+            if "group" in row.get_attribute("class"):
+                meaning = row.locator("i").text_content()
+            else:
+                found.setdefault(meaning, []).append(row.locator(".target > bdi").text_content())
+        return list(found.items())
+
     @property
     def saved(self):
         return {(verdict.source, verdict.target): verdict.accepted for verdict in read_verdicts(self.path)}
@@ -83,7 +99,7 @@ def test_a_word_is_reviewed_by_keyboard_and_mouse(page, server, width):  # noqa:
     expect(tab.locator(".senses li")).to_have_text(
         ["مؤسسة تحفظ المال وتقرضه English bank", "قناة لتصريف الماء (الزائد) English drain"]
     )
-    expect(tab.locator(".group.kept", has_text="مؤسسة تحفظ")).to_contain_text("Sense")
+    expect(tab.locator(".group.sense", has_text="مؤسسة تحفظ")).to_contain_text("Sense")
     expect(tab.locator("#grounds")).to_contain_text("Both are translated by")
     expect(tab.locator("#evidence")).to_be_hidden()
     user.press("d")
@@ -256,8 +272,10 @@ def test_more_words_come_on_demand(user):
 def test_a_spot_check_is_judged_blind_and_outlasts_the_server(user, serve):
     user.press("/", "Delete")
     user.show("spot check")
-    user.click("#draw")
+    user.tab.fill("#size", "7")
+    user.press("Enter")
     drawn = list(read_sample(user.path, ("ara", "zho")).asked)
+    assert len(drawn) == 7
     assert user.pair == drawn[0]
     expect(user.tab.locator(".bar")).to_have_count(0)
     user.press(*"arsaau")
@@ -280,3 +298,97 @@ def test_without_the_token_the_page_says_what_to_open(page, server):  # noqa: F8
     page.goto(server.address.split("#")[0])
     expect(page.locator("#failure")).to_contain_text("whole address")
     expect(page.locator("#words li")).to_have_count(0)
+
+
+def test_senses_are_arranged_by_keyboard_and_the_dictionary_agrees(page, serve, defined):  # noqa: F811
+    user, money, river = Reviewer(page, serve(pair="eng-fra")), "a firm that lends money", "the edge of a river"
+
+    def entry():
+        shown = user.entry
+        assert shown == list(senses(defined, "bank").items())
+        user.tab.reload()
+        user.look()
+        user.type("/", "bank")
+        assert user.entry == shown
+        return dict(shown)
+
+    user.type("/", "bank")
+    user.choose("rive")
+    user.type("t", "bord, côte")
+    user.press("f")
+    assert entry()[river][0] == "côte"
+    user.choose("berge")
+    user.press("m", "Enter")
+    assert entry()[money] == ["banque", "berge"]
+    user.choose("berge")
+    user.type("x", "of a canal")
+    assert entry()["of a canal"] == ["berge"]
+    user.choose("berge")
+    user.press("g", str(1 + [meaning for meaning, _ in user.entry].index(river)), "Enter")
+    assert set(entry()[river]) == {"côte", "rive", "bord", "berge"}
+    user.choose("berge")
+    user.press("g", "End", "Enter")
+    assert entry()["of a canal"] == ["berge"]
+
+
+def test_a_blank_sense_takes_a_word_with_its_part_of_speech(page, serve, field):  # noqa: F811
+    user = Reviewer(page, serve(pair="tet-fra"))
+    user.show("untranslated")
+    expect(page.locator("#progress")).to_contain_text("0 of 4")
+    page.locator("#words li", has_text="uma").click()
+    user.look()
+    user.type("t", "?")
+    expect(page.locator("#refusal")).to_contain_text("does not look like a translation")
+    page.fill("#answer", "clanique")
+    user.press("Tab", "Tab", *"adj", "Enter")
+    assert [verdict.pos for verdict in read_verdicts(user.path)] == ["adjective"]
+    expect(page.locator("#progress")).to_contain_text("1 of 4")
+    assert user.entry == list(senses(field, "uma").items()) and user.entry[2] == ("ritual clan group", ["clanique"])
+
+
+def test_an_open_page_follows_a_new_build(page, serve, field):  # noqa: F811
+    field("reject", "tet-fra", "uma", "domicile")
+    user = Reviewer(page, serve(pair="tet-fra"))
+    user.type("/", "uma")
+    expect(page.locator("#notes")).to_contain_text("out of date")
+    with Path("eng-fra.tsv").open("a") as source:
+        source.write("ritual clan group\tclan\n")
+    field("run")
+    expect(page.locator(".pair.kept", has_text="clan")).to_be_visible()
+    expect(page.locator("#notes")).to_be_empty()
+
+
+@pytest.mark.parametrize("by_arrows", [False, True])
+def test_the_keys_work_after_a_list_is_chosen(user, by_arrows):
+    user.press("/", "Delete")
+    user.tab.focus("#show")
+    user.press("ArrowDown") if by_arrows else user.show("kept")
+    pair = user.pair
+    user.press("a")
+    assert user.saved == {pair: True} and user.tab.input_value("#show") == "kept"
+
+
+def test_a_key_after_the_end_of_a_list_changes_nothing(user):
+    user.type("/", "cœur")
+    user.press(*"arc")
+    assert user.saved == {("cœur", "心"): True}
+
+
+def test_a_server_that_does_not_answer_is_reported_until_it_does(user, slow_disk):
+    user.tab.keyboard.press("a")
+    expect(user.tab.locator("#silence")).to_be_visible()
+    slow_disk.set()
+    user.look()
+    expect(user.tab.locator("#silence")).to_be_hidden()
+    assert len(user.saved) == 1
+
+
+def test_a_long_phrase_from_right_to_left_keeps_its_beginning_in_the_list(user):
+    user.type("/", "قناة لتصريف الماء الزائد من الحقول بعد موسم الأمطار الطويل")
+    starts_inside = """(word) => {
+        const first = new Range();
+        first.setStart(word.firstChild, 0);
+        first.setEnd(word.firstChild, 1);
+        return first.getBoundingClientRect().right <= word.parentElement.getBoundingClientRect().right;
+    }"""
+    assert user.tab.locator("#words li > bdi").evaluate(starts_inside)

@@ -22,7 +22,7 @@ def ask(server, path, body=None, headers=()):
 
 
 def edit(target, accepted=True):
-    return {"word": "كتاب", "verdicts": {target: accepted}, "notes": {}}
+    return {"word": "كتاب", "target": target, "sense": "", "accepted": accepted}
 
 
 @pytest.mark.parametrize(
@@ -38,7 +38,7 @@ def edit(target, accepted=True):
 )
 def test_other_sites_are_refused(server, headers):
     assert ask(server, "/words", headers=headers)[0] == 403
-    assert ask(server, "/edit", edit("书"), headers)[0] == 403
+    assert ask(server, "/rule", edit("书"), headers)[0] == 403
     assert not server.review.verdicts.exists()
 
 
@@ -53,10 +53,10 @@ def test_the_page_is_local_and_holds_no_token(server):
 
 
 def test_bad_requests_change_nothing(server):
-    assert {ask(server, "/edit", body)[0] for body in ("[", "[]", {"word": 1}, edit("书", "perhaps"))} == {400}
-    assert all(ask(server, "/edit", edit(target))[0] >= 400 for target in ("", "\x07", "\ud800", "x" * 100_000))
+    assert {ask(server, "/rule", body)[0] for body in ("[", "[]", {"word": 1}, edit("书", "perhaps"))} == {400}
+    assert all(ask(server, "/rule", edit(target))[0] >= 400 for target in ("", "\x07", "\ud800", "x" * 100_000))
     assert ask(server, "/undo", {"edit": 7})[0] == 400
-    assert {ask(server, path)[0] for path in ("/words?show=x", "/words?pos=x", "/words?x=1", "/explanation")} == {400}
+    assert {ask(server, path)[0] for path in ("/words?show=x", "/words?x=1", "/explanation")} == {400}
     assert ask(server, "/page/../server.py")[0] == 404
     assert not server.review.verdicts.exists()
 
@@ -65,7 +65,7 @@ def test_verdicts_of_several_writers_all_survive(server):
     path = server.review.verdicts
     record_verdicts(path, [Verdict("zho", "ara", "a", "كتاب", False), Verdict("eng", "spa", "a", "b", True)])
     with ThreadPoolExecutor(4) as threads:
-        list(threads.map(lambda target: ask(server, "/edit", edit(target)), "abcdefghijkl"))
+        list(threads.map(lambda target: ask(server, "/rule", edit(target)), "abcdefghijkl"))
     assert [verdict.accepted for verdict in read_verdicts(path)] == [True] * 13
 
 

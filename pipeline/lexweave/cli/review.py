@@ -9,12 +9,14 @@ from typing import Annotated
 import typer
 
 from lexweave.cli.bars import shown_progress
-from lexweave.cli.explain import open_build
 from lexweave.cli.places import ProjectOption, WorkspaceOption
 from lexweave.cli.terminal import remark, say
+from lexweave.cli.verdicts import AuthorOption
 from lexweave.project.context import locate
-from lexweave.review.prepare import only_pair, review_of
+from lexweave.project.pairs import named_pair
+from lexweave.review.prepare import Builds, Corpus, only_pair
 from lexweave.review.server import ReviewServer
+from lexweave.review.session import Review
 from lexweave.workflow.built import remedy
 
 
@@ -26,16 +28,19 @@ def review(
     encoding: Annotated[str | None, typer.Option(metavar="NAME", help="The corpus's, if it is misdetected.")] = None,
     port: Annotated[int, typer.Option(metavar="N", min=0, max=65535, help="0 is any free port.")] = 0,
     launch: Annotated[bool, typer.Option("--open", help="Open the page in the default browser.")] = False,
+    author: AuthorOption = "",
     workspace: WorkspaceOption = None,
     project: ProjectOption = None,
 ) -> None:
-    """Accept and reject pairs on a local page."""
+    """Correct the entries on a local page."""
     context = locate(workspace, project)
-    built = open_build(context, pair or only_pair(context))
     with shown_progress() as progress:
-        session = review_of(context, built, corpus, encoding, progress)
-    with ReviewServer(session, port) as server, suppress(KeyboardInterrupt):
-        remark(f"{len(session.questions):,} pairs to review. Verdicts go to {context.verdicts}. Press Ctrl-C to stop.")
+        builds = Builds(context, named_pair(pair or only_pair(context)), corpus and Corpus(corpus, encoding), progress)
+    for note in builds.current.notes:
+        remark(f"note: {note}")
+    with ReviewServer(Review(builds, author), port) as server, suppress(KeyboardInterrupt):
+        pairs = len(builds.current.questions)
+        remark(f"{pairs:,} pairs to review. Verdicts go to {context.verdicts}. Press Ctrl-C to stop.")
         say(server.address)
         sys.stdout.flush()
         if launch:

@@ -1,96 +1,223 @@
-"""`lexweave accept`, `reject` and `withdraw`, and `lexweave verdicts` for lists and review sheets."""
+"""`lexweave accept`, `reject` and `withdraw`, and `lexweave verdicts` for lists, senses and review sheets."""
 
 import os
-from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal
 
 import typer
 
+from lexweave.cli.bars import Lines
 from lexweave.cli.options import JsonOption, PairArgument
 from lexweave.cli.output_files import output_file
 from lexweave.cli.places import ProjectOption, WorkspaceOption
-from lexweave.cli.terminal import remark, say, say_json, say_table
+from lexweave.cli.terminal import command, remark, say, say_json, say_table
 from lexweave.dictionary.verdicts import Verdict, describe, ruling_word, subject_of
 from lexweave.errors import InputError, LexweaveError
 from lexweave.formats.folders import SHEET_SUFFIX
 from lexweave.project.context import Context, locate
 from lexweave.project.pairs import named_pair
-from lexweave.project.verdict_file import COLUMNS, verdict_in
-from lexweave.project.verdicts import read_notes, read_verdicts, record_verdicts
-from lexweave.review.answers import listing, read_sheet, reversals
-from lexweave.review.outputs import case_twins
-from lexweave.review.sheets import sheet_rows, write_sheet
+from lexweave.project.verdict_file import COLUMNS, read_file, words_in
+from lexweave.project.verdicts import read_notes, read_verdicts, record_verdicts, verdicts_of
+from lexweave.review.desk import Desk
+from lexweave.review.entry import Change, Entry
+from lexweave.review.outputs import case_twins, listing
+from lexweave.review.typed import translations_in
 from lexweave.text.languages import split_pair
-from lexweave.workflow.run import pipeline_for
+from lexweave.text.pos import known_part_of_speech
+from lexweave.text.spelling import normalise
+from lexweave.workflow.built import remedy
+
+SENSE_HELP = "its number, as `lookup` shows it, or its definition, cue or gloss, or a part of one"
+
+SourceArgument = Annotated[str, typer.Argument(metavar="SOURCE", help="A word of the first language.")]
+TargetArgument = Annotated[str, typer.Argument(metavar="TARGET", help="A word of the second.")]
+SenseOption = Annotated[
+    str | None, typer.Option("--sense", metavar="TEXT_OR_NUMBER", help=f"Only this sense of SOURCE: {SENSE_HELP}.")
+]
+FromOption = Annotated[
+    str | None, typer.Option("--sense", metavar="TEXT_OR_NUMBER", help="The sense that it leaves, if it is in several.")
+]
+NoteOption = Annotated[str | None, typer.Option("--note", metavar="TEXT", help="A remark to keep with the verdict.")]
+AuthorOption = Annotated[
+    str, typer.Option("--author", metavar="NAME", envvar="LEXWEAVE_AUTHOR", help="Who gives the verdicts.")
+]
 
 verdicts = typer.Typer(
-    help="List the verdicts, and exchange review sheets.", no_args_is_help=True, rich_markup_mode=None
+    help="List verdicts, arrange senses, and exchange review sheets.", no_args_is_help=True, rich_markup_mode=None
 )
+_TAKES_WORDS = {"ignore_unknown_options": True}  # which may start with a hyphen
 
 
-def _ruling_command(ruling: str) -> Callable[..., None]:
-    def command(
-        pair: PairArgument,
-        source: Annotated[str, typer.Argument(metavar="SOURCE", help="A word of the first language.")],
-        target: Annotated[str, typer.Argument(metavar="TARGET", help="A word of the second.")],
-        project: ProjectOption = None,
-        workspace: WorkspaceOption = None,
-    ) -> None:
-        cells = (*split_pair(pair), source, target, "accept" if ruling == "accept" else "reject")
-        act = _withdraw if ruling == "withdraw" else _rule
-        act(locate(workspace, project), verdict_in(dict(zip(COLUMNS, cells, strict=True))))
+def accept(
+    pair: PairArgument,
+    source: SourceArgument,
+    target: TargetArgument,
+    sense: SenseOption = None,
+    pos: Annotated[str, typer.Option("--pos", metavar="POS", help="TARGET's part of speech.")] = "",
+    usual: Annotated[bool, typer.Option("--usual", help="Put TARGET first, as the default translation.")] = False,
+    note: NoteOption = None,
+    author: AuthorOption = "",
+    project: ProjectOption = None,
+    workspace: WorkspaceOption = None,
+) -> None:
+    """Keep a translation in the dictionary for good."""
+    context, entry, target = _open(workspace, project, pair, source, target, needs_build=sense is not None)
+    key, pos = _key(entry, sense, target), pos and known_part_of_speech(pos)
+    if not (words := translations_in(target, entry.is_word)):
+        raise LexweaveError("a verdict needs its target")
+    changes = (entry.accept(word, key, pos, usual and word == words[0]) for word in words)
+    _record(context, entry, sum(changes, Change()), author, note, words)
 
-    return command
+
+def reject(
+    pair: PairArgument,
+    source: SourceArgument,
+    target: TargetArgument,
+    sense: SenseOption = None,
+    note: NoteOption = None,
+    author: AuthorOption = "",
+    project: ProjectOption = None,
+    workspace: WorkspaceOption = None,
+) -> None:
+    """Keep a translation out of the dictionary for good."""
+    context, entry, target = _open(workspace, project, pair, source, target, needs_build=sense is not None)
+    _record(context, entry, entry.reject(target, _key(entry, sense, target)), author, note, [target])
 
 
-accept, reject, withdraw = map(_ruling_command, ("accept", "reject", "withdraw"))
+def withdraw(
+    pair: PairArgument,
+    source: SourceArgument,
+    target: TargetArgument,
+    sense: SenseOption = None,
+    project: ProjectOption = None,
+    workspace: WorkspaceOption = None,
+) -> None:
+    """Take back the verdicts on a pair, or with --sense, the one for that sense."""
+    context, entry, target = _open(workspace, project, pair, source, target)
+    subject = subject_of((*entry.words, target))
+    lines = (line for line in read_file(context.verdicts).lines if line.decided)
+    standing = [line.verdict for line in lines if subject_of(line.verdict) == subject]
+    standing += [verdict for verdict in entry.clear(target, "").clear if subject_of(verdict) != subject]  # respelt
+    if sense is not None:  # a sense that is gone is named by its key
+        sensed = [verdict for verdict in standing if verdict.sense and verdict[:3] == entry.words]
+        named = [verdict for verdict in sensed if verdict.sense == normalise(sense)]
+        key = "" if named or not sensed else _key(entry, sense, target)
+        standing = named or [verdict for verdict in sensed if key in (verdict.sense, entry.key_for(verdict.sense))]
+    if not standing:
+        about = "that pair" if sense is None else "that pair for that sense alone"
+        raise InputError(context.verdicts, f"it has no verdict on {about}; `lexweave verdicts list` shows them all")
+    _withdraw(context, standing)
 
 
-def _rule(context: Context, verdict: Verdict) -> None:
-    record_verdicts(context.verdicts, [verdict])
-    say(f"Recorded in {context.verdicts}: {describe(verdict)}. {_when(context)}")
-    with suppress(LexweaveError, OSError):  # the verdict stands, whatever state the sources are in
-        _warn_of_slips(context, verdict)
-    _warn_of_twins(context, [verdict])
+@verdicts.command(context_settings=_TAKES_WORDS)
+def move(
+    pair: PairArgument,
+    source: SourceArgument,
+    target: TargetArgument,
+    to: Annotated[str, typer.Argument(metavar="SENSE", help=f"Where it belongs: {SENSE_HELP}.")],
+    sense: FromOption = None,
+    author: AuthorOption = "",
+    project: ProjectOption = None,
+    workspace: WorkspaceOption = None,
+) -> None:
+    """Move a translation to another sense."""
+    context, entry, target = _open(workspace, project, pair, source, target, needs_build=True)
+    _record(
+        context,
+        entry,
+        entry.move(target, _key(entry, sense, target) or entry.place_of(target), _key(entry, to)),
+        author,
+    )
+
+
+@verdicts.command(context_settings=_TAKES_WORDS)
+def split(
+    pair: PairArgument,
+    source: SourceArgument,
+    target: TargetArgument,
+    cue: Annotated[str, typer.Argument(metavar="CUE", help="A few words that tell the new sense from the others.")],
+    sense: FromOption = None,
+    author: AuthorOption = "",
+    project: ProjectOption = None,
+    workspace: WorkspaceOption = None,
+) -> None:
+    """Move a translation to a new sense."""
+    context, entry, target = _open(workspace, project, pair, source, target, needs_build=True)
+    _record(context, entry, entry.split(target, _key(entry, sense, target) or entry.place_of(target), cue), author)
+
+
+@verdicts.command(context_settings=_TAKES_WORDS)
+def join(
+    pair: PairArgument,
+    source: SourceArgument,
+    sense: Annotated[str, typer.Argument(metavar="SENSE", help=f"A sense of SOURCE: {SENSE_HELP}.")],
+    other: Annotated[str, typer.Argument(metavar="OTHER", help="The sense that becomes part of it.")],
+    author: AuthorOption = "",
+    project: ProjectOption = None,
+    workspace: WorkspaceOption = None,
+) -> None:
+    """Make two senses one."""
+    context, entry, _ = _open(workspace, project, pair, source, needs_build=True)
+    _record(context, entry, entry.join(_key(entry, other), _key(entry, sense)), author)
+
+
+@verdicts.command(context_settings=_TAKES_WORDS)
+def unjoin(
+    pair: PairArgument,
+    source: SourceArgument,
+    sense: SenseOption = None,
+    project: ProjectOption = None,
+    workspace: WorkspaceOption = None,
+) -> None:
+    """Take back the joins of a word's senses."""
+    context, entry, _ = _open(workspace, project, pair, source, needs_build=sense is not None)
+    if not (joins := entry.joins_of(_key(entry, sense))):
+        raise InputError(context.verdicts, "it has no such join; `lexweave verdicts list` shows them all")
+    _withdraw(context, joins)
+
+
+def _open(
+    workspace: Path | None, project: Path | None, pair: str, source: str, target: str = "", needs_build: bool = False
+) -> tuple[Context, Entry, str]:
+    """Return the context, the headword's entry and the target, as lexweave spells them."""
+    words = words_in(dict(zip(COLUMNS, (*split_pair(pair), source, target), strict=False)))
+    context = locate(workspace, project)
+    return context, Desk(context, Lines(), needs_build).entry(words), words[3]
+
+
+def _key(entry: Entry, sense: str | None, target: str = "") -> str:
+    return "" if sense is None else entry.sense_named(sense, target).key
+
+
+def _record(
+    context: Context, entry: Entry, change: Change, author: str, note: str | None = None, noted: list[str] | None = None
+) -> None:
+    given = [verdict for verdict in change.add if noted is None or verdict.target in noted]
+    notes = {(*verdict[:4], verdict.sense): note for verdict in given} if note is not None else None
+    record_verdicts(context.verdicts, change.add, notes=notes, clear=change.clear, author=author)
+    say(f"Recorded in {context.verdicts}: {'; '.join(map(describe, given))}. {_when(context)}")
+    slips = (warning for verdict in given for warning in entry.slips_in(verdict))
+    for warning in dict.fromkeys([*slips, *entry.problems_with(change)]):
+        remark(f"warning: {warning}")
+    _warn_of_twins(context, given)
+
+
+def _withdraw(context: Context, standing: list[Verdict]) -> None:
+    record_verdicts(context.verdicts, (), standing)
+    say(f"Withdrawn from {context.verdicts}: {'; '.join(dict.fromkeys(map(describe, standing)))}. {_when(context)}")
 
 
 def _warn_of_twins(context: Context, recorded: list[Verdict]) -> None:
     rejected = [verdict for verdict in recorded if not verdict.accepted]
-    with suppress(LexweaveError, OSError):
-        if twins := case_twins(context.workspace, rejected, read_verdicts(context.verdicts)):
+    with suppress(LexweaveError, OSError):  # the verdict stands, whatever state the outputs are in
+        if twins := case_twins(context.workspace, rejected, verdicts_of(read_file(context.verdicts))):
             lines = [f"{twin.source} - {twin.target}" for twin in twins]
             remark(f"warning: case counts, so these stay in the output unless you reject them too:{listing(lines)}")
 
 
-def _warn_of_slips(context: Context, verdict: Verdict) -> None:
-    step = pipeline_for(context.plan, context.workspace).graph
-    if step.staleness():
-        return
-    graph, sides = step.value(), (verdict, verdict.flipped())
-    source, target = words = [graph.find(side.source_lang, side.source) for side in sides]
-    for side in (side for side, word in zip(sides, words, strict=True) if word is None):
-        swapped = graph.find(side.target_lang, side.source) is not None
-        hint = f", but one has it in {side.target_lang}. Are the words swapped?" if swapped else "."
-        remark(f"warning: no source has {side.source!r} in {side.source_lang}{hint} If it is a slip, `withdraw` it")
-    if not verdict.accepted and source is not None and target in graph.neighbours(source).tolist():
-        remark(
-            "warning: a source lists this pair, and goes on serving as evidence for other pairs. To stop that, "
-            "correct the source; `lexweave explain` gives the file and line"
-        )
-
-
-def _withdraw(context: Context, verdict: Verdict) -> None:
-    standing = [other for other in read_verdicts(context.verdicts) if subject_of(other) == subject_of(verdict)]
-    if not standing:
-        raise InputError(context.verdicts, "it has no verdict on that pair; `lexweave verdicts list` shows them all")
-    record_verdicts(context.verdicts, (), standing)
-    say(f"Withdrawn from {context.verdicts}: {describe(standing[0])}. {_when(context)}")
-
-
 def _when(context: Context) -> str:
-    return f"The outputs follow at the next `lexweave {'update' if context.project else 'run'}`."
+    return f"The outputs follow at the next {remedy(context)}."
 
 
 @verdicts.command("list")
@@ -102,50 +229,65 @@ def list_verdicts(
     if as_json:
         say_json([verdict._asdict() for verdict in found])
     else:
-        say_table(COLUMNS, [(*verdict[:4], ruling_word(verdict)) for verdict in found])
+        say_table((*COLUMNS, "sense", "pos"), [(*v[:4], ruling_word(v), v.sense, v.pos) for v in found])
 
 
 @verdicts.command()
 def sheet(
     pair: PairArgument,
     file: Annotated[Path | None, typer.Argument(metavar="[FILE]", help="Default: PAIR.review.xlsx.")] = None,
+    order: Annotated[
+        Literal["doubt", "dictionary"], typer.Option(help="The least sure senses first, or as the dictionary has them.")
+    ] = "doubt",
     limit: Annotated[int | None, typer.Option(metavar="N", min=1, help="Only the first N rows.")] = None,
     project: ProjectOption = None,
     workspace: WorkspaceOption = None,
 ) -> None:
-    """Write an XLSX sheet for a speaker: the pairs without a verdict, then the untranslated headwords."""
-    path = file or Path(named_pair(pair).name + SHEET_SUFFIX)
+    """Write an XLSX sheet for a speaker, with a row for each sense."""
+    from lexweave.review.sheets import sheet_rows, write_sheet
+
+    named = named_pair(pair)
+    path, languages = file or Path(named.name + SHEET_SUFFIX), (named.source, named.target)
     if os.path.lexists(path):
         raise InputError(path, "it exists already, and may hold verdicts; import it, move it, or name another file")
     if path.suffix.lower() != ".xlsx":
         raise InputError(path, "a review sheet is a workbook; end its name in .xlsx")
-    destination = output_file(path, workspace=workspace, project=project)
-    rows = sheet_rows(locate(workspace, project), pair, limit)
+    destination, context = output_file(path, workspace=workspace, project=project), locate(workspace, project)
+    read_verdicts(context.verdicts)  # refuses a contradiction
+    inference, standing = Desk(context, Lines(), needs_build=True).open(languages)
+    assert inference is not None
+    rows = sheet_rows(inference, standing, order == "doubt", limit)
     with destination as draft:
         write_sheet(rows, draft)
-    say(f"Wrote {len(rows):,} rows to {path}. When it is filled in: lexweave verdicts import {path}")
+    say(f"Wrote {len(rows):,} rows to {path}. When it is filled in: {command('verdicts', 'import', path)}")
 
 
 @verdicts.command("import")
 def import_sheet(
     file: Annotated[Path, typer.Argument(metavar="FILE", help="A filled-in review sheet.")],
     overrule: Annotated[bool, typer.Option("--overrule", help="Let the sheet reverse standing verdicts.")] = False,
+    author: AuthorOption = "",
     project: ProjectOption = None,
     workspace: WorkspaceOption = None,
 ) -> None:
     """Record the verdicts, corrections and notes of a review sheet."""
+    from lexweave.review.answers import read_sheet
+
     context = locate(workspace, project)
-    found, notes = read_sheet(file, read_notes(context.verdicts))
-    if not found and not notes:
+    answers = read_sheet(file, Desk(context, Lines(), may_build=True).entry, read_notes(context.verdicts))
+    for warning in answers.warnings:
+        remark(f"warning: {warning}")
+    if not answers.given and not answers.notes:
         raise InputError(file, "its verdict column is empty; write accept or reject in it, and save the workbook")
-    if (against := reversals(found, read_verdicts(context.verdicts))) and not overrule:
+    if answers.overturned and not overrule:
         raise InputError(
             file,
             f"nothing was imported, because it goes against these verdicts in {context.verdicts}; clear those rows, "
-            f"or let the sheet win with --overrule:{listing(list(map(describe, against)))}",
+            f"or let the sheet win with --overrule:{listing(list(map(describe, answers.overturned)))}",
         )
-    record_verdicts(context.verdicts, found, notes=notes)
-    accepted = sum(verdict.accepted for verdict in found)
-    counts = f"{accepted:,} accepted, {len(found) - accepted:,} rejected, {len(notes):,} with a note"
+    record_verdicts(context.verdicts, answers.change.add, (), answers.notes, answers.change.clear, author)
+    given = [verdict for _, verdict in answers.given.values()]
+    accepted = sum(verdict.accepted for verdict in given)
+    counts = f"{accepted:,} accepted, {len(given) - accepted:,} rejected, {len(answers.notes):,} with a note"
     say(f"Recorded in {context.verdicts}: {counts}. {_when(context)}")
-    _warn_of_twins(context, found)
+    _warn_of_twins(context, given)

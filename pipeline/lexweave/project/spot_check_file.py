@@ -2,7 +2,6 @@
 
 import csv
 import io
-import json
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -11,7 +10,7 @@ from typing import NamedTuple
 
 from lexweave.dictionary.verdicts import Subject
 from lexweave.errors import InputError, LexweaveError
-from lexweave.project.verdict_file import words_in
+from lexweave.project.verdict_file import BOM, unicode_text, words_in
 from lexweave.store.files import replacing, taking_turns
 from lexweave.store.versions import require_format
 from lexweave.text.spreadsheets import FORMULA_OR_VALUE, protected, unprotected
@@ -36,14 +35,11 @@ class Row(NamedTuple):
 
 
 def read_rows(verdicts: Path) -> list[Row]:
+    """Return the rows of the spot checks that lie beside a file of verdicts."""
     path = verdicts.resolve().with_name(SPOT_CHECKS_FILE)
     if not path.exists():
         return []
-    data = path.read_bytes()
-    try:
-        first, _, table = data.decode(json.detect_encoding(data)).partition("\n")
-    except UnicodeDecodeError:
-        raise InputError(path, "it is not Unicode text; save it as UTF-8, or as Unicode Text in Excel") from None
+    first, _, table = unicode_text(path)[0].removeprefix(BOM).partition("\n")
     if not (stated := re.match(r'"?# lexweave spot checks format (\d{1,9})', first)):
         raise InputError(path, "it does not start as lexweave wrote it; restore it, or give it another name", 1)
     require_format(path, int(stated[1]), FORMAT)

@@ -13,7 +13,7 @@ from pathlib import Path
 
 from scipy.special import betaincinv
 
-from lexweave.dictionary.verdicts import judged_pairs, subject_of
+from lexweave.dictionary.verdicts import WordPair, judged_pairs, subject_of
 from lexweave.project.spot_check_file import Draw, Row, editing, read_rows
 from lexweave.project.verdicts import read_verdicts
 
@@ -21,12 +21,10 @@ SIZE = 100  # pairs drawn at a time
 TAIL = 0.025  # at each end of the interval
 MOST_CHANGED = 0.05  # beyond this share of changed pairs, a sample no longer stands for the output
 
-WordPair = tuple[str, str]
-
 
 @dataclass(frozen=True)
 class Estimate:
-    """Of the output as it was drawn from, before the sample's own verdicts repaired it."""
+    """The precision of the output as it was at the draw, before the sample's own verdicts repaired it."""
 
     drawn: str
     population: int
@@ -61,7 +59,7 @@ class Sample:
     asked: Mapping[WordPair, bool]  # in their random order: whether the pair was put to the reviewer as drawn
 
     def changed(self, output: Collection[WordPair]) -> float:
-        """The sample's own pairs count as unchanged, since its verdicts take them out or hold them in."""
+        """Return the share of pairs that have come or gone. The sample's own do not count: its verdicts move them."""
         others = [pair for pair in output if pair not in self.asked]
         whole = len(self.asked) >= self.draw.population
         last = _hash(self.draw, self.languages, list(self.asked)[-1])
@@ -70,7 +68,7 @@ class Sample:
         return max(added, 1 - (1 - added) * (len(others) + len(self.asked)) / self.draw.population)
 
     def estimate(self, accepted: Mapping[WordPair, bool], changed: float) -> Estimate:
-        """From the pairs up to the last one judged. Those passed over may be the hard ones, so they count both ways."""
+        """Estimate from the pairs up to the last one judged. Skipped ones may be the hard ones, so count both ways."""
         answers = [accepted.get(pair) if asked else None for pair, asked in self.asked.items()]
         reached = max((place for place, answer in enumerate(answers, 1) if answer is not None), default=0)
         right, wrong = answers.count(True), answers.count(False)
@@ -81,7 +79,7 @@ class Sample:
 
 
 def _least_share(count: int, reached: int, population: int) -> float:
-    """Clopper and Pearson's lower bound. A sample of the whole output leaves no doubt."""
+    """Return Clopper and Pearson's lower bound. A sample of the whole output leaves no doubt."""
     if not count or reached >= population:
         return count / max(reached, 1)
     return float(betaincinv(count, reached - count + 1, TAIL))
@@ -108,12 +106,12 @@ def _latest(rows: list[Row], languages: WordPair) -> Sample | None:
 
 
 def read_sample(verdicts: Path, languages: WordPair) -> Sample | None:
-    """The latest that lies beside this file of verdicts, drawn in either direction."""
+    """Return the latest sample that lies beside this file of verdicts, drawn in either direction."""
     return _latest(read_rows(verdicts), languages)
 
 
 def estimate(verdicts: Path, languages: WordPair, output: Collection[WordPair]) -> Estimate | None:
-    """What the latest spot check says about an output. None if there has been none."""
+    """Return what the latest spot check says about an output, or None if there has been none."""
     if not (sample := read_sample(verdicts, languages)):
         return None
     accepted = {words: verdict.accepted for words, verdict in judged_pairs(languages, read_verdicts(verdicts)).items()}
@@ -134,7 +132,7 @@ def draw_sample(verdicts: Path, languages: WordPair, output: Collection[WordPair
 
 
 def mark_asked(verdicts: Path, sample: Sample, pair: WordPair, asked: bool = True) -> None:
-    """A verdict counts only once it has been given, or given again, for the spot check."""
+    """Mark a pair as asked. A verdict counts only once it has been given, or given again, for the spot check."""
     subject = subject_of((*sample.languages, *pair))
     with editing(verdicts) as rows:
         for place, row in enumerate(rows):

@@ -7,7 +7,6 @@ A merge that keeps both sides' lines brings deleted lines back. So a verdict tha
 `Withdrawal`, by which its line is known again.
 """
 
-import json
 import re
 import shutil
 from collections.abc import Mapping
@@ -18,6 +17,7 @@ from typing import NamedTuple
 
 from lexweave.dictionary.verdicts import Subject, Verdict, subject_of
 from lexweave.errors import InputError, LexweaveError
+from lexweave.formats.streams import read_text
 from lexweave.store.checkpoints import json_digest
 from lexweave.store.files import replacing
 from lexweave.store.versions import require_format
@@ -30,6 +30,7 @@ FORMAT = 3
 COLUMNS = ("source_lang", "target_lang", "source", "target", "verdict")
 SENSE, POS, DATE, AUTHOR = "sense_key", "accepted_as", "recorded_on", "recorded_by"
 FURTHER_COLUMNS = ("note", SENSE, POS, DATE, AUTHOR)
+BOM = "\ufeff"
 UNDECIDED = "undecided"  # the line holds a note alone
 
 _FORMAT_LINE = re.compile(r'("?#\s*lexweave verdicts\W+format )(\d{1,9})', re.IGNORECASE)
@@ -77,6 +78,7 @@ class VerdictFile:
     withdrawn: set[Withdrawal] = field(default_factory=set)
     encoding: str = "utf-8"
     newline: str = "\n"
+    has_bom: bool = False
 
     def cells(self, text: str, format: int = FORMAT) -> dict[str, str]:
         """Return a line's values by column."""
@@ -173,28 +175,31 @@ def write_file(file: VerdictFile, path: Path) -> None:
         texts.insert(0, f"# lexweave verdicts format {FORMAT}")
     texts = [_FORMAT_LINE.sub(rf"\g<1>{FORMAT}", text) if _FORMAT_LINE.match(text) else text for text in texts]
     with replacing(path) as draft:
-        draft.write_text("\n".join(texts) + "\n", file.encoding, newline=file.newline)
+        draft.write_text(BOM * file.has_bom + "\n".join(texts) + "\n", file.encoding, newline=file.newline)
         if path.exists():
             shutil.copymode(path, draft)
 
 
+def unicode_text(path: Path) -> tuple[str, str]:
+    """Return a file's text and encoding, or no text if it is missing.
+
+    A code page is refused: a few words are too few to tell one by, and a wrong guess would be written back.
+    """
+    if not path.exists() and path.is_symlink():
+        raise InputError(path, "it links to a file that is gone; restore that, or remove the link")
+    if not path.exists() or not path.stat().st_size:
+        return "", "utf-8"
+    text = read_text(path)
+    if text.encoding.guessed:
+        raise InputError(path, "it is not Unicode text; save it as UTF-8, or as Unicode Text in Excel")
+    return text.content, text.encoding.name
+
+
 def read_file(path: Path) -> VerdictFile:
     """Parse the file, without asking whether its lines agree. A missing file is an empty one."""
-    try:
-        data = path.read_bytes()
-    except FileNotFoundError:
-        if path.is_symlink():
-            raise InputError(path, "it links to a file that is gone; restore that, or remove the link") from None
-        data = b""
-    # Unicode only: a few words are too few to tell a code page by, and a wrong guess would be written back.
-    encoding = json.detect_encoding(data)
-    try:
-        text = data.decode(encoding)
-    except UnicodeDecodeError as error:
-        line = data.count(b"\n", 0, error.start) + 1
-        raise InputError(path, "it is not Unicode text; save it as UTF-8, or as Unicode Text in Excel", line) from None
-    file = VerdictFile(encoding=encoding, newline="\r\n" if "\r\n" in text else "\n")
-    if text:
+    text, encoding = unicode_text(path)
+    file = VerdictFile(encoding=encoding, newline="\r\n" if "\r\n" in text else "\n", has_bom=text.startswith(BOM))
+    if text := text.removeprefix(BOM):
         texts = re.split(r"\r\n?|\n", text.rstrip("\r\n"))
         _parse(path, texts, _format_of(path, texts), file)
     if not file.columns:

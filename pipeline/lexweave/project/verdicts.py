@@ -45,16 +45,17 @@ class ChangedSinceError(LexweaveError):
 
 def read_verdicts(path: Path) -> list[Verdict]:
     """Return the verdicts, sorted, each in the direction in which it was written. A missing file has none."""
-    return verdicts_of(read_file(path), path)
+    file = read_file(path)
+    require_agreement(file, path)
+    return verdicts_of(file)
 
 
-def verdicts_of(file: VerdictFile, path: Path) -> list[Verdict]:
-    """Return a parsed file's verdicts, or refuse it if they are in doubt.
+def verdicts_of(file: VerdictFile) -> list[Verdict]:
+    """Return a parsed file's verdicts, without asking whether they agree.
 
     After a merge, several words may be the usual one of a sense. The latest is, and the others are just accepted.
     """
     lines = [line for line in file.lines if line.decided]
-    _require_agreement(lines, file.withdrawn, path)
     found: dict[tuple[Subject, str], Verdict] = {}
     usual: dict[tuple[str, ...], str] = {}
     for verdict in (line.verdict for line in sorted(lines, key=lambda line: (line.date, line.verdict))):
@@ -68,14 +69,15 @@ def verdicts_of(file: VerdictFile, path: Path) -> list[Verdict]:
     return sorted({*({topic_of(v): v for v in (*verdicts[::-1], *detailed)}).values(), *detailed})
 
 
-def _require_agreement(lines: list[Line], withdrawn: set[Withdrawal], path: Path) -> None:
+def require_agreement(file: VerdictFile, path: Path) -> None:
+    """Refuse a file in which two lines contradict each other, or a withdrawn one is back."""
     settle = "settle it with `lexweave accept`, `reject` or `withdraw`"
     first: dict[Topic, Line] = {}
-    for line in lines:
+    for line in (line for line in file.lines if line.decided):
         if (earlier := first.setdefault(topic_of(line.verdict), line)).verdict.accepted != line.verdict.accepted:
             problem = f"{describe(line.verdict)} contradicts line {earlier.number}; delete one of the two, or {settle}"
             raise InputError(path, problem, line.number)
-        if _is_back(line, withdrawn):
+        if _is_back(line, file.withdrawn):
             problem = f"{describe(line.verdict)} was withdrawn, and is back, as after a merge; {settle}"
             raise InputError(path, problem, line.number)
 

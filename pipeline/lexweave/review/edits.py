@@ -1,80 +1,45 @@
-"""The verdicts and notes of one language pair, as the page reads, changes and takes them back."""
+"""Reads, changes and restores the file of verdicts for the review page."""
 
 import threading
 from collections.abc import Mapping
-from functools import cache
 from itertools import count
 from pathlib import Path
-from typing import NamedTuple
 
-from lexweave.dictionary.respelling import current_verdicts
-from lexweave.dictionary.verdicts import Subject, Verdict, rulings_on
-from lexweave.graph.model import Graph
+from lexweave.dictionary.verdicts import Topic, WordPair
 from lexweave.project.verdict_file import read_file
-from lexweave.project.verdicts import ChangedSinceError, Edit, record_verdicts, undo
-from lexweave.review.questions import WordPair
-
-
-class Saved(NamedTuple):
-    accepted: dict[WordPair, bool]
-    notes: dict[WordPair, str]  # a note on a headword has the target ""
-    respelt: dict[WordPair, Subject]  # the lines of the verdicts whose words the inputs now spell otherwise
+from lexweave.project.verdicts import ChangedSinceError, Edit, record_verdicts, require_agreement, undo
+from lexweave.review.entry import Change
+from lexweave.review.standing import Respeller, Standing
 
 
 class Edits:
     """The file is the only state of the verdicts, so that other writers' verdicts show and none is overwritten."""
 
-    def __init__(self, path: Path, languages: WordPair, graph: Graph) -> None:
-        self.path, self.languages, self._graph = path, languages, graph
-        # Every key changes the file, but few of its lines.
-        self.pairs_meant = cache(self._pairs_meant)
+    def __init__(self, path: Path, languages: WordPair, author: str = "") -> None:
+        self.path, self.languages, self._author = path, languages, author
         self._lock, self._numbers = threading.Lock(), count(1)
         self._undoable: dict[int, Edit] = {}
-        self._parsed = b"", Saved({}, {}, {})
-        self.saved()  # a fault in the file is better met here than at the first key
+        self._parsed: dict[tuple[bytes, Respeller], Standing] = {}  # only the last
 
-    def saved(self) -> Saved:
-        """Parsed again only when the file's bytes have changed."""
+    def standing(self, respell: Respeller) -> Standing:
+        """Return what the file says. It is parsed again only when its bytes, or the build, have changed."""
         with self._lock:
-            data = self.path.read_bytes() if self.path.exists() else b""
-            if data != self._parsed[0]:
-                self._parsed = data, self._parse()
-            return self._parsed[1]
+            key = self.path.read_bytes() if self.path.exists() else b"", respell
+            if key not in self._parsed:
+                file = read_file(self.path)
+                require_agreement(file, self.path)
+                self._parsed = {key: Standing(file, self.languages, respell)}
+            return self._parsed[key]
 
-    def _parse(self) -> Saved:
-        file, saved = read_file(self.path), Saved({}, {}, {})
-        for line in file.lines:
-            note = line.note
-            for pair in self.pairs_meant(line.verdict[:4]):
-                is_exact = line.verdict[2:4] in (pair, pair[::-1])
-                if line.decided and (is_exact or pair not in saved.accepted):
-                    saved.accepted[pair] = line.verdict.accepted
-                if not is_exact:
-                    saved.respelt[pair] = line.verdict[:4]
-                if note and pair[0]:
-                    saved.notes[pair] = note
-        return saved
-
-    def _pairs_meant(self, words: Subject) -> list[WordPair]:
-        """The pairs to which a build would apply a line about these words."""
-        current = current_verdicts([Verdict(*words, True)], lambda *word: self._graph.find(*word) is not None)
-        return list(rulings_on(self.languages, current))
-
-    def record(self, word: str, verdicts: Mapping[str, bool | None], notes: Mapping[str, str]) -> int:
-        """In one write, by target. None clears a verdict. Returns the number by which to undo it."""
-        ruled = [Verdict(*self.languages, word, target, yes) for target, yes in verdicts.items() if yes is not None]
-        cleared = [(*self.languages, word, target) for target, yes in verdicts.items() if yes is None]
-        cleared += filter(None, [self.saved().respelt.get(words[2:]) for words in cleared])
-        noted = {(*self.languages, word, target, ""): note for target, note in notes.items()}
+    def record(self, change: Change, notes: Mapping[Topic, str] | None = None) -> int:
+        """Make one write, and return the number by which to undo it."""
         with self._lock:
             number = next(self._numbers)
-            self._undoable[number] = record_verdicts(
-                self.path, ruled, notes=noted, clear=[Verdict(*words, False) for words in cleared]
-            )
+            self._undoable[number] = record_verdicts(self.path, change.add, (), notes, change.clear, self._author)
         return number
 
     def undo(self, number: int) -> None:
-        """The file cannot show that another tab has since given the same verdict, but the later edits do."""
+        """Take an edit back. Another tab may have given the same verdict since, which only its own edit shows."""
         with self._lock:
             edit = self._undoable[number]
             if any(later > number and edit.subjects & other.subjects for later, other in self._undoable.items()):

@@ -4,15 +4,23 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from lexweave.dictionary.verdicts import Verdict, rulings_on
+from lexweave.dictionary.verdicts import Verdict, judged_pairs
 from lexweave.errors import InputError, LexweaveError
 from lexweave.releases.changes import output_rows
 from lexweave.store.workspace import Workspace
 from lexweave.text.languages import parse_pair
 
+_LISTED = 20
+
+
+def listing(lines: list[str]) -> str:
+    """Return the first lines of a list, indented below a message."""
+    more = [f"and {len(lines) - _LISTED:,} more"] if lines[_LISTED:] else []
+    return "".join(f"\n  {line}" for line in lines[:_LISTED] + more)
+
 
 def outputs_of(workspace: Workspace, languages: tuple[str, str]) -> Iterator[Path]:
-    """The pair's dictionaries, however its name is spelt."""
+    """Yield the pair's dictionaries, however its name is spelt."""
     for path in sorted(workspace.root.glob("*-*.tsv")):
         with suppress(LexweaveError):
             if "." not in path.stem and parse_pair(path.stem) == languages:
@@ -21,7 +29,7 @@ def outputs_of(workspace: Workspace, languages: tuple[str, str]) -> Iterator[Pat
 
 @contextmanager
 def naming_damage(path: Path) -> Iterator[None]:
-    """For a block that reads a table which the user may have edited."""
+    """Name the table if the block fails to read it, since the user may have edited it."""
     try:
         yield
     except (ValueError, KeyError):
@@ -29,11 +37,11 @@ def naming_damage(path: Path) -> Iterator[None]:
 
 
 def case_twins(workspace: Workspace, rejected: list[Verdict], standing: list[Verdict]) -> list[Verdict]:
-    """The pairs of the outputs that have no verdict, and differ from a rejected pair in case alone."""
+    """Return the pairs of the outputs that have no verdict, and differ from a rejected pair in case alone."""
     twins = set[Verdict]()
     for languages in {verdict[:2] for verdict in rejected}:
-        folded = {(source.casefold(), target.casefold()) for source, target in rulings_on(languages, rejected)}
-        ruled = rulings_on(languages, standing)
+        folded = {(source.casefold(), target.casefold()) for source, target in judged_pairs(languages, rejected)}
+        ruled = judged_pairs(languages, standing)
         for order, sides in ((languages, ("source", "target")), (languages[::-1], ("target", "source"))):
             for path in outputs_of(workspace, order):
                 with naming_damage(path):

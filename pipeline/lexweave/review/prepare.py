@@ -1,19 +1,38 @@
-"""Prepares a review of the last build."""
+"""Loads the last build for the review page, and loads it again when there is a newer one."""
 
+import threading
 from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
+from typing import NamedTuple
 
 from lexweave.errors import LexweaveError
 from lexweave.progress import SILENT, Progress
 from lexweave.project.context import Context
-from lexweave.project.pairs import ALL_PAIRS
+from lexweave.project.pairs import ALL_PAIRS, Pair
 from lexweave.review.corpus import count_words
+from lexweave.review.desk import built_entries
 from lexweave.review.questions import Questions
-from lexweave.review.session import Review
-from lexweave.workflow.built import Built, remedy
+from lexweave.review.standing import Respeller, respeller
+from lexweave.store.checkpoints import POINTER
+from lexweave.workflow.inference import Inference
+
+
+class Corpus(NamedTuple):
+    path: Path
+    encoding: str | None = None
+
+
+class Build(NamedTuple):
+    number: int  # from 1, among those that this server has shown
+    inference: Inference
+    questions: Questions
+    respell: Respeller
+    notes: Sequence[str]
 
 
 def only_pair(context: Context) -> str:
+    """Return the name of the one pair that is built."""
     pairs = context.plan.pairs
     if len(pairs) != 1 or ALL_PAIRS in pairs:
         example = next((name for name in pairs if name != ALL_PAIRS), "eng-fra")
@@ -21,24 +40,54 @@ def only_pair(context: Context) -> str:
     return pairs[0]
 
 
-def review_of(
-    context: Context, built: Built, corpus: Path | None = None, encoding: str | None = None, progress: Progress = SILENT
-) -> Review:
-    inference = built.inference
-    if inference.outcome is None:
-        raise LexweaveError(
-            f"{inference.source_lang}-{inference.target_lang} has not been inferred, so there is nothing to review; "
-            f"build it with {remedy(context)}"
-        )
+class Builds:
+    """Holds the newest build that could be loaded."""
 
-    def count(words: Sequence[str]) -> list[int]:
-        assert corpus is not None
-        with progress.task(f"Counting words in {corpus}"):
-            counts = count_words(corpus, inference.source_lang, words, encoding, progress)
-        if not any(counts):
-            raise LexweaveError(
-                f"{corpus} has none of the {inference.source_lang} words to review; give plain text in that language"
-            )
-        return counts
+    def __init__(self, context: Context, pair: Pair, corpus: Corpus | None = None, progress: Progress = SILENT) -> None:
+        self.context, self._pair, self._corpus = context, pair, corpus
+        self._lock, self._loading = threading.Lock(), threading.Thread()
+        self._stamp = self._stamp_now()
+        self.current = self._load(1, progress)
 
-    return Review(inference, Questions(inference.outcome, count if corpus else None), context.verdicts, built.notes)
+    def follow(self, wait: bool) -> None:
+        """Start loading the build again if the workspace has changed. That waits for any update that is half done."""
+        with self._lock:
+            if not self._loading.is_alive() and (stamp := self._stamp_now()) != self._stamp:
+                self._stamp, self._loading = stamp, threading.Thread(target=self._renew, daemon=True)
+                self._loading.start()
+            loading = self._loading
+        if wait and loading.is_alive():
+            loading.join()
+            self.follow(wait=False)
+
+    def _renew(self) -> None:
+        number = self.current.number + 1
+        try:
+            self.current = self._load(number, SILENT)
+        except (LexweaveError, OSError) as error:
+            self.current = self.current._replace(number=number, notes=[f"This is an earlier build, because {error}."])
+
+    def _stamp_now(self) -> list[tuple[Path, int]]:
+        """Return the times of the files that every build replaces: its checkpoints' pointers, and its tables."""
+        workspace, stamp = self.context.workspace, []
+        for path in sorted([*workspace.cache.glob(f"*/*/{POINTER}"), *workspace.root.glob("*.tsv")]):
+            with suppress(FileNotFoundError):
+                stamp.append((path, path.stat().st_mtime_ns))
+        return stamp
+
+    def _load(self, number: int, progress: Progress) -> Build:
+        built = built_entries(self.context, self._pair, progress)
+        inference = built.inference
+
+        def count(words: Sequence[str]) -> list[int]:
+            assert self._corpus is not None
+            path, language = self._corpus.path, inference.source_lang
+            with progress.task(f"Counting words in {path}"):
+                counts = count_words(path, language, words, self._corpus.encoding, progress)
+            if not any(counts):
+                raise LexweaveError(f"{path} has none of the {language} headwords; give plain text in that language")
+            return counts
+
+        assert inference.entries is not None
+        questions = Questions(inference.entries.rows, count if self._corpus else None)
+        return Build(number, inference, questions, respeller(inference.graph), built.notes)

@@ -37,12 +37,12 @@ class _Handler(WSGIRequestHandler):
     timeout = 30
 
     def log(self, *_: Any) -> None:
-        """The page reports whatever goes wrong."""
+        """Log nothing, since the page reports whatever goes wrong."""
 
 
 class ReviewServer(ThreadedWSGIServer):
     def __init__(self, review: Review, port: int = 0) -> None:
-        """Port 0 is any free one."""
+        """Listen on a port, or with 0, on any free one."""
         try:  # Werkzeug's own socket would exit on a failure, and on Windows let another program take the port
             listener = socket.create_server((LOOPBACK, port))
         except OSError as error:
@@ -85,12 +85,12 @@ def _application(review: Review, port: int, token: str) -> Flask:
     app.add_url_rule("/", "index", lambda: app.send_static_file("index.html"))
     for read in (review.about, review.words, review.word, review.explanation):
         app.add_url_rule(f"/{read.__name__}", read.__name__, partial(_answer, validate_call(read)))
-    for write in (review.edit, review.undo, review.draw):
+    for write in (review.rule, review.add, review.move, review.join, review.note, review.undo, review.draw):
         app.add_url_rule(f"/{write.__name__}", write.__name__, partial(_answer, validate_call(write)), methods=["POST"])
     return app
 
 
 def _answer(method: Callable[..., dict[str, Any]]) -> dict[str, Any]:
-    """The request's values are the method's arguments, and must be of their types."""
+    """Call a method with the request's values, which must be of its arguments' types."""
     given = request.get_json(force=True) if request.method == "POST" else request.args.to_dict()
     return method(**given)

@@ -1,116 +1,193 @@
 """What the review page asks for. Each public method is one request, and returns JSON."""
 
-from collections.abc import Sequence
-from dataclasses import asdict, replace
-from pathlib import Path
-from typing import Any
+from dataclasses import asdict
+from typing import Annotated, Any
 
+from pydantic import Field
+
+from lexweave.dictionary.entries import KEPT, LISTED, Row
+from lexweave.dictionary.verdicts import Topic, Verdict, WordPair, describe
+from lexweave.entries.result import verdicts_by_headword
 from lexweave.errors import LexweaveError
 from lexweave.explain.explanation import explain
 from lexweave.explain.glosses import input_senses
-from lexweave.explain.lookup import Translation, pairs_of
-from lexweave.explain.paths import are_linked
 from lexweave.graph.words import Word
 from lexweave.project.spot_checks import SIZE, Sample, draw_sample, mark_asked, read_sample
 from lexweave.project.verdicts import ChangedSinceError
 from lexweave.review.edits import Edits
-from lexweave.review.questions import Matches, Query, Questions, Show, WordPair
-from lexweave.scorer.score import BASES
+from lexweave.review.entry import Change, Entry, ruling_of
+from lexweave.review.prepare import Builds
+from lexweave.review.questions import Matches, Query, Show
+from lexweave.review.standing import Standing
+from lexweave.review.typed import translations_in
 from lexweave.text.folding import folded
+from lexweave.text.pos import PARTS_OF_SPEECH
 from lexweave.text.spelling import normalise
-from lexweave.workflow.inference import Inference
 
 SHOWN_PATHS = 5
 Json = dict[str, Any]
 
-
-def _as_built(pair: Translation) -> Translation:
-    """Kept means in the last build's output, whatever its evidence and the newer verdicts, which so move no row."""
-    return replace(pair, status="kept" if pair.sense else "dropped" if pair.status == "kept" else pair.status)
+_SENSE = ("sense", "sense_key", "homonym", "source_pos", "definition", "cue", "gloss", "example", "reason")
+_TEXTS = ("target", "target_pos", "status", *_SENSE)
+_VALUES = ("confidence", "threshold", "usual", "pos_guessed")
 
 
 class Review:
-    def __init__(self, inference: Inference, questions: Questions, verdicts: Path, notes: Sequence[str] = ()) -> None:
-        self.inference, self.questions, self.verdicts, self.notes = inference, questions, verdicts, notes
-        self.languages = inference.source_lang, inference.target_lang
-        self._edits = Edits(verdicts, self.languages, inference.graph)
+    def __init__(self, builds: Builds, author: str = "") -> None:
+        self.builds, self.verdicts = builds, builds.context.verdicts
+        self.languages = builds.current.inference.source_lang, builds.current.inference.target_lang
+        self._edits = Edits(self.verdicts, self.languages, author)
         self._counted: dict[int, tuple[Sample, WordPair]] = {}  # the edits that made a drawn pair count
         self._changed = 0.0  # since the sample was drawn; measured when it is listed
+        self._standing()  # a fault in the file is better met here than at the first key
 
-    def about(self) -> Json:
-        assert self.inference.outcome
+    def _standing(self) -> Standing:
+        return self._edits.standing(self.builds.current.respell)
+
+    def _entry(self, word: str) -> Entry:
+        return Entry(self.builds.current.inference, self._standing(), word)
+
+    def about(self, wait: bool = False) -> Json:
+        """Describe the build. With `wait`, a newer one is loaded first; without, it is loaded for a later request."""
+        self.builds.follow(wait)
+        build = self.builds.current
         return {
+            "build": build.number,
             "languages": self.languages,
-            "threshold": self.inference.outcome.threshold,
-            "first_choice_threshold": self.inference.outcome.first_choice_threshold,
-            "bases": BASES[::-1],
-            "parts_of_speech": self.questions.parts_of_speech(),
+            "bases": build.questions.bases,
+            "parts_of_speech": build.questions.parts_of_speech,
+            "all_parts_of_speech": PARTS_OF_SPEECH,
             "file": self.verdicts.name,
-            "notes": self.notes,
+            "notes": build.notes,
             "sample_size": SIZE,
         }
 
     def words(self, show: Show = "doubtful", text: str = "", basis: str = "", pos: str = "", limit: int = 0) -> Json:
-        """The first words to review, and how much of the job is done. Without a limit, only the latter."""
-        query, accepted, estimate = Query(show, text, basis, pos), self._edits.saved().accepted, None
+        """Return the first words to review, and how much of the job is done. Without a limit, only the latter."""
+        query, standing, questions = Query(show, text, basis, pos), self._standing(), self.builds.current.questions
+        estimate = None
         if show == "spot check":
             found, estimate = self._spot_check(measure=limit > 0)
         elif show in ("accepted", "rejected", "noted"):
-            found = self._saved_pairs(query, limit)
+            found = self._own_pairs(query, limit)
         else:
-            found = self.questions.matching(query, accepted, limit)
+            found = questions.matching(query, standing, limit)
         if show == "all" and query.folded and limit:
             found = self._with_unproposed(found, query, limit)
-        count = self.questions.count_of
+        rulings = [verdict.accepted for verdict in standing.all if not verdict.joins]
         return {
-            "rows": [{"word": word, "targets": asked, "count": count(word)} for word, asked in found.rows],
+            "rows": [{"word": word, "targets": asked, "count": questions.count_of(word)} for word, asked in found.rows],
             "more": found.words > limit,
             "done": found.done,
             "total": found.total,
-            "accepted": sum(accepted.values()),
-            "rejected": len(accepted) - sum(accepted.values()),
+            "accepted": rulings.count(True),
+            "rejected": rulings.count(False),
             "estimate": estimate,
         }
 
     def word(self, word: str, drawn: str = "") -> Json:
-        """Its senses and pairs. A pair that a spot check has `drawn` comes alone, with no hint of its score."""
-        saved = self._edits.saved()
-        pairs = {pair.target: _as_built(pair) for pair in pairs_of(self.inference, word, {})}
-        for source, target in (*saved.accepted, *saved.notes):
-            if source == word and target:
-                pairs.setdefault(target, Translation(target, "added"))
-        counts = True
-        if drawn:
-            known = pairs.get(drawn, Translation(drawn, ""))
-            pairs = {drawn: Translation(drawn, "drawn", known.pos)}
-            counts = self._sample_with((word, drawn)).asked[word, drawn]
-        rows = [
-            asdict(pair)
-            | {"accepted": saved.accepted.get((word, target)), "note": saved.notes.get((word, target), "")}
-            | {"done": counts and (word, target) in saved.accepted}
-            for target, pair in pairs.items()
-        ]
-        senses = input_senses(self.inference.citations, Word(self.languages[0], word))
-        return {"word": word, "senses": list(map(asdict, senses)), "pairs": rows, "note": saved.notes.get((word, ""))}
+        """Return a headword's entry. A pair that a spot check has `drawn` comes alone, with no hint of its score."""
+        entry, inference = self._entry(word), self.builds.current.inference
+        pairs = [self._drawn(entry, drawn)] if drawn else self._pairs(entry)
+        return {
+            "word": word,
+            "senses": list(map(asdict, input_senses(inference.citations, Word(self.languages[0], word)))),
+            "pairs": pairs,
+            "choices": [sense._asdict() | {"is_joined": bool(entry.joins_of(sense.key))} for sense in entry.choices],
+            "note": "; ".join(self._notes(entry, "", "").values()),
+            "problems": [f"{describe(verdict)}: {why}" for verdict, why in entry.problems],
+        }
 
-    def explanation(self, word: str, target: str) -> Json:
-        return asdict(explain(self.inference, word, target, self._edits.saved().accepted, SHOWN_PATHS))
+    def _pairs(self, entry: Entry) -> list[Json]:
+        """Return the entry's rows in order, with a word's parts of speech in one sense on one row."""
+        pairs: dict[tuple[str, str], Json] = {}
+        for row in (self._shown(entry, row) for row in entry.rows):
+            first = pairs.setdefault(
+                (row["target"], row["sense_key"] or ("" if row["target"] else row["source_pos"])), row
+            )
+            if row["target_pos"] not in first["target_pos"].split(", "):
+                first["target_pos"] = ", ".join(filter(None, [first["target_pos"], row["target_pos"]]))
+        return list(pairs.values())
 
-    def edit(self, word: str, verdicts: dict[str, bool | None], notes: dict[str, str], drawn: str = "") -> Json:
-        """Save verdicts and notes by target, as one step to undo."""
-        targets = {normalise(target): accepted for target, accepted in verdicts.items()}
-        meant = [pair[1] for target in targets for pair in self._edits.pairs_meant((*self.languages, word, target))]
-        if len(set(meant)) < max(len(meant), len(verdicts)):
+    def _shown(self, entry: Entry, row: Row) -> Json:
+        shown = {name: row.get(name) or "" for name in _TEXTS} | {name: row.get(name) for name in _VALUES}
+        note = "; ".join(self._notes(entry, shown["target"], shown["sense_key"]).values())
+        return shown | {"accepted": ruling_of(row), "done": ruling_of(row) is not None, "note": note}
+
+    def _drawn(self, entry: Entry, target: str) -> Json:
+        pair = entry.headword, target
+        pos = next((row["target_pos"] for row in entry.rows if row["target"] == target), "")
+        accepted = self._standing().judged.get(pair)
+        is_done = self._sample_with(pair).asked[pair] and accepted is not None
+        row = self._shown(entry, {"target": target, "target_pos": pos, "status": "drawn"})
+        return row | {"accepted": accepted, "done": is_done}
+
+    def _notes(self, entry: Entry, target: str, sense: str) -> dict[Topic, str]:
+        """Return the notes to show on a row. One whose own row is not in the entry shows on its word's other rows."""
+        rows = {(row["target"], row["sense_key"]) for row in entry.rows}
+        notes = self._standing().notes.get(entry.headword, {})
+        own = {about for about in notes if about == (target, sense)}
+        if target:
+            own |= {(word, key) for word, key in notes if word == target and (word, key) not in rows}
+        elif not sense:  # the headword shows whatever has no other place
+            own |= {(word, key) for word, key in notes if not word and (word, key) not in rows}
+        return {topic: note for note, topic in map(notes.__getitem__, sorted(own))}
+
+    def explanation(self, word: str, target: str, sense: str = "") -> Json:
+        """Return why a word is in the entry, or is not."""
+        verdicts = verdicts_by_headword(self.languages, self._standing().all)
+        return asdict(explain(self.builds.current.inference, word, target, verdicts, SHOWN_PATHS, sense or None))
+
+    def rule(
+        self, word: str, target: str, sense: str, accepted: bool | None, usual: bool = False, drawn: bool = False
+    ) -> Json:
+        """Accept or reject a word in a sense, or with None, take its verdict back."""
+        entry = self._entry(word)
+        if accepted is None:
+            return self._save(entry.clear(target, sense))
+        change = entry.accept(target, sense, usual=usual) if accepted else entry.reject(target, sense)
+        return self._save(change, (word, target) if drawn else None)
+
+    def add(self, word: str, text: str, sense: str, pos: str = "", target: str = "", drawn: bool = False) -> Json:
+        """Accept the typed words for a sense. If they correct a `target`, and it is not among them, reject that."""
+        entry, build = self._entry(word), self.builds.current
+        words = translations_in(text, entry.is_word)
+        if not words:
+            raise LexweaveError("type a translation")
+        meant = [now.target for typed in words for now in build.respell(Verdict(*self.languages, word, typed, True))]
+        if target in meant and target not in words:
             raise LexweaveError("lexweave reads the correction as the same word; accept the pair, and add a note")
-        sample = self._sample_with((word, drawn)) if targets.get(drawn) is not None else None
-        number = self._edits.record(word, targets, notes)
-        if sample and not sample.asked[word, drawn]:
-            mark_asked(self.verdicts, sample, (word, drawn))
-            self._counted[number] = sample, (word, drawn)
-        return {"edit": number, "targets": meant}
+        change = entry.reject(target, sense) if target and target not in words else Change()
+        change = sum((entry.accept(typed, sense, pos) for typed in words), change)
+        chosen = {"target": meant[-1], "sense_key": sense}
+        return self._save(change, (word, target) if drawn else None) | {"chosen": chosen, "words": "; ".join(words)}
+
+    def move(self, word: str, target: str, sense: str, to: str = "", cue: str = "") -> Json:
+        """Move a word to the sense `to`, or to a new one with this `cue`."""
+        entry = self._entry(word)
+        change = entry.move(target, sense, to) if to else entry.split(target, sense, cue)
+        return self._save(change) | {"chosen": {"target": target, "sense_key": change.add[-1].sense}}
+
+    def join(self, word: str, sense: str, into: str) -> Json:
+        """Make a sense part of another. Without another, part the senses that were joined in it."""
+        entry = self._entry(word)
+        return self._save(entry.join(sense, into) if into else Change(clear=entry.joins_of(sense)))
+
+    def note(self, word: str, target: str, sense: str, text: str) -> Json:
+        """Replace the notes that a row shows."""
+        first, *others = list(self._notes(self._entry(word), target, sense)) or [(*self.languages, word, target, sense)]
+        return {"edit": self._edits.record(Change(), dict.fromkeys(others, "") | {first: text})}
+
+    def _save(self, change: Change, drawn: WordPair | None = None) -> Json:
+        sample = self._sample_with(drawn) if drawn else None
+        number = self._edits.record(change)
+        if sample and drawn and not sample.asked[drawn]:
+            mark_asked(self.verdicts, sample, drawn)
+            self._counted[number] = sample, drawn
+        return {"edit": number}
 
     def undo(self, edit: int) -> Json:
-        """A refusal is final, unlike a failure to write, so it is an answer and no error."""
+        """Take an edit back. A refusal is final, unlike a failure to write, so it is an answer and no error."""
         try:
             self._edits.undo(edit)
         except ChangedSinceError as error:
@@ -119,20 +196,16 @@ class Review:
             mark_asked(self.verdicts, *self._counted.pop(edit), asked=False)
         return {"refusal": None}
 
-    def draw(self) -> Json:
-        draw_sample(self.verdicts, self.languages, self._output())
+    def draw(self, size: Annotated[int, Field(ge=1)] = SIZE) -> Json:
+        """Draw so many pairs for the spot check."""
+        draw_sample(self.verdicts, self.languages, self._output(), size)
         return {}
 
     def _output(self) -> set[WordPair]:
-        """The build's new pairs, with the verdicts applied."""
-        graph, pairs = self.inference.graph, self.questions.kept()
-        for pair, accepted in self._edits.saved().accepted.items():
-            if not accepted:
-                pairs.discard(pair)
-            elif pair not in pairs:
-                one, other = map(graph.find, self.languages, pair)
-                pairs |= {pair} if one is None or other is None or not are_linked(graph, one, other) else set()
-        return pairs
+        """Return the build's new pairs, with the verdicts applied."""
+        questions, judged = self.builds.current.questions, self._standing().judged
+        kept = questions.pairs_with(KEPT) - {pair for pair, accepted in judged.items() if not accepted}
+        return kept | ({pair for pair, accepted in judged.items() if accepted} - questions.pairs_with(LISTED))
 
     def _sample_with(self, pair: WordPair) -> Sample:
         if (sample := read_sample(self.verdicts, self.languages)) and pair in sample.asked:
@@ -144,29 +217,32 @@ class Review:
             return Matches([], 0, 0, 0), None
         if measure:
             self._changed = sample.changed(self._output())
-        accepted = self._edits.saved().accepted
-        estimate = sample.estimate(accepted, self._changed)
-        rows = [(pair[0], [pair[1]]) for pair, asked in sample.asked.items() if not (asked and pair in accepted)]
+        judged = self._standing().judged
+        estimate = sample.estimate(judged, self._changed)
+        rows = [(pair[0], [pair[1]]) for pair, asked in sample.asked.items() if not (asked and pair in judged)]
         found = Matches(rows, len(rows), estimate.right + estimate.wrong, estimate.size)
         return found, asdict(estimate) | {"text": str(estimate)}
 
-    def _saved_pairs(self, query: Query, limit: int) -> Matches:
-        """Whether or not they were ever candidates."""
-        saved, text = self._edits.saved(), query.folded
-        ruled = [pair for pair, yes in saved.accepted.items() if yes == (query.show == "accepted")]
+    def _own_pairs(self, query: Query, limit: int) -> Matches:
+        """Return the pairs that the user has ruled on or noted, whether or not they were ever candidates."""
+        standing, text = self._standing(), query.folded
+        if query.show == "noted":
+            pairs = {(word, target) for word, notes in standing.notes.items() for target, _ in notes}
+        else:
+            pairs = {pair for pair, accepted in standing.judged.items() if accepted == (query.show == "accepted")}
         words: dict[str, list[str]] = {}
-        for source, target in sorted(saved.notes if query.show == "noted" else ruled):
+        for source, target in sorted(pairs):
             if text in folded(source) or text in folded(target):
                 words.setdefault(source, []).extend(filter(None, [target]))
         total = sum(map(len, words.values()))
         return Matches(list(words.items())[:limit], len(words), total, total)
 
     def _with_unproposed(self, found: Matches, query: Query, limit: int) -> Matches:
-        """A search also finds the user's own pairs, and offers a word that nothing has, to be translated."""
+        """Add the user's own pairs to a search's results, and offer a word that nothing has, to be translated."""
         words, shows = dict(found.rows), list[Show](["accepted", "rejected", "noted"])
         for show in shows:
-            for word, targets in self._saved_pairs(query._replace(show=show), limit).rows:
+            for word, targets in self._own_pairs(query._replace(show=show), limit).rows:
                 words[word] = list(dict.fromkeys(words.get(word, []) + targets))
-        if query.folded not in {folded(text) for word, targets in words.items() for text in (word, *targets)}:
-            words.setdefault(normalise(query.text), [])
+        if query.folded not in map(folded, words):
+            words[normalise(query.text)] = []
         return found._replace(rows=list(words.items()))

@@ -1,120 +1,163 @@
-"""Writes review sheets: workbooks in which a speaker without lexweave rules on pairs."""
+"""Writes review sheets: workbooks in which a speaker without lexweave corrects the senses of a dictionary."""
 
-from collections import defaultdict
-from contextlib import suppress
+from collections.abc import Iterable, Iterator
+from itertools import groupby
+from operator import itemgetter
 from pathlib import Path
 from typing import Any
 
+import pyarrow.compute as pc
 from openpyxl import Workbook
+from openpyxl.cell import WriteOnlyCell
+from openpyxl.styles import Alignment, Font, PatternFill
 from openpyxl.utils import get_column_letter
 from openpyxl.worksheet.datavalidation import DataValidation
 
-from lexweave.dictionary.verdicts import rulings_on
+from lexweave.dictionary.entries import ACCEPTED, BLANK, DROPPED, FILTERED, KEPT, LISTED, REJECTED, TRANSLATING, Row
 from lexweave.errors import LexweaveError
-from lexweave.export.listed import LISTED
-from lexweave.export.untranslated import FILTERED, SUFFIX, glosses_of
 from lexweave.formats.xlsx.workbook import MAX_ROWS, save_workbook, text_safe_cell
-from lexweave.project.context import Context
-from lexweave.project.verdicts import read_verdicts
-from lexweave.releases.changes import output_rows
-from lexweave.review.outputs import naming_damage, outputs_of
-from lexweave.text.columns import strings
-from lexweave.text.languages import parse_pair
-from lexweave.text.spreadsheets import unprotected
-from lexweave.workflow.run import pipeline_for
+from lexweave.review.entry import Entry
+from lexweave.review.standing import Standing
+from lexweave.review.typed import listed
+from lexweave.workflow.inference import Inference
 
 WIDTHS = {
-    "source": 22,
-    "source_pos": 12,
-    "gloss": 36,
-    "target": 22,
-    "other_candidates": 30,
+    "source": 20,
+    "homonym": 5,
+    "sense": 5,
+    "source_pos": 11,
+    "gloss": 30,
+    "example": 30,
+    "target": 26,
+    "other_candidates": 22,
     "verdict": 10,
-    "correction": 22,
-    "note": 30,
-    "confidence": 12,
-    "basis": 12,
-    "target_pos": 12,
-    "source_lang": 12,
-    "target_lang": 12,
+    "correction": 24,
+    "usual": 14,
+    "note": 26,
+    "checked": 18,
+    "confidence": 11,
+    "source_lang": 11,
+    "target_lang": 11,
+    "sense_key": 20,
+    "proposed": 20,  # `target` again, by which an import sees that the speaker has typed over it
 }
-OTHERS_SHOWN = 6
-_FROM_UNTRANSLATED = {
-    "source": "headword",
-    "source_pos": "pos",
-    "gloss": "gloss",
-    "target": "guess",
-    "other_candidates": "other_guesses",
+HELP = {
+    "verdict": "Choose accept if every word under target is right for this sense, and reject if none is.",
+    "correction": "Type all the right words, with ; between them. Proposed words that you leave out are rejected, "
+    "unless you also choose accept.",
+    "usual": "If one word is the usual translation, and is not first already, type it here.",
+    "note": "Type any doubt or remark here.",
 }
+INSTRUCTIONS = [
+    "Each row of the sheet Review is one sense of a word. Its meaning is under gloss, and the translations that a "
+    "program proposes are under target. If that is empty, none was found.",
+    *(f"Under {column}: {text}" for column, text in HELP.items()),
+    "Leave a row alone if you are not sure. Words under checked have been confirmed before.",
+    "You may sort and filter whole rows. Keep the headings, and the columns at the right.",
+]
+OTHERS_SHOWN = 4
+LEAST_SHOWN = 0.05  # the confidence below which a candidate would only distract
 
-Row = dict[str, Any]
-
-
-def sheet_rows(context: Context, pair_name: str, limit: int | None = None) -> list[Row]:
-    """The output's pairs that have no verdict yet, the least confident first; then the headwords that it lacks."""
-    languages = parse_pair(pair_name)
-    output = min(outputs_of(context.workspace, languages), key=lambda path: path.stem != pair_name, default=None)
-    if output is None:
-        raise LexweaveError(f"{context.workspace.root} has no {pair_name}.tsv to review; update or run that pair first")
-    ruled = rulings_on(languages, read_verdicts(context.verdicts))
-    rejected = {words for words, verdict in ruled.items() if not verdict.accepted}
-    candidates, questions = defaultdict[str, dict[str, None]](dict), dict[tuple[str, str], Row]()
-    with naming_damage(output):
-        for row in output_rows(output):
-            if (words := (row["source"], row["target"])) not in rejected:
-                candidates[row["source"]][row["target"]] = None
-            if words not in ruled and row.get("basis") != LISTED:
-                questions.setdefault(words, {**row, "confidence": float(row["confidence"])})
-    proposals = sorted(questions.values(), key=lambda row: row["confidence"])[:limit]
-    glosses = _glosses(context, languages[0], [row["source"] for row in proposals if not row.get("definition")])
-    for row in proposals:
-        others = [word for word in candidates[row["source"]] if word != row["target"]]
-        row["other_candidates"] = "; ".join(others[:OTHERS_SHOWN])
-        gloss = glosses.get((row["source"], row.get("source_pos", ""))) or glosses.get((row["source"], ""), "")
-        row["gloss"] = row.get("definition") or gloss
-    answered = {source for (source, _), verdict in ruled.items() if verdict.accepted}
-    guesses = _guesses(output.with_name(output.stem + SUFFIX), languages)
-    guesses = [row for row in guesses if row["source"] not in answered and (row["source"], row["target"]) not in ruled]
-    rows = [*proposals, *guesses][:limit]
-    if len(rows) >= MAX_ROWS:
-        raise LexweaveError(f"a sheet holds {MAX_ROWS - 1:,} pairs, not {len(rows):,}; give a --limit")
-    return rows
+_WRAPPED = Alignment(wrap_text=True)
+_READ = "source homonym sense source_pos pos_guessed definition cue gloss example target status confidence sense_key"
 
 
-def _guesses(path: Path, languages: tuple[str, str]) -> list[Row]:
-    """The untranslated headwords, each with its best guess if it has one."""
-    with naming_damage(path):
-        rows = ({name: unprotected(cell) for name, cell in row.items()} for row in output_rows(path))
-        return [
-            {name: row[column] for name, column in _FROM_UNTRANSLATED.items()}
-            | {"confidence": row["confidence"] and float(row["confidence"]), "basis": row["guess"] and "guess"}
-            | {"source_lang": languages[0], "target_lang": languages[1]}
-            for row in (rows if path.exists() else ())
-            if row["reason"] != FILTERED
-        ]
+def sheet_rows(inference: Inference, standing: Standing, by_doubt: bool, limit: int | None = None) -> list[Row]:
+    """Return a row for each sense that has more than listed or filtered words.
+
+    By doubt, the senses with the least confident proposal come first, then the blank ones, then those that are done.
+    """
+    languages = {"source_lang": inference.source_lang, "target_lang": inference.target_lang}
+    rows = [row | languages for entry in _entries(inference, standing) for row in _sense_rows(entry)]
+    if by_doubt:
+        rows.sort(key=lambda row: row["confidence"] if row["confidence"] != "" else 3 if row["target"] else 2)
+    if len(rows[:limit]) >= MAX_ROWS:
+        raise LexweaveError(f"a sheet holds {MAX_ROWS - 1:,} senses, not {len(rows):,}; give a --limit")
+    return rows[:limit]
 
 
-def _glosses(context: Context, language: str, headwords: list[str]) -> dict[tuple[str, str], str]:
-    """By spelling and part of speech; under "", of any part of speech."""
-    with suppress(LexweaveError):  # a sheet can do without them, if a source is gone
-        inputs = [source.step.value().entries for source in pipeline_for(context.plan).inputs]
-        glosses = glosses_of(inputs, language, strings(headwords))
-        return {(word, ""): gloss for (word, _), gloss in glosses.items()} | glosses
-    return {}
+def _entries(inference: Inference, standing: Standing) -> Iterator[list[Row]]:
+    """Yield each headword's rows, with the verdicts that are newer than the build."""
+    assert inference.entries is not None
+    table = inference.entries.rows
+    table = table.select(_READ.split()).filter(
+        pc.or_kleene(pc.not_equal(table["status"], DROPPED), pc.greater_equal(table["confidence"], LEAST_SHOWN))
+    )
+    seen = set()
+    for headword, own in groupby(table.to_pylist(), itemgetter("source")):
+        rows = list(own)
+        seen.add(headword)
+        is_ruled = headword in standing.verdicts or any(row["status"] in (ACCEPTED, REJECTED) for row in rows)
+        yield Entry(inference, standing, headword).rows if is_ruled else rows
+    yield from (Entry(inference, standing, headword).rows for headword in sorted(standing.verdicts.keys() - seen))
+
+
+def _sense_rows(entry: list[Row]) -> Iterator[Row]:
+    guesses = [row for row in entry if row["status"] == DROPPED and (row["confidence"] or 0) >= LEAST_SHOWN]
+    is_filtered = {row["sense_key"] for row in entry if row["status"] == FILTERED}
+    # A headword without translations may have no senses, but a blank row for each part of speech.
+    for _, own in groupby(entry, lambda row: row["sense_key"] or (row["status"], row["source_pos"])):
+        first, *_ = rows = list(own)
+        key, statuses = first["sense_key"], {row["status"] for row in rows}
+        is_blank = BLANK in statuses and not (key in is_filtered if key else is_filtered)
+        if not (is_blank or statuses & {KEPT, ACCEPTED}):
+            continue
+        targets = listed(_words(rows, *TRANSLATING))
+        others = _words((row for row in guesses if not key or row["sense_key"] in (key, None)), DROPPED)
+        meanings = dict.fromkeys(filter(None, (first["definition"] or first["cue"], first["gloss"])))
+        yield {name: first[name] or "" for name in ("source", "homonym", "sense_key", "example")} | {
+            "sense": int(first["sense"]) if key else "",
+            "source_pos": "" if first["pos_guessed"] else first["source_pos"],
+            "gloss": " | ".join(meanings),
+            "target": targets,
+            "proposed": targets,
+            "other_candidates": listed(others[:OTHERS_SHOWN]),
+            "checked": listed(_words(rows, LISTED, ACCEPTED)),
+            "confidence": min((round(row["confidence"], 3) for row in rows if row["status"] == KEPT), default=""),
+        }
+
+
+def _words(rows: Iterable[Row], *statuses: str) -> list[str]:
+    return list(dict.fromkeys(row["target"] for row in rows if row["status"] in statuses))
 
 
 def write_sheet(rows: list[Row], path: Path) -> None:
+    """Write the rows, with the columns to fill in marked, and the instructions on a sheet of their own."""
     workbook, letters = Workbook(write_only=True), {name: get_column_letter(n) for n, name in enumerate(WIDTHS, 1)}
     sheet = workbook.create_sheet("Review")
     sheet.freeze_panes = "B2"
     for name, width in WIDTHS.items():
-        sheet.column_dimensions[letters[name]].width = width
-    for name in ("correction", "note"):  # what is typed there stays text
-        sheet.column_dimensions[letters[name]].number_format = "@"
-    verdicts = f"{letters['verdict']}2:{letters['verdict']}{MAX_ROWS}"
-    sheet.data_validations.append(DataValidation("list", '"accept,reject"', allow_blank=True, sqref=verdicts))
+        column = sheet.column_dimensions[letters[name]]
+        column.width = width
+        column.hidden = name == "proposed" or not (name in (*HELP, "target") or any(row.get(name) for row in rows))
+    for name, text in HELP.items():
+        sheet.column_dimensions[letters[name]].number_format = "@"  # what is typed there stays text
+        choice = ("list", '"accept,reject"') if name == "verdict" else ()
+        cells = f"{letters[name]}2:{letters[name]}{MAX_ROWS}"
+        hint = {"showInputMessage": True, "promptTitle": name, "prompt": text}
+        sheet.data_validations.append(DataValidation(*choice, allow_blank=True, sqref=cells, **hint))
     sheet.auto_filter.ref = f"A1:{get_column_letter(len(WIDTHS))}{len(rows) + 1}"
-    sheet.append(list(WIDTHS))
+    fill = PatternFill("solid", fgColor="FFF2CC")
+    sheet.append([_cell(sheet, name, font=Font(bold=True), fill=fill if name in HELP else None) for name in WIDTHS])
     for row in rows:
-        sheet.append([text_safe_cell(sheet, row.get(name, "")) for name in WIDTHS])
+        sheet.append([_body_cell(sheet, name, row.get(name, "")) for name in WIDTHS])
+    instructions = workbook.create_sheet("Instructions")
+    instructions.column_dimensions["A"].width = 100
+    for text in INSTRUCTIONS:
+        instructions.append([_cell(instructions, text, alignment=_WRAPPED)])
     save_workbook(workbook, path)
+
+
+def _body_cell(sheet: Any, name: str, value: object) -> object:
+    """Return a cell that shows all of a long text. A style takes time to write, so short ones get none."""
+    is_long = name in ("source", "gloss", "example", "target", "other_candidates") and len(str(value)) > WIDTHS[name]
+    return _cell(sheet, value, alignment=_WRAPPED) if is_long else text_safe_cell(sheet, value)
+
+
+def _cell(sheet: Any, value: object, **styles: object) -> object:
+    cell = text_safe_cell(sheet, value)
+    cell = WriteOnlyCell(sheet, cell) if isinstance(cell, str) else cell
+    for name, style in styles.items():
+        if style:
+            setattr(cell, name, style)
+    return cell

@@ -6,11 +6,12 @@ from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
+import pyarrow.compute as pc
 
 from lexweave.arrays import probability
 from lexweave.compiled import Array
 from lexweave.decision.decide import Decided
-from lexweave.dictionary.entries import ENTRIES_SCHEMA, LISTED
+from lexweave.dictionary.entries import ENTRIES_SCHEMA, LISTED, Row
 from lexweave.dictionary.filters import Filters, apply_filters
 from lexweave.dictionary.model import entry_table
 from lexweave.dictionary.respelling import current_verdicts
@@ -24,7 +25,7 @@ from lexweave.graph.view import View, view_of
 from lexweave.graph.words import spellings_of, translations_into
 from lexweave.scorer.model import Model
 from lexweave.scorer.score import Scored
-from lexweave.text.columns import from_numpy, table_of_rows, to_numpy
+from lexweave.text.columns import from_numpy, string, table_of_rows, take, to_numpy
 from lexweave.workflow.citations import Citations
 
 AcceptedByPair = Mapping[tuple[str, str], bool]  # (source spelling, target spelling) -> accepted
@@ -127,6 +128,13 @@ class Inference(NamedTuple):
         return entries.entry(
             headword, verdicts.get(headword, ()), definitions_in(self.graph, self.source_lang, headword)
         )
+
+    def built_rows(self, headword: str) -> list[Row]:
+        """Return a headword's rows as the build left them."""
+        if self.entries is None:
+            return []
+        rows = self.entries.rows
+        return list(take(rows, to_numpy(pc.equal(rows["source"], string(headword)))).to_pylist())
 
     def _listed(self, headword: str) -> Entries:
         """Return an entry that has only what the inputs list."""

@@ -7,7 +7,7 @@ from pathlib import Path
 from lexweave.dictionary.verdicts import Verdict, describe, rulings_on
 from lexweave.errors import LexweaveError
 from lexweave.project.pairs import named_pair
-from lexweave.store.outputs import is_among, retire, written_by_runs
+from lexweave.store.outputs import retire
 from lexweave.store.workspace import Workspace
 from lexweave.workflow.pipeline import Pipeline
 
@@ -18,7 +18,7 @@ def retire_contradicted(pipeline: Pipeline, workspace: Workspace, renewed: Conta
         released = table.parent == workspace.root and any(workspace.releases.glob(f"*/{table.name}"))
         if table not in renewed and not released and (verdict := next(_contradicted(table, pipeline), None)):
             reason = f"goes against the verdict {describe(verdict)}"
-            if is_among(table, written_by_runs(workspace)):
+            if workspace.ledger.has(table):
                 retire(table, workspace, pipeline.progress, reason, "Ask for its pair to renew it")
             else:
                 pipeline.progress.note(f"warning: {table} {reason}, but is not as lexweave wrote it, so it stays")

@@ -1,10 +1,12 @@
-// Draws a word: what the inputs say about it, and its translations by sense.
+// Draws a word: what the inputs say about it, and its entry, in the order that the server gives.
 
-import { badge, bar, html, joined, languageName, number, percent, word } from "./elements.js";
+import { badge, bar, html, joined, languageName, number, percent, sentence, word } from "./elements.js";
 
 const OPEN_SENSES = 4;
 const UNLIKELY = 0.1;
-const GROUPS = ["drawn", "listed", "kept", "added", "filtered", "dropped"];
+
+export const isSame = (one, other) => one.target === other.target && one.sense_key === other.sense_key;
+export const meaningOf = (sense) => sense.definition || sense.cue || sense.gloss || "";
 
 function senseOf({ definition, glosses }) {
   const lists = Object.entries(glosses).map(([language, words]) => html("span", { class: "glosses" },
@@ -20,6 +22,7 @@ export function headwordOf(entry, count, about) {
       count && html("small", {}, `${number(count)} in your text`),
       html("button", { id: "word-note" }, "Note on the word")),
     entry.note && html("p", { class: "note" }, html("bdi", {}, entry.note)),
+    ...entry.problems.map((text) => html("p", { class: "note" }, "Not followed: ", sentence(text))),
     html("h3", {}, senses.length ? "In your dictionaries" : "None of your dictionaries has this word"),
     html("ul", { class: "senses" }, senses),
     further.length && html("details", {},
@@ -27,48 +30,52 @@ export function headwordOf(entry, count, about) {
   ].filter(Boolean);
 }
 
-// The pairs in the order shown. The unlikely ones are left out, unless something draws attention to them.
+// The unlikely candidates are hidden, unless something draws attention to them.
 export function shownPairs(entry, wanted, everything) {
-  const matters = (pair) => pair.confidence >= UNLIKELY || pair.accepted !== null || pair.note || wanted(pair);
-  return entry.pairs
-    .filter((pair) => everything || pair.status !== "dropped" || matters(pair))
-    .sort((one, other) => GROUPS.indexOf(one.status) - GROUPS.indexOf(other.status));
+  const matters = (pair) => pair.confidence >= UNLIKELY || pair.note || wanted(pair);
+  return entry.pairs.filter((pair) => everything || pair.status !== "dropped" || matters(pair));
 }
 
-function headingOf(pair, about) {
-  const lower = about.first_choice_threshold < about.threshold
-    ? `, or ${percent(about.first_choice_threshold)} for the best of a word or sense` : "";
-  return {
-    drawn: "Is this a right translation, in any sense of the word?",
-    listed: "Already listed",
-    kept: [`Sense ${pair.sense} `, pair.definition && html("i", {}, html("bdi", {}, pair.definition))],
-    added: "Your own",
-    filtered: "Left out by the filters",
-    dropped: `Left out · the threshold is ${percent(about.threshold)}${lower}`,
-  }[pair.status];
+function headingOf(pair) {
+  if (pair.status === "drawn") return "Is this a right translation, in any sense of the word?";
+  if (!pair.sense && pair.target) return "In no sense";
+  const meaning = meaningOf(pair);
+  const facts = [
+    pair.homonym && `homonym ${pair.homonym}`,
+    pair.source_pos && pair.source_pos + (pair.pos_guessed ? "?" : ""),
+    pair.gloss !== meaning && pair.gloss,
+    pair.example,
+  ];
+  return [pair.sense && `Sense ${pair.sense} `, html("i", {}, html("bdi", {}, meaning)),
+    ...facts.filter(Boolean).map((fact) => html("small", {}, html("bdi", {}, fact)))];
 }
 
-function rowOf(pair, place, asked, about) {
+const BADGES = { listed: "listed", accepted: "accepted", rejected: "rejected", dropped: "left out", filtered: "filtered" };
+
+function rowOf(pair, place, isMarked, about) {
   const button = (name, sign, pressed) => html("button",
     { class: name, tabindex: -1, title: name, "aria-label": `${name} ${pair.target}`, "aria-pressed": pressed }, sign);
   const cell = (kind, ...children) => html("span", { role: "gridcell", class: kind }, ...children);
-  const verdict = pair.accepted === null ? "" : pair.accepted ? "accepted" : "rejected";
-  return html("div", { role: "row", id: `pair-${place}`, "data-place": place, class: `pair ${verdict}` },
-    cell("target", word(pair.target, about.languages[1]), " ", html("small", {}, pair.pos.join(", ")), " ",
-      verdict && badge(verdict), asked && !pair.done && badge("to review"),
-      pair.note && html("span", { class: "note" }, html("bdi", {}, pair.note))),
-    cell("score", pair.confidence !== null
-      && [bar(pair.status, { to: pair.confidence, mark: pair.threshold }), percent(pair.confidence)]),
+  const row = (...cells) => html("div",
+    { role: "row", id: `pair-${place}`, "data-place": place, class: `pair ${pair.status}` }, ...cells);
+  const note = pair.note && html("span", { class: "note" }, html("bdi", {}, pair.note));
+  if (!pair.target) return row(cell("target", "No translation", pair.reason && `: ${pair.reason}`, note));
+  const isScored = pair.confidence !== null && pair.threshold !== null && pair.accepted === null;
+  return row(
+    cell("target", word(pair.target, about.languages[1]), " ", html("small", {}, pair.target_pos), " ",
+      pair.status in BADGES && badge(BADGES[pair.status]), pair.usual && badge("usual"), isMarked && badge("to review"),
+      note),
+    cell("score", isScored && [bar(pair.status, { to: pair.confidence, mark: pair.threshold }), percent(pair.confidence)]),
     cell("buttons", button("accept", "✓", pair.accepted === true), button("reject", "✗", pair.accepted === false)));
 }
 
-export function rowsOf(pairs, hidden, asked, about) {
+export function rowsOf(pairs, hidden, isMarked, about) {
   const line = (kind, children) => html("div", { role: "row", class: kind }, html("span", { role: "gridcell" }, children));
   const rows = pairs.flatMap((pair, place) => {
-    const before = pairs[place - 1];
-    const starts = before?.status !== pair.status || before.sense !== pair.sense;
-    const row = rowOf(pair, place, asked.includes(pair.target), about);
-    return starts ? [line(`group ${pair.status}`, headingOf(pair, about)), row] : [row];
+    const row = rowOf(pair, place, isMarked(pair), about);
+    const groupOf = (each) => each && (each.sense || (!each.target && `blank ${each.source_pos}`));
+    const starts = groupOf(pairs[place - 1]) !== groupOf(pair);
+    return starts ? [line(`group ${groupOf(pair) ? "sense" : "none"}`, headingOf(pair)), row] : [row];
   });
   if (hidden) rows.push(line("rest", html("button", { id: "rest" }, `Show ${number(hidden)} unlikely`)));
   return rows.length ? rows : [line("rest", "Nothing was proposed. You can add a translation.")];

@@ -1,7 +1,7 @@
 // What is on the screen: the list of words, the open word, and its chosen pair.
 
 import { byId, html, joined, number, pairOf, word } from "./elements.js";
-import { headwordOf, rowsOf, shownPairs } from "./entry.js";
+import { headwordOf, isSame, meaningOf, rowsOf, shownPairs } from "./entry.js";
 import { get } from "./server.js";
 import { whyOf } from "./why.js";
 
@@ -24,7 +24,13 @@ export const view = {
 const isSpotCheck = () => view.query.show === "spot check";
 export const drawnIn = (row) => (row.drawn ? row.targets[0] : "");
 const keyOf = (row) => `${row.word}\t${drawnIn(row)}`;
-export const isOpen = (pair) => view.row.targets.includes(pair.target) && (!pair.done || LISTS.includes(view.query.show));
+// A list asks about some of a word's pairs, or else about its senses that have no translation.
+function isAsked(pair) {
+  const leavesBlank = (other) => other.status === "blank" && [pair.sense_key, ""].includes(other.sense_key);
+  if (view.query.show === "untranslated") return view.entry.pairs.some(leavesBlank);
+  return view.row.targets.includes(pair.target);
+}
+const isOpen = (pair) => isAsked(pair) && (!pair.done || LISTS.includes(view.query.show));
 
 function drawProgress({ done, total, accepted, rejected, estimate }) {
   const isJob = !LISTS.includes(view.query.show);
@@ -36,11 +42,18 @@ function drawProgress({ done, total, accepted, rejected, estimate }) {
   byId("estimate").textContent = estimate?.text
     ?? "A spot check draws pairs from the output at random. Your verdicts on them estimate its precision.";
   const isCurrent = Boolean(estimate) && !estimate.outdated;
-  byId("draw").textContent = `Draw ${view.about.sample_size} ${isCurrent ? "more" : estimate ? "new pairs" : "pairs"}`;
-  byId("draw").hidden = isCurrent && (done + estimate.skipped < total || total >= estimate.population);
+  byId("draw").textContent = isCurrent ? "Draw more" : estimate ? "Draw new pairs" : "Draw pairs";
+  byId("drawing").hidden = isCurrent && (done + estimate.skipped < total || total >= estimate.population);
 }
 
 export const renewProgress = async () => drawProgress(await get("words", view.query));
+
+// After an update, the list is made again, and the open word stays open.
+export async function renewList() {
+  const { row, pair } = view;
+  await loadWords({ ...view.query });
+  await openWord(row ?? view.rows[0], pair);
+}
 
 function itemOf(row) {
   const [source, target] = view.about.languages;
@@ -76,7 +89,7 @@ export async function search(again = false) {
 }
 
 // `row` may come from an earlier list, as after an undo.
-export async function openWord(row, target) {
+export async function openWord(row, chosen) {
   const entry = row ? await get("word", { word: row.word, drawn: drawnIn(row) }) : null;
   const listed = row && (view.rows.find((other) => keyOf(other) === keyOf(row)) ?? row);
   view.row?.element.removeAttribute("aria-current");
@@ -94,18 +107,22 @@ export async function openWord(row, target) {
   listed.element.setAttribute("aria-current", true);
   listed.element.scrollIntoView({ block: "nearest", inline: "nearest" });
   byId("headword").replaceChildren(...headwordOf(entry, row.count, view.about));
-  drawPairs(target);
-  listed.element.classList.toggle("done", listed.targets.length > 0 && !view.pairs.some(isOpen));
+  drawPairs(chosen);
+  listed.element.classList.toggle("done", view.pairs.some((pair) => pair.done) && !view.pairs.some(isOpen));
 }
 
-export function drawPairs(target) {
-  const { entry, row } = view;
-  const wanted = (pair) => pair.target === target || row.targets.includes(pair.target);
-  const asked = view.query.show === "all" ? [] : row.targets;
-  view.pairs = shownPairs(entry, wanted, view.everything);
-  byId("pairs").replaceChildren(...rowsOf(view.pairs, entry.pairs.length - view.pairs.length, asked, view.about));
-  choose(view.pairs.find((pair) => pair.target === target) ?? view.pairs.find(isOpen)
-    ?? view.pairs.find(wanted) ?? view.pairs[0]);
+// `chosen` needs only a target and the key of a sense.
+export function drawPairs(chosen) {
+  const { entry } = view;
+  const isChosenWord = (pair) => pair.target === chosen?.target;
+  view.pairs = shownPairs(entry, (pair) => isChosenWord(pair) || isAsked(pair), view.everything);
+  const hidden = entry.pairs.length - view.pairs.length;
+  const isMarked = (pair) => view.query.show !== "all" && pair.target !== "" && isAsked(pair) && !pair.done;
+  byId("pairs").replaceChildren(...rowsOf(view.pairs, hidden, isMarked, view.about));
+  const preferences = [(pair) => chosen && isSame(pair, chosen), isChosenWord, isOpen, isAsked, Boolean];
+  // A search opens the pair that it found, whether or not that has a verdict.
+  if (view.query.text) preferences.splice(2, 1);
+  choose(preferences.map((fits) => view.pairs.find(fits)).find(Boolean));
 }
 
 export function choose(pair) {
@@ -114,8 +131,12 @@ export function choose(pair) {
   for (const other of byId("pairs").querySelectorAll(".pair")) other.setAttribute("aria-selected", other === element);
   byId("pairs").setAttribute("aria-activedescendant", element?.id ?? "");
   element?.scrollIntoView({ block: "nearest" });
-  byId("current").replaceChildren(...(pair ? pairOf(view.entry.word, pair.target, view.about.languages) : []));
-  for (const id of ["accept", "reject", "correct", "clear"]) byId(id).disabled = !pair;
+  const words = pair?.target ? pairOf(view.entry.word, pair.target, view.about.languages) : [];
+  const sense = pair?.sense ? [html("small", {}, `in sense ${pair.sense} ${meaningOf(pair)}`)] : [];
+  byId("current").replaceChildren(...(pair ? [...words, ...sense] : ["No pair is chosen"]));
+  for (const id of ["accept", "reject", "correct", "clear"]) byId(id).disabled = !pair?.target;
+  for (const id of ["first", "move", "split"]) byId(id).disabled = !pair?.target || view.row.drawn;
+  byId("join").disabled = !pair?.sense;
   for (const id of ["skip", "add", "note"]) byId(id).disabled = !view.entry;
   byId("why").setAttribute("aria-busy", true);
 }
@@ -127,7 +148,8 @@ export async function explain() {
   if (explaining || byId("why").getAttribute("aria-busy") !== "true") return;
   explaining = true;
   const { pair, entry } = view;
-  const parts = !pair || view.row.drawn ? [] : await get("explanation", { word: entry.word, target: pair.target })
+  const asked = pair?.target && !view.row.drawn && { word: entry.word, target: pair.target, sense: pair.sense_key };
+  const parts = !asked ? [] : await get("explanation", asked)
     .then((explanation) => whyOf(explanation, view.about.languages), (error) => [html("p", {}, error.message)]);
   explaining = false;
   if (pair !== view.pair) return explain();
@@ -146,14 +168,19 @@ export async function moveWord(step) {
 }
 
 export async function movePair(step) {
-  const pair = view.pairs[view.pairs.indexOf(view.pair) + step];
+  const pair = view.pair ? view.pairs[view.pairs.indexOf(view.pair) + step] : view.pairs.at(step < 0 ? -1 : 0);
   if (pair) choose(pair);
   else await moveWord(step);
 }
 
-// To the word's next open question, or else to the next word.
-export async function advance() {
-  const pair = view.pairs.slice(view.pairs.indexOf(view.pair) + 1).find(isOpen);
-  if (pair) choose(pair);
-  return Boolean(pair) || moveWord(1);
+// The pairs below the chosen one. A verdict may move its own pair, so they are noted before it is given.
+export const pairsBelow = () => (view.pair ? view.pairs.slice(view.pairs.indexOf(view.pair) + 1) : []);
+
+// To the first of these pairs that is still open, or else to the next word. At the end of the list no pair is chosen,
+// so that one key too many changes nothing.
+export async function advance(below) {
+  const pair = below.map((old) => view.pairs.find((each) => isSame(each, old))).find((each) => each && isOpen(each));
+  if (!pair && await moveWord(1)) return true;
+  choose(pair);
+  return Boolean(pair);
 }
