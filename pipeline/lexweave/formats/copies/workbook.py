@@ -78,7 +78,8 @@ def _write(row: Element, line: int, texts: Cells) -> None:
     """Set the text of some cells, which keep their formats. Excel refuses a row whose cells are out of order."""
     prefix, cells = row.tag.removesuffix("row"), _cells(row)
     for column, text in texts.items():
-        cell = cells.setdefault(column, etree.Element(f"{prefix}c"))
+        cells.setdefault(column, etree.Element(f"{prefix}c"))
+        cell = cells[column]
         del cell[:]
         cell.attrib.pop("t", None)
         if text:
