@@ -31,7 +31,7 @@ def pairs_in(path, **options):
     return [(row["source"], row["target"]) for row in entries if row["source_lang"] == entries[0]["source_lang"]]
 
 
-def copy_of(source, answers=SPANISH, tag="es", **options):
+def copy_of(source, answers=SPANISH, tag="es", confidence=0.75, **options):
     """Return the copy in which each sense has the answers to its first gloss. A sign gives a word's status."""
     options, before, senses = SourceOptions(lexicon=True, **options), source.read_bytes(), {}
     for row in read_source(source, options).entries.to_pylist():
@@ -41,7 +41,7 @@ def copy_of(source, answers=SPANISH, tag="es", **options):
         for place, row in senses.items()
         for word in answers.get(row["target"], "").split(" ")
     ]
-    table = pa.table([*zip(*rows, strict=True), [0.75] * len(rows)], names=[*COLUMNS, "confidence"])
+    table = pa.table([*zip(*rows, strict=True), [confidence] * len(rows)], names=[*COLUMNS, "confidence"])
     path = source.with_name(copy_name(source, "sag-spa"))
     copy_of.said = write_copy(source, options, "own", table, tag, path)
     assert source.read_bytes() == before
@@ -100,7 +100,8 @@ def test_drafts_are_not_read_and_do_not_pile_up(tmp_path, kind):
     before = pairs_in(source)
     assert pairs_in(copy_of(source)) == before
     first = text_in(adopt(source, SPANISH))
-    assert text_in(adopt(source, SPANISH)) == first
+    assert text_in(adopt(source, SPANISH, confidence=0.76)) == first
+    assert "confidence 0.9 " in text_in(adopt(source, SPANISH, confidence=0.9))
     assert "lluvia" in text_in(adopt(source, {"water": "lluvia"})) and "año" not in text_in(source)
     assert text_in(adopt(source, SPANISH)) == first
 

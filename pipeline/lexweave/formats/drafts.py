@@ -12,7 +12,7 @@ from lexweave.text.spelling import normalise
 
 DRAFT = "machine draft"
 
-_MARK = re.compile(rf"{DRAFT}(?:, confidence [\d.]*\d|, from another dictionary)?(?: \[([0-9a-f]{{6}})\])?")
+_MARK = re.compile(rf"{DRAFT}(?:, confidence (\d(?:\.\d+)?)|, from another dictionary)?(?: \[([0-9a-f]{{6}})\])?")
 
 
 class Marked(NamedTuple):
@@ -24,7 +24,12 @@ class Marked(NamedTuple):
     @property
     def checksum(self) -> str | None:
         found = _MARK.search(normalise(self.mark))
-        return found[1] if found else None
+        return found[2] if found else None
+
+    @property
+    def confidence(self) -> str:
+        found = _MARK.search(normalise(self.mark))
+        return (found and found[1]) or ""
 
     @property
     def is_draft(self) -> bool:

@@ -16,7 +16,8 @@ from lexweave.formats.drafts import Marked
 from lexweave.formats.homonyms import entry_rank, with_homonym_numbers
 from lexweave.formats.interlinear import glosses_morphemes, reversed_word
 from lexweave.formats.limits import MAX_TABLE_LINE
-from lexweave.formats.senses import Sense, SenseCollector, Translation, split_translations
+from lexweave.formats.printed import split_translations
+from lexweave.formats.senses import Sense, SenseCollector, Translation
 from lexweave.formats.toolbox_markers import DRAFT_MARKER, Markers, find_markers, is_translating
 
 _FIELD = re.compile(r"\s*\\(\S+)\s*(.*)")

@@ -6,8 +6,9 @@ from lexweave.dictionary.notes import NO_GRAMMAR, Grammar
 from lexweave.errors import InputError
 from lexweave.formats.cldf.dataset import Dataset
 from lexweave.formats.homonyms import entry_rank
+from lexweave.formats.printed import split_translations
 from lexweave.formats.selection import Wanted
-from lexweave.formats.senses import Sense, SenseCollector, split_translations
+from lexweave.formats.senses import Sense, SenseCollector
 from lexweave.text.languages import language_code, language_tag
 
 _PRONUNCIATION = re.compile("pronunciation|phonetic|phonemic|phonological_rep|ipa$", re.IGNORECASE)

@@ -109,8 +109,7 @@ class _Lexicon:
         if revision.accepted:
             yield f"{gloss}{escape(revision.accepted)}</text></gloss>"
         if revision.draft:
-            confidence = re.search(r"confidence ([\d.]*\d)", revision.draft.mark)
-            annotation = f'<annotation name="draft" value="{confidence[1] if confidence else ""}" who="lexweave"/>'
+            annotation = f'<annotation name="draft" value="{revision.draft.confidence}" who="lexweave"/>'
             yield f"{gloss}{escape(revision.draft.text)}</text>{annotation}</gloss>"
             yield f'<field type="{FIELD}{self._tag}">{form.format(escape(revision.draft.mark))}</field>'
         if revision.remark:

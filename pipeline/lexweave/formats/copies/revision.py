@@ -11,6 +11,7 @@ from lexweave.formats.drafts import Marked, marked
 from lexweave.text.spelling import normalise
 
 MOST_DRAFTED = 3  # words for one sense
+SLIGHT_CHANGE = 0.05  # of a confidence. Any edit of a source makes many such, which would bury the real changes
 
 
 @dataclass
@@ -58,10 +59,16 @@ class Reviser:
         elif words := list(glosses.proposed)[:MOST_DRAFTED]:
             draft = marked(_joined(words), glosses.proposed[words[0]])
             draft = draft._replace(mark=_joined([draft.mark, *remarks]))
+            if old and old.checksum and old.text == draft.text and _is_near(old.confidence, draft.confidence):
+                draft = old
         else:
             return Revision(remark=_joined(remarks))
         self.counts["drafted"] += 1
         return Revision(draft=draft)
+
+
+def _is_near(old: str, new: str) -> bool:
+    return abs(float(old) - float(new)) < SLIGHT_CHANGE if old and new else old == new
 
 
 def _words(text: str, separators: str) -> list[str]:

@@ -18,7 +18,8 @@ from lexweave.formats.lift import CITATION
 from lexweave.formats.lift.drafts import declared_marks, is_draft
 from lexweave.formats.lift.places import grammar_text, level_text
 from lexweave.formats.lift.writer import PRODUCER, WRITING_SYSTEM
-from lexweave.formats.senses import Headword, Sense, SenseCollector, Translation, split_translations
+from lexweave.formats.printed import split_translations
+from lexweave.formats.senses import Headword, Sense, SenseCollector, Translation
 from lexweave.formats.values import confidence_in
 from lexweave.formats.xml.reading import Document, Element, all_text
 from lexweave.text.languages import language_code, language_tag, tag_of, variety

@@ -7,7 +7,6 @@ from typing import NamedTuple
 from lexweave.dictionary.model import SourceOptions
 
 _ANKI = re.compile(r"#(separator|html|tags|deck|notetype|columns|if matches|(?:tags|deck|notetype|guid) column):(.*)\n")
-_TABFILE = re.compile(r"##(\w+)\t(.*)\n")
 _PYGLOSSARY = re.compile(r'"#(\w+)","((?:[^"]|"")*+)"\n|#(name|sourceLang|targetLang|author|description),(.*)\n')
 _DELIMITERS = {"pipe": "|", "colon": ":"}
 
@@ -15,25 +14,23 @@ _DELIMITERS = {"pipe": "|", "colon": ":"}
 class Preamble(NamedTuple):
     text: str  # with those lines blank
     options: SourceOptions  # the user's, and then the file's
-    program: str  # "anki", "tabfile", "pyglossary" or ""
+    program: str  # "anki", "pyglossary" or ""
 
 
 def read_preamble(text: str, options: SourceOptions) -> Preamble:
     """Return the start of a file without such lines, and the options that they state."""
-    pattern, said, end = next((p for p in (_TABFILE, _PYGLOSSARY) if p.match(text)), _ANKI), {}, 0
+    pattern, said, end = _PYGLOSSARY if _PYGLOSSARY.match(text) else _ANKI, {}, 0
     while line := pattern.match(text, end):
         key, value = (group for group in line.groups() if group is not None)
         said[key], end = value.strip(), line.end()
     if not said:
         return Preamble(text, options, "")
     text = "\n" * text.count("\n", 0, end) + text[end:]
-    if pattern is not _ANKI:
+    if pattern is _PYGLOSSARY:
         stated = tuple(said[key] for key in ("sourceLang", "targetLang") if key in said)
         languages = options.languages or (stated if len(stated) == 2 else ())
-        if pattern is _PYGLOSSARY:
-            columns = options.columns or ("source", "target")
-            return Preamble(text, replace(options, languages=languages, delimiter=",", columns=columns), "pyglossary")
-        return Preamble(text, replace(options, languages=languages, delimiter="\t"), "tabfile")
+        columns = options.columns or ("source", "target")
+        return Preamble(text, replace(options, languages=languages, delimiter=",", columns=columns), "pyglossary")
     taken = {value for key, value in said.items() if key.endswith(" column")}
     front, back = [number for number in range(1, 7) if str(number) not in taken][:2]
     columns = tuple({front: "source", back: "target"}.get(number, "-") for number in range(1, back + 1))

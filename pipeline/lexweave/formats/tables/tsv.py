@@ -53,8 +53,6 @@ def open_table(
     dialect = _dialect(path, options, start)
     if program == "anki":
         dialect = dialect._replace(quoted=True)
-    elif program == "tabfile":
-        dialect, blocks = dialect._replace(quoted=False), ((line, text.replace("\\n", "<br>")) for line, text in blocks)
     collector.format = options.format or {"\t": "tsv", " ": "muse"}.get(dialect.delimiter, "csv")
     head, rows = read_head(collector, grids(path, blocks, dialect))
     layout = find_layout(head)
