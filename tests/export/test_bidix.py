@@ -8,7 +8,8 @@ import pytest
 
 from apertium_files import ITALIAN, PORTUGUESE, declared, monodix, pardef, run, translations
 from lexweave.errors import InputError
-from lexweave.export.bidix import ApertiumOptions, write_bidix
+from lexweave.export.apertium_options import ApertiumOptions
+from lexweave.export.bidix import write_bidix
 from xml_dictionaries import dictionary, dix_entry, pair
 
 LANGUAGES = ("ita", "por")
@@ -49,8 +50,8 @@ def export(tmp_path):
             (tmp_path / name).write_bytes(into if isinstance(into, bytes) else into.encode())
         paths = {language: tmp_path / f"{language}.dix" for language in monodixes}
         files = ApertiumOptions(paths, (tmp_path / name,) if into else (), **options)
-        written = write_bidix(dictionary(*rows), LANGUAGES, tmp_path / "ita-por.dix", files, verdicts)
-        return tmp_path / written.files[1 if into else 0]
+        export.notes = write_bidix(dictionary(*rows), LANGUAGES, tmp_path / "ita-por.dix", files, verdicts)
+        return next(tmp_path.glob("*.merged.dix" if into else "ita-por.dix"))
 
     return export
 

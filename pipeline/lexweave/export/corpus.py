@@ -38,14 +38,16 @@ class Corpus:
         words: Collection[str],
         monodix: Path | None = None,
         encoding: str | None = None,
-        progress: Progress = SILENT,
     ) -> None:
         """Read `path`. Its words are looked up in the monodix, and where that fails, among `words`."""
-        self._path, self._encoding, self._progress = path, encoding, progress
+        self._path, self._encoding = path, encoding
+        self.notes: list[str] = []
         self.analyser = Analyser(monodix) if monodix else None
         self._lemma = lemmatiser(language)
         if not (self._lemma or monodix):
-            progress.note(f"There is no table of lemmas for {language}, so the corpus's inflected forms do not count")
+            self.notes.append(
+                f"There is no table of lemmas for {language}, so the corpus's inflected forms do not count"
+            )
         self._words = set(map(plain, words))
         self._beginnings = {
             start for word in self._words if not word.isalpha() or not word.isascii() for start in _beginnings(word)
@@ -53,14 +55,12 @@ class Corpus:
         self._starts: Callable[[str], set[str]] = cache(self._find_starts)
         self.counts = Counter[str]()
         is_listed, continues = cache(self._is_listed), cache(self._continues)
-        for sentence in self.sentences():
+        guess = "{}: read as {}; if that is wrong, save it as UTF-8".format
+        for sentence in self.sentences(lambda name: self.notes.append(guess(path, name))):
             self.counts.update(_longest_matches(tokens(plain(sentence)), is_listed, continues))
 
-    def sentences(self) -> Iterator[str]:
+    def sentences(self, guessed: Callable[[str], None] = lambda _: None) -> Iterator[str]:
         """Yield the text's lines that are not empty, with long ones cut where a sentence ends."""
-
-        def guessed(name: str) -> None:
-            self._progress.note(f"{self._path}: read as {name}; if that is wrong, save it as UTF-8")
 
         for _, block in text_blocks(self._path, self._encoding, guessed, LONGEST_LINE):
             for line in block.split("\n"):
@@ -102,7 +102,9 @@ def count_words(
     monodix: Path | None = None,
 ) -> list[int]:
     """Return how often each word occurs in a text: as it is spelt, capitalised, or inflected."""
-    corpus, counts = Corpus(path, language, words, monodix, encoding, progress), Counter[str]()
+    corpus, counts = Corpus(path, language, words, monodix, encoding), Counter[str]()
+    for note in corpus.notes:
+        progress.note(note)
     for text, count in corpus.counts.items():
         counts.update(dict.fromkeys(corpus.lemmas(text), count))
     return [counts[plain(word)] for word in words]

@@ -12,7 +12,7 @@ from lexweave.dictionary import entries
 from lexweave.export.corpus import Corpus, is_word, tokens
 from lexweave.formats.apertium.analyser import Reading
 from lexweave.formats.apertium.existing import Unit
-from lexweave.formats.apertium.merge import Addition, Merge
+from lexweave.formats.apertium.merge import TRANSLATED, Addition, Merge
 from lexweave.formats.apertium.strings import form_of, key_of
 from lexweave.text.columns import strings
 
@@ -64,8 +64,8 @@ class Coverage:
 
     def unknown(self, additions: Sequence[Addition] = ()) -> Counter[str]:
         """Return the words that stay unknown with these additions, with their counts."""
-        chosen = set(map(id, additions))
-        added = {unit for unit in self._untranslated if not chosen.isdisjoint(map(id, self._translating(unit)))}
+        chosen = set(additions)
+        added = {unit for unit in self._untranslated if not chosen.isdisjoint(self._translating(unit))}
         found = Counter[str]()
         for text, count in self._corpus.counts.items():
             for word in self._words[text] if not self._is_known(text, added) else ():
@@ -81,20 +81,16 @@ class Coverage:
         for text, count in self._corpus.counts.items():
             if text in self._splits and len(words := self._words[text]) > 1:
                 unknown[text] = count * sum(word in unknown for word in words)
-        options = {text: {id(each): each for each in self._options(text)} for text in +unknown}
-        reach, gain, chosen = Counter[int](), Counter[int](), {}
-        for text, additions in options.items():
-            reach.update(dict.fromkeys(additions, unknown[text]))
-        for text, additions in options.items():
-            most = max(map(reach.__getitem__, additions), default=0)
-            best = {key: addition for key, addition in additions.items() if reach[key] == most}
-            gain.update(dict.fromkeys(best, unknown[text]))
-            chosen |= best
-        return sorted(chosen.values(), key=lambda addition: (-gain[id(addition)], addition.words[0].lemma))
+        options = {text: dict.fromkeys(self._options(text), count) for text, count in unknown.items() if count}
+        reach, gain = Counter[Addition](), Counter[Addition]()
+        for counts in options.values():
+            reach.update(counts)
+        for counts in options.values():
+            most = max(map(reach.__getitem__, counts), default=0)
+            gain.update({addition: count for addition, count in counts.items() if reach[addition] == most})
+        return sorted(gain, key=lambda addition: (-gain[addition], addition.source))
 
-    def explained(
-        self, unknown: Counter[str], reasons: dict[Unit, tuple[str, str]], rows: pa.Table | None
-    ) -> list[Unknown]:
+    def explained(self, unknown: Counter[str], reasons: dict[Unit, tuple[str, str]], rows: pa.Table) -> list[Unknown]:
         """Return the unknown words by lemma, the commonest first, each with the reason why it got no entry.
 
         `reasons` has one and a translation for some lemmas. The entries table, `rows`, tells of the others.
@@ -110,6 +106,10 @@ class Coverage:
             ]
             told += [guesses.get(key) for key in keys]
             place, (reason, guess) = next(((i, each) for i, each in enumerate(told) if each), (0, (NO_TRANSLATION, "")))
+            if reason == _BY_STATUS[entries.LISTED] and self._merge.bidix.has(
+                keys[place % len(keys)], self._merge.side
+            ):
+                reason = TRANSLATED
             if self._corpus.analyser and not self._readings(text):
                 reason = NOT_ANALYSED
             word = form_of(units[place % len(units)][0]) if units else text
@@ -162,9 +162,9 @@ class Coverage:
         return self._corpus.analyser.compounds(text) if self._corpus.analyser and text.isalpha() else []
 
 
-def _guesses(rows: pa.Table | None, words: list[str]) -> dict[str, tuple[str, str]]:
+def _guesses(rows: pa.Table, words: list[str]) -> dict[str, tuple[str, str]]:
     """Return each word's first translation that a merge is not offered, after the reason for that."""
-    if rows is None:
+    if "status" not in rows.column_names:
         return {}
     rows = rows.select(["source", "status", "target"]).filter(pc.is_in(rows["source"], strings(words)))
     found = list(zip(*(column.to_pylist() for column in rows.columns), strict=True))

@@ -22,6 +22,7 @@ class Change(NamedTuple):
 
 
 class Trial(NamedTuple):
+    kept: list[Addition]
     failed: list[Addition]
     changes: list[Change]
     sentences: int
@@ -51,12 +52,12 @@ def try_merge(
         while places:
             (folder / "merged.dix").write_bytes(merge.text(kept))
             analyses, translations = translate(folder / "merged.dix", [sentences[place] for place in places])
-            blame, culprits = _Blame(kept), set[int]()
+            blame, culprits = _Blame(kept), set[Addition]()
             for place, analysed, translation in zip(places, analyses, translations, strict=True):
                 after[place] = translation
-                culprits.update(map(id, blame.culprits(analysed, before[place], translation)))
-            failed += [addition for addition in kept if id(addition) in culprits]
-            kept = [addition for addition in kept if id(addition) not in culprits]
+                culprits.update(blame.culprits(analysed, before[place], translation))
+            failed += [addition for addition in kept if addition in culprits]
+            kept = [addition for addition in kept if addition not in culprits]
             places = [place for place in places if culprits and after[place] != before[place]]
 
     def marked(mark: re.Pattern[str]) -> tuple[int, int]:
@@ -65,7 +66,7 @@ def try_merge(
 
     changes = [Change(*texts) for texts in zip(sentences, before, after, strict=True) if texts[1] != texts[2]]
     changes.sort(key=lambda change: bool(_UNKNOWN.search(change.before)))  # the unlooked-for changes first
-    return Trial(failed, changes, len(sentences), marked(_UNKNOWN), marked(_ERROR))
+    return Trial(kept, failed, changes, len(sentences), marked(_UNKNOWN), marked(_ERROR))
 
 
 class _Blame:

@@ -31,6 +31,10 @@ class Candidate(NamedTuple):
     reserve: int = 0  # the directions in which it may stand in for a default that cannot be written
     accepted: bool = False  # by a verdict
 
+    @property
+    def spellings(self) -> tuple[str, str]:
+        return key_of(self.sides[0].spelling), key_of(self.sides[1].spelling)
+
 
 def candidates_of(dictionary: Dictionary, accepted: Container[tuple[str, str]] = ()) -> list[Candidate]:
     """Return a candidate for each row. `accepted` has the pairs of spellings that a verdict accepts."""
@@ -43,7 +47,7 @@ def candidates_of(dictionary: Dictionary, accepted: Container[tuple[str, str]] =
             row.confidence,
             weight,
             _is_literal(row.source, row.target),
-            accepted=(key_of(row.source.spelling), key_of(row.target.spelling)) in accepted,
+            accepted=bool(accepted) and (key_of(row.source.spelling), key_of(row.target.spelling)) in accepted,
         )
         for pair, row, weight in zip(sides, rows, dictionary.entries["weight"].to_pylist(), strict=True)
     ]

@@ -2,9 +2,9 @@
 
 from collections import Counter
 from collections.abc import Collection, Iterable, Sequence
+from dataclasses import dataclass
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import NamedTuple
 
 from lexweave.dictionary.model import Credit
 from lexweave.formats.apertium.agreement import WAYS, lookup_of, rules_between
@@ -30,7 +30,8 @@ CAPITALS = "capitals"
 NO_DEFAULT = "no default"
 
 
-class Addition(NamedTuple):
+@dataclass(frozen=True, eq=False)
+class Addition:
     """Holds a new pair as it will be written. Its `entry` is in the file's order of the languages."""
 
     entry: Entry
@@ -90,8 +91,9 @@ class Merge:
         """Return the file with these additions."""
         variants = ("v", "v") if {name for name, _ in self.bidix.variants} == {"v"} else ("vl", "vr")
         symbols, section = set(), []
-        for entry, wording, *_ in additions:
-            lines = restricted(wording.lines, entry.directions)
+        for addition in additions:
+            entry = addition.entry
+            lines = restricted(addition.wording.lines, entry.directions)
             symbols |= symbols_used(entry, lines)
             section += [entry_markup(entry, line, self._layout.gaps, variants) for line in lines]
         heading = comment([f"Added by {AUTHOR}.", *credit_lines(credits)]).splitlines() if section else []
