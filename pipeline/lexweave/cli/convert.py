@@ -1,6 +1,7 @@
 """`lexweave convert`."""
 
 from collections import Counter
+from contextlib import ExitStack
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -15,6 +16,7 @@ from lexweave.dictionary.model import Dictionary, Reading, SourceOptions
 from lexweave.dictionary.varieties import in_scripts
 from lexweave.errors import InputError
 from lexweave.formats.folders import find_sources
+from lexweave.formats.imprint import newest_date
 from lexweave.formats.registry import output_format, read_source, source_files, write_dictionary
 from lexweave.text.languages import parse_pair, split_pair
 
@@ -28,6 +30,9 @@ def convert(
         str | None, typer.Option(metavar="A-B", help="Write this language pair only, this way round.")
     ] = None,
     alphabet: AlphabetOption = None,
+    title: Annotated[str, typer.Option(metavar="TEXT", help="The dictionary's title.")] = "",
+    maintainer: Annotated[str, typer.Option(metavar="TEXT", help="Who answers for the dictionary.")] = "",
+    edition: Annotated[str, typer.Option(metavar="TEXT", help="Its edition, such as 1.0.")] = "",
     *,
     options: SourceOptions,
     filters: dict[str, Any],
@@ -38,7 +43,8 @@ def convert(
     path, *others = find_sources([source])
     if others:
         raise InputError(source, f"the folder holds {len(others) + 1} dictionaries; name the one to convert")
-    destination = output_file(output, source_files(path, options))
+    inputs = source_files(path, options)
+    destination = output_file(output, inputs)
     reading = read_source(path, options)
     for note in reading.notes:
         remark(f"note: {note}")
@@ -48,9 +54,15 @@ def convert(
     entries = apply_filters(chosen, Filters(**filters))
     if not len(entries):
         raise InputError(path, f"the filters leave none of its {len(chosen):,} pairs; loosen them")
-    with destination as draft:
-        write_dictionary(Dictionary(entries, (reading.credit,), alphabet=alphabet or ""), draft, format)
-    say(f"Wrote {len(entries):,} pairs to {output}{_losses(reading, len(entries))}")
+    imprint = {"title": title, "maintainer": maintainer, "edition": edition, "date": newest_date(inputs)}
+    dictionary = Dictionary(entries, (reading.credit,), {}, alphabet or "", **imprint)
+    with destination as draft, ExitStack() as drafts:  # if one file is refused, none is replaced
+        write_dictionary(dictionary, draft, format)
+        companions = sorted(set(draft.parent.iterdir()) - {draft})
+        for file in companions:
+            file.replace(drafts.enter_context(output_file(output.with_name(file.name), inputs)))
+    beside = f", with {', '.join(file.name for file in companions)}" if companions else ""
+    say(f"Wrote {len(entries):,} pairs to {output}{beside}{_losses(reading, len(entries))}")
 
 
 def _losses(reading: Reading, written: int) -> str:

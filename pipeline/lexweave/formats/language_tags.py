@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from functools import cache, lru_cache
 from pathlib import Path
 
-from langcodes import standardize_tag, tag_is_valid
+from langcodes import Language, standardize_tag, tag_is_valid
 from langcodes.data_dicts import MACROLANGUAGES
 
 from lexweave.dictionary.model import SourceOptions
@@ -37,6 +37,13 @@ class LanguageTags(dict[str, str]):
         self[code] = short + hyphen + rest if exact else tag
         return self[code]
 
+    def name(self, code: str) -> str:
+        """Return the language's English name, or else what the user typed for it."""
+        tag, language = self[code], language_code(code)
+        if is_public(language) and tag_is_valid(tag):
+            return Language.get(tag, False).display_name()
+        return self._typed.get(language, code)
+
 
 def is_tag(text: str) -> bool:
     return bool(_WELL_FORMED.fullmatch(text))
@@ -44,7 +51,7 @@ def is_tag(text: str) -> bool:
 
 @lru_cache(maxsize=1024)
 def is_public(code: str) -> bool:
-    """Whether a canonical code means the same language to everybody."""
+    """Return whether a canonical code means the same language to everybody."""
     if not re.fullmatch("[a-z]{3}", code) or code in _PLACEHOLDERS or "qaa" <= code <= "qtz":
         return False
     return tag_is_valid(code)
@@ -57,7 +64,7 @@ def _macrolanguages() -> dict[str, str]:
 
 @lru_cache(maxsize=1024)
 def stated_language(tag: str | None, expected: str) -> str:
-    """The tag that a word has. A macrolanguage stands for the member that is expected: `sw` in `swh-eng.tei`."""
+    """Return the tag that a word has. A macrolanguage stands for the member that is expected: `sw` in `swh-eng.tei`."""
     if not tag or not is_tag(tag.replace("_", "-")):
         return expected
     code, usual = language_code(tag), language_code(expected)
@@ -67,14 +74,14 @@ def stated_language(tag: str | None, expected: str) -> str:
 
 
 def side_languages(path: Path, options: SourceOptions) -> tuple[str, ...]:
-    """The languages of a dictionary's two sides, from the user or else from its name; empty if neither says."""
+    """Return the languages of a dictionary's two sides, from the user or its name; empty if neither says."""
     if len(options.languages) == 2:
         return tuple(map(language_tag, options.languages))
     return tags_in_name(path)
 
 
 def languages_in_title(title: str) -> tuple[str, ...]:
-    """The pair in a title such as "English-French FreeDict Dictionary", if there is one."""
+    """Return the pair in a title such as "English-French FreeDict Dictionary", if there is one."""
     named = re.search(r"(\w+) ?[-–] ?(\w+) \S*FreeDict", " ".join(title.split())[:200])
     pair = tuple(map(language_code, named.groups())) if named else ()
     return pair if all(map(is_public, pair)) else ()

@@ -1,106 +1,126 @@
-"""The alphabetical order of a printed dictionary.
+"""The alphabetical order of a printed dictionary, by the Unicode collation and CLDR's rules for each language.
 
-ICU knows more languages, but no build of it for Python installs everywhere without a compiler.
+DuckDB supplies them: ICU's own binding for Python has no wheels.
 """
 
 import re
 import unicodedata
-from functools import cache
-from string import ascii_lowercase
+from bisect import bisect_right
+from collections.abc import Sequence
+from itertools import groupby
+from typing import NamedTuple
 
-from anyascii import anyascii
+import duckdb
+import pyarrow as pa
+from langcodes import Language, tag_is_valid
 
-LATIN = " ".join(ascii_lowercase)
-# Where a language's order is not that of the unaccented letters: the letters that follow each one.
-_FOLLOWING = {
-    "spa glg ast eus": {"n": "ñ"},
-    "swe fin": {"z": "å ä ö"},
-    "dan nor nob nno": {"z": "æ ø å"},
-    "isl": {"a": "á", "d": "ð", "e": "é", "i": "í", "o": "ó", "u": "ú", "y": "ý", "z": "þ æ ö"},
-    "pol": {"a": "ą", "c": "ć", "e": "ę", "l": "ł", "n": "ń", "o": "ó", "s": "ś", "z": "ź ż"},
-    "ces": {"c": "č", "h": "ch", "r": "ř", "s": "š", "z": "ž"},
-    "slk": {"a": "ä", "c": "č", "h": "ch", "o": "ô", "r": "ř", "s": "š", "z": "ž"},
-    "slv": {"c": "č ć", "d": "đ", "s": "š", "z": "ž"},
-    "hrv bos": {"c": "č ć", "d": "dž đ", "l": "lj", "n": "nj", "s": "š", "z": "ž"},
-    "hun": {
-        "c": "cs",
-        "d": "dz dzs",
-        "g": "gy",
-        "l": "ly",
-        "n": "ny",
-        "o": "ö",
-        "s": "sz",
-        "t": "ty",
-        "u": "ü",
-        "z": "zs",
-    },
-    "ron": {"a": "ă â", "i": "î", "s": "ș", "t": "ț"},
-    "tur": {"c": "ç", "g": "ğ", "h": "ı", "o": "ö", "s": "ş", "u": "ü"},
-    "epo": {"c": "ĉ", "g": "ĝ", "h": "ĥ", "j": "ĵ", "s": "ŝ", "u": "ŭ"},
-    "vie": {"a": "ă â", "d": "đ", "e": "ê", "o": "ô ơ", "u": "ư"},
-    "cym": {"c": "ch", "d": "dd", "f": "ff", "g": "ng", "l": "ll", "p": "ph", "r": "rh", "t": "th"},
-}
-ALPHABETS = {
-    code: " ".join(f"{letter} {following.get(letter, '')}" for letter in ascii_lowercase)
-    for codes, following in _FOLLOWING.items()
-    for code in codes.split()
-} | {
-    "est": "abcdefghijklmnopqrsšzžtuvwõäöüxy",
-    "rus": "абвгдежзийклмнопрстуфхцчшщъыьэюя",
-    "bul": "абвгдежзийклмнопрстуфхцчшщъьюя",
-    "ukr": "абвгґдеєжзиіїйклмнопрстуфхцчшщьюя",
-    "srp": "абвгдђежзијклљмнњопрстћуфхцчџш",
-    "fas": "آابپتثجچحخدذرزژسشصضطظعغفقکگلمنوهی",
-}
+from lexweave.text.columns import strings
+from lexweave.text.folding import folded
 
-# Accents, Hebrew and Arabic vowel points, and kana's voicing marks. The vowel signs of other scripts are letters.
-_MARKS = re.compile("[\u0300-\u036f\u0591-\u05c7\u0640\u064b-\u065f\u0670\u3099\u309a]")
-_LIGATURES = "ßæœøłđðħı"  # sorted as their plain spelling; any other Latin letter follows its nearest plain one
-_VOWEL_FIRST = re.compile("([\u0e40-\u0e44\u0ec0-\u0ec4])(.)")  # Thai and Lao write it before its consonant
-
-Rank = tuple[int, str]
+SIGNS = "#"  # the heading of words that start with a number or a sign
+_HAN = "漢"  # the one heading of Chinese characters, unless they are sorted by pinyin
+_PINYIN = "\ufdd0"  # before a Latin capital, it is CLDR's mark of where that letter's characters start
+_IGNORED = re.compile(r"(?<=\S)[-‐'’ʼ.·!?,]+|^[-‐=*'’ʼ¿¡(.…«\"]+\s*(?=\w)")  # so that -ing stands under I
+_SIMILAR = {"sr-Latn": "hr", "sh": "hr", "yue": "zh_hk", "zh-Hant": "zh_tw", "ast": "es", "eu": "es"}
 
 
-class Alphabet:
-    def __init__(self, letters: str = "", language: str = "") -> None:
-        """`letters` are in order, between spaces or commas if any has several characters. They overrule `language`."""
-        text = unicodedata.normalize("NFC", letters or ALPHABETS.get(language, LATIN)).lower()
-        listed = text.replace(",", " ").split()
-        listed = list(dict.fromkeys(listed if len(listed) > 1 else "".join(listed)))
-        self._places = {letter: place for place, letter in enumerate(listed)}
-        self._letter = re.compile("|".join([*map(re.escape, sorted(listed, key=len, reverse=True)), "."]), re.DOTALL)
-        self._dotless = {ord("I"): "ı", ord("İ"): "i"} if "ı" in listed else {}
-        self._ranked = cache(self._ranks)
+class Letter(NamedTuple):
+    heading: str
+    words: list[str]
 
-    def key(self, word: str) -> tuple[list[Rank], list[str], str]:
-        """Letters count first, then accents, then case and punctuation."""
-        accents = [part if _MARKS.match(part) else "" for part in unicodedata.normalize("NFD", word)]
-        return [rank for rank, _ in self._letters(word)], accents, word.swapcase()
 
-    def initial(self, word: str) -> str:
-        """The letter under which the word stands; "#" for a number or a sign."""
-        rank, letter = next(iter(self._letters(word)), ((-1, ""), ""))
-        upper = "İ" if self._dotless and letter == "i" else letter.capitalize()
-        return upper if rank[0] >= 0 else "#"
+def by_letter(words: Sequence[str], language: str = "", alphabet: str = "") -> list[Letter]:
+    """Return the words in order, under their headings.
 
-    def _letters(self, word: str) -> list[tuple[Rank, str]]:
-        text = _VOWEL_FIRST.sub(r"\2\1", unicodedata.normalize("NFC", word).translate(self._dotless).lower())
-        return [ranked for letter in self._letter.findall(text) for ranked in self._ranked(letter)]
+    `alphabet` overrules the language. Its letters are in order, between spaces or commas if any has several characters.
+    """
+    with duckdb.connect(config={"threads": 1, "enable_external_access": False}) as database:
+        collation = _Collation(database, language)
+        bare = [word if word.isalpha() else _IGNORED.sub("", word) for word in words]
+        keys = collation.keys(bare)
+        order = sorted(range(len(words)), key=lambda index: (keys[index], len(words[index]), words[index]))
+        if alphabet.strip():
+            headed = _by_alphabet([words[index] for index in order], alphabet, collation)
+        else:
+            starts, headings = _headings(bare, collation)
+            headed = [(headings[bisect_right(starts, keys[index])], words[index]) for index in order]
+    return [Letter(heading, [word for _, word in own]) for heading, own in groupby(headed, lambda item: item[0])]
 
-    def _ranks(self, letter: str) -> list[tuple[Rank, str]]:
-        if letter in self._places:
-            return [((self._places[letter], ""), letter)]
-        parts = unicodedata.normalize("NFKD", letter)
-        # Of "ấ", the alphabet may have "â"; of the Hungarian "ő", "ö".
-        for mark in parts[1:].replace("\u030b", "\u0308"):
-            if (simpler := unicodedata.normalize("NFC", parts[0] + mark)) in self._places:
-                return self._ranked(simpler)
-        bare = anyascii(letter) if letter in _LIGATURES else _MARKS.sub("", parts).casefold()
-        if bare != letter:
-            return [ranked for part in bare for ranked in self._ranked(part)]
-        if letter.isspace() or letter.isdigit():
-            return [((-1, letter), letter)]
-        if unicodedata.category(letter)[0] not in "LM":
-            return []
-        plain = anyascii(letter)[:1].lower() if unicodedata.name(letter, "").startswith("LATIN") else ""
-        return [((self._places.get(plain, len(self._places)), letter), letter)]
+
+class _Collation:
+    def __init__(self, database: duckdb.DuckDBPyConnection, language: str) -> None:
+        tag = Language.get(language if tag_is_valid(language) else "und").prefer_macrolanguage()
+        names = (f"{tag.language}-{tag.script}", tag.language or "")
+        known = {name for (name,) in database.execute("PRAGMA collations").fetchall()}
+        self.locale = next((own for name in names if (own := _SIMILAR.get(name, name)) in known), "en")
+        self._database = database
+
+    def keys(self, texts: Sequence[str]) -> list[bytes]:
+        """Return keys that sort as the texts do. The letters' weights come first, and end at the byte 1."""
+        self._database.register("texts", pa.table({"text": strings(texts)}))
+        rows = self._database.execute(f"SELECT unhex(icu_sort_key(text, '{self.locale}')) FROM texts").fetchall()
+        return [key for (key,) in rows]
+
+    def weights(self, texts: Sequence[str]) -> dict[str, bytes]:
+        """Return the keys without regard to accents and case."""
+        return {text: key.partition(b"\1")[0] for text, key in zip(texts, self.keys(texts), strict=True)}
+
+    def capital(self, letter: str) -> str:
+        return "İ" if letter == "i" and self.locale in ("tr", "az") else letter.capitalize()
+
+
+def _headings(words: Sequence[str], collation: _Collation) -> tuple[list[bytes], list[str]]:
+    """Return the key at which each letter starts, and the headings, the first for what precedes all letters."""
+    beginnings = {word[:length].lower() for word in {word[:3] for word in words} for length in (1, 2, 3)}
+    beginnings |= {plain for text in beginnings if len(text) == 1 for plain in _plainer(text)}
+    if collation.locale == "zh":
+        beginnings |= {_PINYIN + letter for letter in "ABCDEFGHJKLMNOPQRSTWXYZ"}
+    weights = collation.weights(sorted(beginnings, key=lambda text: (len(text), text != folded(text), text)))
+    headings: dict[bytes, str] = {}
+    for text, weight in weights.items():
+        if text.startswith(_PINYIN):
+            headings[weight] = text[1:]
+        elif text[:1].isalpha() and weight and not _is_han(text[0]):
+            # Czech ch is a letter. Œ, which sorts as oe, is none; nor is Thai's vowel before its consonant.
+            if not any(weight[:length] in headings for length in range(1, len(weight) + 1)):
+                headings[weight] = collation.capital(text)
+    if collation.locale != "zh" and (han := [weights[text] for text in weights if len(text) == 1 and _is_han(text)]):
+        headings[min(han)] = _HAN
+    return sorted(headings), [SIGNS, *(headings[weight] for weight in sorted(headings))]
+
+
+def _plainer(letter: str) -> set[str]:
+    """Return the letters under which this one may stand: e for é, ᄀ for 가, あ for ア."""
+    hiragana = chr(ord(letter) - 0x60) if "ァ" <= letter <= "ヶ" else letter
+    return {folded(letter)[:1], folded(hiragana)[:1]}
+
+
+def _is_han(letter: str) -> bool:
+    return unicodedata.name(letter, "").startswith("CJK")
+
+
+def _by_alphabet(words: list[str], alphabet: str, collation: _Collation) -> list[tuple[str, str]]:
+    """Return the words with their headings. Letters that are not listed follow, and equal words keep their order."""
+    listed = unicodedata.normalize("NFC", alphabet).lower().replace(",", " ").split()
+    listed = list(dict.fromkeys(listed if len(listed) > 1 else "".join(listed)))
+    split = re.compile("|".join([*map(re.escape, sorted(listed, key=len, reverse=True)), "."]), re.DOTALL).findall
+    dotless = {ord("I"): "ı", ord("İ"): "i"} if "ı" in listed else {}
+    spelt = {word: split(word.translate(dotless).lower()) for word in words}
+    # An unlisted letter loses its accents, the outermost first: of ấ, the alphabet may have â.
+    counts_as: dict[str, Sequence[str]] = {}
+    for letter in {letter for letters in spelt.values() for letter in letters}:
+        parts = unicodedata.normalize("NFD", letter)
+        simpler = (unicodedata.normalize("NFC", parts[:length]) for length in range(len(parts), 0, -1))
+        own = next(([text] for text in simpler if text in listed), None)
+        counts_as[letter] = own or [part for part in folded(letter) if unicodedata.category(part)[0] in "LMNZ"]
+    others = collation.weights(sorted({part for parts in counts_as.values() for part in parts} - set(listed)))
+    signs = [text for text in others if text.isspace() or text.isdigit()]
+    letters = [*signs, *listed, *sorted(others.keys() - signs, key=lambda text: (others[text], text))]
+    places = {letter: place for place, letter in enumerate(letters)}
+    keys = {word: [places[part] for letter in spelt[word] for part in counts_as[letter]] for word in words}
+
+    def heading(key: list[int]) -> str:
+        letter = letters[key[0]] if key and key[0] >= len(signs) else SIGNS
+        return "İ" if dotless and letter == "i" else letter.capitalize()
+
+    return [(heading(keys[word]), word) for word in sorted(words, key=keys.__getitem__)]

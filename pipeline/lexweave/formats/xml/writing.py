@@ -10,22 +10,26 @@ _ESCAPES = {"&": "&amp;", "<": "&lt;", ">": "&gt;", '"': "&quot;", "\t": "&#9;",
 
 
 def escape(text: str) -> str:
-    """For content and attribute values alike. A character that XML cannot hold becomes U+FFFD."""
-    return _SPECIAL.sub(lambda match: _ESCAPES.get(match[0], "\ufffd"), text)
+    """Escape content or an attribute's value. A character that XML cannot hold becomes U+FFFD."""
+    return _SPECIAL.sub(_escaped, text)
+
+
+def _escaped(match: re.Match[str]) -> str:
+    return _ESCAPES.get(match[0], "\ufffd")
 
 
 def writable(text: str) -> str:
-    """With U+FFFD for each character that XML cannot hold, for text that needs no other escaping."""
+    """Put U+FFFD for each character that XML cannot hold, in text that needs no other escaping."""
     return re.sub(f"[{_FORBIDDEN}]", "\ufffd", text)
 
 
 def attributes(values: dict[str, str | None]) -> str:
-    """Those that have a value, each after a space."""
+    """Return those that have a value, each after a space."""
     return "".join(f' {name}="{escape(value)}"' for name, value in values.items() if value)
 
 
 def comment(lines: Iterable[str]) -> str:
-    """A comment that no text can end early."""
+    """Return a comment that no text can end early."""
     text = "".join(f"  {' '.join(line.split())}\n" for line in lines)
     return "<!--\n" + writable(re.sub("-(?=-)", "- ", text)) + "-->"
 
