@@ -17,18 +17,18 @@ from typing import NamedTuple
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
-from langcodes import standardize_tag, tag_is_valid
 from numpy.typing import NDArray
 from platformdirs import user_cache_path
+from simplemma.strategies.dictionaries import DefaultDictionaryFactory
 
 from lexweave.store.files import replacing
 from lexweave.text.columns import from_numpy, rows_holding, single, string, strings, take, to_numpy
+from lexweave.text.lemmas import simplemma_code
 
 ENDING_LENGTHS = (3, 2, 1)  # in letters. The longest that has enough models counts
 FEWEST_MODELS, MOST_MODELS = 8, 24  # headwords with known forms, from which those that end alike take theirs
 COMMON_SHARE = 0.3  # of the models, which must have an ending
 
-_SIMPLEMMA_CODES = {"no": "nb", "fil": "tl", "sr": "hbs", "sr-Latn": "hbs", "hr": "hbs", "bs": "hbs"}
 # Dictionaries print stress marks and vowel points that books leave out.
 _READING_AIDS = re.compile("(?<=[\u0400-\u04ff])[\u0300\u0301]|[\u05b0-\u05bd\u05bf\u05c1\u05c2\u064b-\u0652\u0670]")
 
@@ -81,17 +81,13 @@ def _from_simplemma(spellings: pa.Array, language: str) -> Forms:
 
 def _simplemma_table(language: str) -> pa.Table:
     """Return each lemma with a list of its forms. It is cached, since simplemma needs seconds to unpack Polish."""
-    code = standardize_tag(language, macro=True) if tag_is_valid(language) else ""
-    code = _SIMPLEMMA_CODES.get(code, code)
+    code = simplemma_code(language)
     path = user_cache_path("lexweave") / "forms" / f"simplemma-{version('simplemma')}-{code}.arrow"
     with suppress(OSError, pa.ArrowInvalid), pa.ipc.open_file(path) as cached:
         return cached.read_all()
-    from simplemma.strategies.dictionaries import DefaultDictionaryFactory
-
     forms = defaultdict(list)
-    with suppress(ValueError):  # it does not have the language
-        for form, lemma in DefaultDictionaryFactory(cache_max_size=0).get_dictionary(code).items():
-            forms[lemma].append(form)
+    for form, lemma in DefaultDictionaryFactory(cache_max_size=0).get_dictionary(code).items() if code else ():
+        forms[lemma].append(form)
     ends = np.cumsum([0, *map(len, forms.values())], dtype=np.int32)
     lists = pa.ListArray.from_arrays(from_numpy(ends), strings(list(chain.from_iterable(forms.values()))))
     table = pa.table({"lemma": strings(list(forms)), "forms": lists})

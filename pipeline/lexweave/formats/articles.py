@@ -3,7 +3,6 @@
 import unicodedata
 from collections.abc import Iterable, Sequence
 from functools import cache
-from itertools import repeat
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -16,7 +15,7 @@ from lexweave.dictionary.symbols import noun_genders
 from lexweave.errors import InputError
 from lexweave.formats.imprint import Imprint, language_pairs
 from lexweave.formats.language_tags import LanguageTags
-from lexweave.formats.values import POS_LABELS
+from lexweave.formats.values import POS_LABELS, items_in, values_of
 
 DOUBTFUL = 75  # percent. A translation with less confidence gets a question mark
 LEGEND = (
@@ -115,34 +114,27 @@ def description(imprint: Imprint, books: Sequence[Book]) -> list[str]:
     return [*legend, f"Edition {imprint.edition}. Made with lexweave from:", *imprint.sources, imprint.terms.statement]
 
 
-def _column(rows: pa.Table, name: str) -> Iterable[Any]:
-    if name not in rows.column_names or rows[name].null_count == len(rows):
-        return repeat(None, len(rows))
-    values: list[Any] = rows[name].to_pylist()
-    return values
-
-
 def _percents(rows: pa.Table) -> list[int | None]:
     """Return the confidence of each row that is only inferred. No guess is shown as certain, or as impossible."""
     return [
         min(max(round(100 * confidence), 1), 99)
         if confidence is not None and (status == KEPT if status else confidence < 1)
         else None
-        for confidence, status in zip(_column(rows, "confidence"), _column(rows, "status"), strict=True)
+        for confidence, status in zip(values_of(rows, "confidence"), values_of(rows, "status"), strict=True)
     ]
 
 
 def _articles(rows: pa.Table, percents: list[int | None]) -> dict[str, list[Entry]]:
     def columns(names: str) -> Iterable[tuple[Any, ...]]:
-        return zip(*(_column(rows, name) for name in names.split()), strict=True)
+        return zip(*(values_of(rows, name) for name in names.split()), strict=True)
 
     # Another file numbers the senses of each part of speech anew, or only defines them.
     keys = columns("source homonym sense" + ("" if "sense_key" in rows.column_names else " source_pos definition"))
     heads = columns("source_pos pos_guessed source_tags source_pronunciation source_label definition cue gloss example")
-    notes = map(cache(_notes), *(_column(rows, f"target_{name}") for name in ("tags", "pronunciation", "label")))
+    notes = map(cache(_notes), *(values_of(rows, f"target_{name}") for name in ("tags", "pronunciation", "label")))
     homonyms: dict[str, dict[str | None, list[Part]]] = {}
     senses: dict[tuple[Any, ...], dict[str, Translation]] = {}
-    for key, head, word, note, percent in zip(keys, heads, _column(rows, "target"), notes, percents, strict=True):
+    for key, head, word, note, percent in zip(keys, heads, values_of(rows, "target"), notes, percents, strict=True):
         translations = senses.get(key)
         if translations is None:
             pos, guessed, tags, pronunciation, label, definition, cue, gloss, example = head
@@ -168,8 +160,8 @@ def _articles(rows: pa.Table, percents: list[int | None]) -> dict[str, list[Entr
 
 
 def _lemmas(rows: pa.Table) -> list[Lemma]:
-    found = dict.fromkeys(zip(*(_column(rows, f"source{end}") for end in ("", "_pos", "_inflections")), strict=True))
-    return [Lemma(spelling, pos, forms.split("; ") if forms else ()) for spelling, pos, forms in found]
+    found = dict.fromkeys(zip(*(values_of(rows, f"source{end}") for end in ("", "_pos", "_inflections")), strict=True))
+    return [Lemma(spelling, pos, items_in(forms)) for spelling, pos, forms in found]
 
 
 @cache

@@ -1,7 +1,7 @@
 """What a published dictionary says about itself: its title, edition, sources and terms."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import NamedTuple
@@ -32,7 +32,7 @@ class Imprint(NamedTuple):
 
     @property
     def sources(self) -> list[str]:
-        return [f"{title} (licence: {licence or 'not stated'})" for title, licence in self.credits]
+        return list(map(_described, self.credits))
 
 
 def imprint_of(dictionary: Dictionary) -> Imprint:
@@ -46,20 +46,14 @@ def imprint_of(dictionary: Dictionary) -> Imprint:
         normalise(dictionary.maintainer),
         normalise(dictionary.edition) or date.replace("-", ".") or "0.1",
         date,
-        tuple(Credit(_proper_title(normalise(title)), normalise(licence)) for title, licence in dictionary.credits),
-        terms_of(normalise(credit.licence) for credit in dictionary.credits),
+        tuple(map(_titled, dictionary.credits)),
+        _terms(dictionary.credits),
     )
 
 
-def comment_lines(dictionary: Dictionary) -> list[str]:
-    """Return the imprint for a format that has only a comment to hold it."""
-    imprint = imprint_of(dictionary)
-    given = {"Title": dictionary.title, "Maintainer": dictionary.maintainer, "Edition": dictionary.edition}
-    return [
-        *(f"{name}: {text}" for name, text in given.items() if text),
-        *(f"Source: {source}" for source in imprint.sources),
-        imprint.terms.statement,
-    ]
+def credit_lines(credits: Sequence[Credit]) -> list[str]:
+    """Return the sources and the terms, for a format that has only a comment to hold them."""
+    return [*(f"Source: {_described(_titled(credit))}" for credit in credits), _terms(credits).statement]
 
 
 def language_pairs(dictionary: Dictionary) -> dict[tuple[str, str], pa.Table]:
@@ -81,7 +75,17 @@ def newest_date(sources: Iterable[Path]) -> str:
     return datetime.fromtimestamp(max(times), UTC).date().isoformat() if times else ""
 
 
-def _proper_title(title: str) -> str:
-    """Return the title, with the languages spelt out if it is only the name of a file that states none."""
-    languages = tags_in_name(Path(title)) if re.fullmatch(r"\S+\.[a-z]\w*", title) else ()
-    return f"{'–'.join(map(LanguageTags({}).name, languages))} dictionary, {title}" if languages else title
+def _terms(credits: Sequence[Credit]) -> Terms:
+    return terms_of(normalise(credit.licence) for credit in credits)
+
+
+def _titled(credit: Credit) -> Credit:
+    """Return the credit on one line, with the languages spelt out if its title is only the name of a file."""
+    title, licence = map(normalise, credit)
+    if languages := re.fullmatch(r"\S{1,200}\.[a-z]\w*", title) and tags_in_name(Path(title)):
+        title = f"{'–'.join(map(LanguageTags({}).name, languages))} dictionary, {title}"
+    return Credit(title, licence)
+
+
+def _described(credit: Credit) -> str:
+    return f"{credit.title} (licence: {credit.licence or 'not stated'})"

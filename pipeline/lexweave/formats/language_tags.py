@@ -45,6 +45,11 @@ class LanguageTags(dict[str, str]):
         return self._typed.get(language, code)
 
 
+def phonetic_tag(tag: str) -> str:
+    """Return the tag of the language as the International Phonetic Alphabet writes it."""
+    return tag.partition("-")[0] + "-fonipa" + "".join(tag.partition("-x-")[1:])
+
+
 def is_tag(text: str) -> bool:
     return bool(_WELL_FORMED.fullmatch(text))
 

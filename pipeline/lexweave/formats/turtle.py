@@ -5,13 +5,15 @@ rdflib is too slow here: it had not serialised 10,000 pairs after six minutes, a
 
 import re
 from collections.abc import Iterator
+from dataclasses import dataclass, field
 from pathlib import Path
 from urllib.parse import quote
 
 from lexweave.dictionary.model import Credit, Dictionary
 from lexweave.dictionary.symbols import noun_genders
-from lexweave.formats.language_tags import LanguageTags
-from lexweave.formats.values import Row, Word, confidence_text, rows_of
+from lexweave.formats.imprint import Imprint, imprint_of
+from lexweave.formats.language_tags import LanguageTags, phonetic_tag
+from lexweave.formats.values import Row, Word, confidence_text, items_in, rows_of
 from lexweave.text.pos import PARTS_OF_SPEECH
 
 _PREFIXES = {
@@ -19,6 +21,7 @@ _PREFIXES = {
     "lexinfo": "http://www.lexinfo.net/ontology/2.0/lexinfo#",
     "lime": "http://www.w3.org/ns/lemon/lime#",
     "ontolex": "http://www.w3.org/ns/lemon/ontolex#",
+    "owl": "http://www.w3.org/2002/07/owl#",
     "skos": "http://www.w3.org/2004/02/skos/core#",
     "vartrans": "http://www.w3.org/ns/lemon/vartrans#",
     "xsd": "http://www.w3.org/2001/XMLSchema#",
@@ -36,6 +39,14 @@ _BASE = "urn:lexweave:"
 _UNSAFE = re.compile(r'["\\\x00-\x1f\x7f\x85\u2028\u2029]')
 
 
+@dataclass
+class _Entry:
+    word: Word
+    genders: set[str] = field(default_factory=set)
+    pronunciations: set[str] = field(default_factory=set)
+    inflections: set[str] = field(default_factory=set)
+
+
 def write(dictionary: Dictionary, path: Path) -> None:
     with path.open("w", encoding="utf-8", newline="\n") as stream:
         stream.writelines(f"@prefix {prefix}: <{iri}> .\n" for prefix, iri in _PREFIXES.items())
@@ -46,26 +57,45 @@ def _statements(dictionary: Dictionary) -> Iterator[str]:
     rows, tags = rows_of(dictionary), LanguageTags(dictionary.language_names)
     for source, target in sorted({(row.source.language, row.target.language) for row in rows}):
         properties = [f"lime:language {_literal(tags[language])}" for language in (source, target)]
-        properties += ['dct:creator "lexweave"', *map(_source, dictionary.credits)]
+        properties += _about(imprint_of(dictionary))
         yield _describe(_set_iri(source, target), "vartrans:TranslationSet", properties)
-    words: dict[str, tuple[Word, set[str]]] = {}
+    words: dict[str, _Entry] = {}
     translations: dict[tuple[str, str], dict[str | None, Row]] = {}
     for row in rows:
         names = (_name(row.source), _name(row.target))
-        for name, word in zip(names, row[:2], strict=True):
-            words.setdefault(name, (word, set()))[1].update(noun_genders(word.tags))
+        for name, word, sounds in zip(
+            names, row[:2], (row.source_pronunciation, row.target_pronunciation), strict=True
+        ):
+            entry = words.get(name) or words.setdefault(name, _Entry(word))
+            entry.genders.update(noun_genders(word.tags))
+            entry.pronunciations.update(items_in(sounds))
+        words[names[0]].inflections.update(items_in(row.source_inflections))
         translations.setdefault(names, {}).setdefault(row.sense, row)
     for names, senses in translations.items():
         for place, row in enumerate(senses.values()):
             yield _translation(*names, f"/{place + 1}" if place else "", row)
-    for language in sorted({word.language for word, _ in words.values()}):
+    for language in sorted({entry.word.language for entry in words.values()}):
         yield _describe(_lexicon_iri(language), "lime:Lexicon", [f"lime:language {_literal(tags[language])}"])
-    for name, (word, genders) in words.items():
-        yield _entry(name, word, sorted(genders), tags[word.language])
+    for name, entry in words.items():
+        yield _entry(name, entry, tags[entry.word.language])
+
+
+def _about(imprint: Imprint) -> list[str]:
+    texts = {
+        "dct:title": imprint.title,
+        "dct:creator": "lexweave",
+        "dct:publisher": imprint.maintainer,
+        "owl:versionInfo": imprint.edition,
+        "dct:modified": imprint.date,
+        "dct:rights": imprint.terms.statement,
+    }
+    licence = [f"dct:license <{imprint.terms.url}>"] if imprint.terms.url else []
+    stated = [f"{name} {_literal(text)}" for name, text in texts.items() if text]
+    return [*stated, *licence, *map(_source, imprint.credits)]
 
 
 def _translation(source: str, target: str, repeat: str, row: Row) -> str:
-    """A source word's translations share its numbered senses. Any other end is a sense of its own."""
+    """Describe a translation. A source word's translations share its numbered senses; any other end has its own."""
     iri, set_iri = f"<{_BASE}translation/{source}/{target}{repeat}>", _set_iri(row.source.language, row.target.language)
     meaning = f"{quote(row.target.language, safe='')}:{quote(row.sense, safe='')}" if row.sense else target
     senses = (f"<{_BASE}sense/{source}/{meaning}>", f"<{_BASE}sense/{target}/{source}{repeat}>")
@@ -78,19 +108,27 @@ def _translation(source: str, target: str, repeat: str, row: Row) -> str:
         lines.append(f"<{_BASE}entry/{name}> ontolex:sense {sense} .")
     if row.definition:
         lines.append(f"{senses[0]} skos:definition {_literal(row.definition)} .")
+    elif row.cue:
+        lines.append(f"{senses[0]} skos:scopeNote {_literal(row.cue)} .")
     return "\n".join(lines)
 
 
-def _entry(name: str, word: Word, genders: list[str], tag: str) -> str:
+def _entry(name: str, entry: _Entry, tag: str) -> str:
+    word, genders = entry.word, sorted(entry.genders)
     iri, form = f"<{_BASE}entry/{name}>", f"<{_BASE}form/{name}>"
     properties = [f"ontolex:canonicalForm {form}"]
     if word.pos in PARTS_OF_SPEECH:
         properties.append("lexinfo:" + _OTHER_CATEGORIES.get(word.pos, f"partOfSpeech lexinfo:{word.pos}"))
     properties += [f"lexinfo:gender lexinfo:{gender.replace('common', 'commonGender')}" for gender in genders]
+    properties += [
+        f"ontolex:otherForm [ a ontolex:Form ; ontolex:writtenRep {_literal(text)}@{tag} ]"
+        for text in sorted(entry.inflections)
+    ]
+    sounds = [f"ontolex:phoneticRep {_literal(text)}@{phonetic_tag(tag)}" for text in sorted(entry.pronunciations)]
     lines = [
         f"{_lexicon_iri(word.language)} lime:entry {iri} .",
         _describe(iri, "ontolex:LexicalEntry", properties),
-        _describe(form, "ontolex:Form", [f"ontolex:writtenRep {_literal(word.spelling)}@{tag}"]),
+        _describe(form, "ontolex:Form", [f"ontolex:writtenRep {_literal(word.spelling)}@{tag}", *sounds]),
     ]
     return "\n".join(lines)
 
@@ -104,7 +142,7 @@ def _describe(iri: str, kind: str, properties: list[str]) -> str:
 
 
 def _name(word: Word) -> str:
-    """Colons, not slashes, so that a word such as ".." is never a path segment that a parser may resolve."""
+    """Return the word's part of an IRI. It has colons, since between slashes a parser would resolve the word ".."."""
     return ":".join(quote(part, safe="") for part in (word.language, word.spelling, word.pos))
 
 

@@ -1,8 +1,11 @@
-"""What the writers of XML, RDF and HTML share: entries as rows, confidences and credits as text."""
+"""What the writers of XML, RDF and HTML share: entries as rows, and confidences as text."""
 
 import re
 from collections.abc import Iterable
-from typing import NamedTuple
+from itertools import repeat
+from typing import Any, NamedTuple
+
+import pyarrow as pa
 
 from lexweave.dictionary.model import Credit, Dictionary
 from lexweave.text.spelling import normalise_column
@@ -43,6 +46,11 @@ class Row(NamedTuple):
     confidence: float | None
     definition: str | None
     sense_path: str | None
+    homonym: str | None
+    cue: str | None
+    source_pronunciation: str | None
+    target_pronunciation: str | None
+    source_inflections: str | None
 
 
 def rows_of(dictionary: Dictionary) -> list[Row]:
@@ -53,11 +61,24 @@ def rows_of(dictionary: Dictionary) -> list[Row]:
         pos, language, tags = (entries[f"{side}_{name}"].to_pylist() for name in ("pos", "lang", "tags"))
         return map(Word, spelling, pos, language, tags, form)
 
-    return list(map(Row, words("source"), words("target"), *(entries[name].to_pylist() for name in Row._fields[2:])))
+    return list(map(Row, words("source"), words("target"), *(values_of(entries, name) for name in Row._fields[2:])))
+
+
+def values_of(entries: pa.Table, column: str) -> Iterable[Any]:
+    """Return the column's values, which are all None if the table lacks it."""
+    if column not in entries.column_names or entries[column].null_count == len(entries):
+        return repeat(None, len(entries))
+    values: list[Any] = entries[column].to_pylist()
+    return values
+
+
+def items_in(text: str | None) -> list[str]:
+    """Return the pronunciations or inflected forms that a cell joins."""
+    return text.split("; ") if text else []
 
 
 def confidence_text(confidence: float | None) -> str:
-    """Four decimals at most; "" if there is no confidence."""
+    """Return the confidence with four decimals at most, or "" if there is none."""
     if confidence is None or not 0 <= confidence <= 1:
         return ""
     return f"{abs(confidence):.4f}".rstrip("0").rstrip(".")

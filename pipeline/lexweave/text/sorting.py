@@ -82,8 +82,8 @@ def _headings(words: Sequence[str], collation: _Collation) -> tuple[list[bytes],
             headings[weight] = text[1:]
         elif text[:1].isalpha() and weight and not _is_han(text[0]):
             # Czech ch is a letter. Œ, which sorts as oe, is none; nor is Thai's vowel before its consonant.
-            if not any(weight[:length] in headings for length in range(1, len(weight) + 1)):
-                headings[weight] = collation.capital(text)
+            known = (weight[:length] for length in range(1, len(weight)) if weight[:length] in headings)
+            headings.setdefault(next(known, weight), collation.capital(text))
     if collation.locale != "zh" and (han := [weights[text] for text in weights if len(text) == 1 and _is_han(text)]):
         headings[min(han)] = _HAN
     return sorted(headings), [SIGNS, *(headings[weight] for weight in sorted(headings))]

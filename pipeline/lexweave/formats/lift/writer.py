@@ -8,10 +8,11 @@ from pathlib import Path
 
 from lexweave.dictionary.model import Dictionary
 from lexweave.dictionary.symbols import noun_genders
-from lexweave.formats.language_tags import LanguageTags, is_tag
+from lexweave.formats.imprint import credit_lines
+from lexweave.formats.language_tags import LanguageTags, is_tag, phonetic_tag
 from lexweave.formats.lift import CITATION
 from lexweave.formats.lift.places import levels_in
-from lexweave.formats.values import GUID, Row, Word, confidence_text, credit_text, licences_of, rows_of
+from lexweave.formats.values import GUID, Row, Word, confidence_text, items_in, rows_of
 from lexweave.formats.xml.writing import attributes, comment, escape, write_xml
 from lexweave.version import __version__
 
@@ -30,6 +31,7 @@ class _Sense:
     position: int | None = None  # in the lexicon that it came from
     order: str | None = None
     definition: str | None = None
+    cue: str | None = None
     translations: dict[tuple[str, str, str], Row] = field(default_factory=dict)
     subsenses: dict[_SenseKey, "_Sense"] = field(default_factory=dict)
 
@@ -39,6 +41,7 @@ class _Entry:
     identifier: str
     forms: dict[str, str] = field(default_factory=dict)  # writing system -> spelling
     cited: set[str] = field(default_factory=set)  # those of citation forms, which must not replace the lexicon's stems
+    pronunciations: dict[tuple[str, str], None] = field(default_factory=dict)  # each with its writing system
     senses: dict[_SenseKey, _Sense] = field(default_factory=dict)
 
 
@@ -57,9 +60,13 @@ def _entries(rows: list[Row], tags: LanguageTags) -> list[_Entry]:
             identifier, tag = stated, tags[word.language]
         # Two files may use one identifier for different words. The later word then gets a new one.
         if not identifier or (identifier in entries and not _may_join(entries[identifier], tag, word.spelling)):
-            identifier = _derived_guid(word.language, word.spelling, word.pos, identifier)
+            identifier = _derived_guid(word.language, word.spelling, word.pos, identifier, *filter(None, [row.homonym]))
         entry = entries.setdefault(identifier, _Entry(identifier))
         entry.forms[tag] = word.spelling
+        if not row.sense_path:  # FLEx would add them to those that the lexicon has
+            entry.pronunciations.update(
+                ((phonetic_tag(tag), text), None) for text in items_in(row.source_pronunciation)
+            )
         if identifier in stated and stated != row.source_id:
             entry.cited.add(tag)
         _sense_of(row, entry).translations.setdefault((target.spelling, target.language, _grammar(target)), row)
@@ -67,10 +74,10 @@ def _entries(rows: list[Row], tags: LanguageTags) -> list[_Entry]:
 
 
 def _sense_of(row: Row, entry: _Entry) -> _Sense:
-    """A sense from a LIFT file stays as it was there, inside the same senses."""
+    """Return the row's sense. One from a LIFT file stays as it was there, inside the same senses."""
     levels, siblings, grammar = levels_in(row.sense_path), entry.senses, _grammar(row.source)
     if not any(level.identifier for level in levels):
-        new = _Sense(row.sense_id, grammar, definition=row.definition)
+        new = _Sense(row.sense_id, grammar, definition=row.definition, cue=row.cue)
         return siblings.setdefault((row.sense_id, None if row.sense_id else row.sense, grammar), new)
     for position, identifier, order, category, traits in levels:
         new = _Sense(identifier, "" if category is None else _grammatical_info(category, traits), position, order)
@@ -86,15 +93,15 @@ def _may_join(entry: _Entry, tag: str, spelling: str) -> bool:
 
 
 def _derived_guid(*parts: str | int | None) -> str:
-    """The same in every export, so that importing a newer one adds no duplicates."""
+    """Return a guid that is the same in every export, so that importing a newer one adds no duplicates."""
     return str(uuid.uuid5(_NAMESPACE, repr(parts)))
 
 
 def _lines(dictionary: Dictionary, entries: list[_Entry], tags: LanguageTags) -> Iterator[str]:
     # FieldWorks' parser allows a header only ranges and fields, so the credits are a comment.
-    licences = licences_of(dictionary.credits)
-    sources = [f"Source: {credit_text(credit)}" for credit in dictionary.credits]
-    yield comment([f"Written by {PRODUCER}.", *sources, *([f"Licence: {licences}"] if licences else [])])
+    given = {"Title": dictionary.title, "Maintainer": dictionary.maintainer, "Edition": dictionary.edition}
+    imprint = [f"{name}: {text}" for name, text in given.items() if text]
+    yield comment([f"Written by {PRODUCER}.", *imprint, *credit_lines(dictionary.credits)])
     yield f'<lift version="0.13" producer="{PRODUCER} {__version__}">'
     used = {entry.identifier for entry in entries}
     for entry in entries:
@@ -105,6 +112,7 @@ def _lines(dictionary: Dictionary, entries: list[_Entry], tags: LanguageTags) ->
                 _form("form", tag, text) for tag, text in entry.forms.items() if (tag in entry.cited) == cited
             ]:
                 yield f"    <{element}>{''.join(forms)}</{element}>"
+        yield from (f"    <pronunciation>{_form('form', *sound)}</pronunciation>" for sound in entry.pronunciations)
         yield from (f"    {line}" for line in _senses("sense", entry.senses, entry.identifier, used, tags))
         yield "  </entry>"
     yield "</lift>"
@@ -120,15 +128,18 @@ def _senses(
         used.add(identifier)
         yield f"<{element}{attributes({'id': identifier, 'order': sense.order})}>{sense.grammar}"
         for (spelling, language, grammar), row in sense.translations.items():
-            yield from _translation(spelling, tags[language], grammar, confidence_text(row.confidence))
+            yield from _translation(spelling, tags[language], grammar, row)
         if sense.definition:  # nothing says in which language
             yield f"  <definition>{_form('form', 'und', sense.definition)}</definition>"
+        elif sense.cue:
+            yield f'  <note type="cue">{_form("form", "und", sense.cue)}</note>'
         yield from (f"  {line}" for line in _senses("subsense", sense.subsenses, identifier, used, tags))
         yield f"</{element}>"
 
 
-def _translation(spelling: str, tag: str, grammar: str, score: str) -> Iterator[str]:
-    annotation = score and f'<annotation name="confidence" value="{score}"/>'
+def _translation(spelling: str, tag: str, grammar: str, row: Row) -> Iterator[str]:
+    facts = {"confidence": confidence_text(row.confidence), "pronunciation": row.target_pronunciation}
+    annotation = "".join(f'<annotation name="{name}" value="{escape(text)}"/>' for name, text in facts.items() if text)
     yield f"  {_form('gloss', tag, spelling, annotation)}"
     if grammar:  # which a gloss cannot hold
         yield f'  <reversal type="{tag}">{_form("form", tag, spelling)}{grammar}</reversal>'
@@ -139,7 +150,7 @@ def _form(element: str, tag: str, text: str, annotation: str = "") -> str:
 
 
 def _grammar(word: Word) -> str:
-    """FLEx names its categories like "Proper noun"."""
+    """Return the word's category and gender as markup. FLEx names its categories like "Proper noun"."""
     genders = " ".join(noun_genders(word.tags))
     name = re.sub("(?=[A-Z])", " ", word.pos or (genders and "noun")).capitalize()
     return name and _grammatical_info(name, [("gender", genders)] if genders else [])
