@@ -131,6 +131,19 @@ def test_tables_saved_once_for_each_gloss_language_share_their_senses(lexweave):
     assert rows == [("maison", "house, home / casa, hogar"), ("pain", "bread / pan")]
 
 
+@pytest.mark.parametrize(
+    "text", ["tet\tpos\teng\numa\tn\thouse\numa\tn\tbread\n", "eng\ttet\nhouse\tuma\nbread\tuma\n"]
+)
+def test_a_tables_senses_are_the_same_with_and_without_a_copy(lexweave, text):
+    write_pairs(eng_fra=ENG_FRA)
+    Path("words.tsv").write_text(text)
+    lexweave("run", "words.tsv", "d", "--pair", "tet-fra", "--write-back", "words.tsv")
+    lexweave("accept", "tet-fra", "uma", "miche", "--sense", "2")
+    for more in ((), ("--write-back", "words.tsv")):
+        lexweave("run", "words.tsv", "d", "--pair", "tet-fra", *more)
+        assert senses_of("uma", "tet-fra") == {1: ["maison"], 2: ["pain", "miche"]}
+
+
 def test_a_copy_is_not_overwritten_by_a_list_of_its_name(lexweave):
     write_pairs(eng_fra=ENG_FRA)
     Path("untranslated.tsv").write_text("tet\teng\numa\thouse\nai\tdibble\n")

@@ -3,8 +3,11 @@
 from collections.abc import Mapping
 from typing import NamedTuple
 
+import pyarrow.compute as pc
+
 from lexweave.dictionary.model import SIDES, Reading
 from lexweave.glosses.expand import gloss_languages
+from lexweave.text.languages import is_major, macrolanguage
 
 TABLES = ("tsv", "csv", "xlsx", "ods", "a data frame")
 
@@ -18,7 +21,11 @@ class Outline(NamedTuple):
 
 
 def outline_of(reading: Reading) -> Outline:
-    """Return the outline of an input. A table reads as a lexicon if it has glosses, or identifies its senses."""
+    """Return the outline of an input.
+
+    A table reads as a lexicon if it has glosses, or identifies its senses. So does one of a small language, unless it
+    tags both its words, as a list of pairs does.
+    """
     entries = reading.entries
     sources, targets = (entries[f"{side}_lang"].unique().to_pylist() for side in SIDES)
     languages, has_places = sorted({*sources, *targets}), entries["place"].null_count < len(entries)
@@ -26,7 +33,10 @@ def outline_of(reading: Reading) -> Outline:
         return Outline(languages, sources if has_places else [], [])
     glossed = set(languages) if has_places else gloss_languages(entries)
     is_first = has_places or entries["sense_id"].null_count < len(entries)
-    return Outline(languages, sources[:1] if is_first else [], [code for code in languages if glossed - {code}])
+    tagged = [side for side in SIDES if pc.max(pc.binary_length(entries[f"{side}_pos"])).as_py()]
+    small = {code for code in languages if len(tagged) < 2 and not is_major(macrolanguage(code))}
+    likely = [code for code in languages if code in small or glossed - {code}]
+    return Outline(languages, sources[:1] if is_first else [], likely)
 
 
 def lexicons_of(language: str, outlines: Mapping[str, Outline]) -> list[str]:
