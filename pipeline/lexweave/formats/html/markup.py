@@ -2,7 +2,7 @@
 
 from functools import cache
 
-from lexweave.formats.articles import Part, Sense, Side, mark
+from lexweave.formats.books import Part, Sense, Side, mark
 from lexweave.formats.xml.writing import escape
 
 

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from lexweave.dictionary.model import Dictionary
-from lexweave.formats.articles import LEGEND, Book, Entry, Sense, Side, books_of
+from lexweave.formats.books import LEGEND, Book, Entry, Sense, Side, books_of
 from lexweave.formats.html import markup
 from lexweave.formats.imprint import imprint_of
 from lexweave.formats.xml.writing import escape

@@ -14,10 +14,10 @@ from numpy.typing import NDArray
 
 from lexweave.dictionary.model import Dictionary
 from lexweave.errors import InputError
-from lexweave.formats.articles import Book, Entry, Sense, Side, credit_line, description, only_book
+from lexweave.formats.books import Book, Entry, Sense, Side, credit_line, description, only_book
+from lexweave.formats.form_index import Index, index_of
 from lexweave.formats.html import markup
 from lexweave.formats.imprint import Imprint, imprint_of
-from lexweave.formats.index import Index, index_of
 from lexweave.formats.xml.writing import escape
 from lexweave.text.columns import from_numpy, rows_holding, string, strings, take, to_numpy
 

@@ -11,9 +11,9 @@ from typing import Any
 import numpy as np
 
 from lexweave.dictionary.model import Dictionary
-from lexweave.formats.articles import Book, Entry, Sense, credit_line, description, mark, only_book
+from lexweave.formats.books import Book, Entry, Sense, credit_line, description, mark, only_book
+from lexweave.formats.form_index import index_of
 from lexweave.formats.imprint import Imprint, imprint_of
-from lexweave.formats.index import index_of
 from lexweave.text.columns import take
 
 BANK_SIZE = 10_000  # terms

@@ -8,7 +8,7 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from lexweave.dictionary.inflections import inflected_forms
-from lexweave.formats.articles import Book
+from lexweave.formats.books import Book
 from lexweave.text.columns import strings, to_numpy
 
 
