@@ -7,7 +7,8 @@ import re
 import pytest
 
 from apertium_files import ITALIAN, PORTUGUESE, declared, monodix, pardef, run, translations
-from lexweave.errors import InputError
+from lexweave.dictionary.verdicts import Verdict
+from lexweave.errors import InputError, LexweaveError
 from lexweave.export.apertium_options import ApertiumOptions
 from lexweave.export.bidix import write_bidix
 from xml_dictionaries import dictionary, dix_entry, pair
@@ -283,3 +284,194 @@ def test_a_file_that_cannot_serve_is_refused(tmp_path, monodixes, bidixes, probl
     paths = {language: tmp_path / name for language, name in monodixes.items()}
     with pytest.raises(InputError, match=problem):
         ApertiumOptions(paths, tuple(tmp_path / name for name in bidixes)).check([LANGUAGES])
+
+
+def verdict(source, target, accepted):
+    return Verdict(*LANGUAGES, source, target, accepted)
+
+
+@pytest.mark.parametrize("name", ["apertium-ita-por.ita-por.dix", "apertium-por-ita.por-ita.dix"])
+@pytest.mark.parametrize("line_end", ["\n", "\r\n"])
+def test_a_rejected_draft_goes_and_the_next_translation_moves_up(export, name, line_end):
+    original = declared(dix_entry("x|n", "x|n") + "<!-- <e> -->\n").replace("\n", line_end)
+    rows = row("casa", "cidade", direction="both"), row("casa", "casa", direction="RL"), row("libro", "livro")
+    once = export(*rows, into=original, name=name).read_bytes()
+    verdicts = [verdict("casa", "cidade", False).flipped()]
+    merged = export(row("casa", "casa", direction="both"), into=once, name=name, verdicts=verdicts)
+    forward, backward = ("lr", "rl") if "ita-por" in name else ("rl", "lr")
+    assert translations(merged, forward, "casa<n><f><sg>", "libro<n><m><sg>") == ["casa<n><f><sg>", "livro<n><m><sg>"]
+    assert translations(merged, backward, "cidade<n><f><sg>") == ["@cidade<n><f><sg>"]
+    twice = merged.read_bytes()
+    assert line_end.encode() * 2 not in twice
+    assert export(row("casa", "casa"), into=twice, name=name, verdicts=verdicts).read_bytes() == twice
+
+
+def test_an_accepted_default_takes_over_from_a_draft_but_not_from_a_signed_entry(export):
+    once = export(row("casa", "cidade"), into=declared(dix_entry("x|n", "x|n"))).read_text()
+    rows = row("casa", "casa", direction="both"), row("casa", "cidade", direction="RL")
+    verdicts = [verdict("casa", "casa", True)]
+    assert translations(export(*rows, into=once), "lr", "casa<n><f><sg>") == ["cidade<n><f><sg>"]
+    merged = export(*rows, into=once, verdicts=verdicts)
+    assert translations(merged, "lr", "casa<n><f><sg>") == ["casa<n><f><sg>"]
+    assert translations(merged, "rl", "cidade<n><f><sg>") == ["casa<n><f><sg>"]
+    twice = merged.read_text()
+    assert export(*rows, into=twice, verdicts=verdicts).read_text() == twice
+    signed = once.replace('a="lexweave"', 'a="me"')
+    merged = export(rows[0], into=signed, verdicts=[*verdicts, verdict("casa", "cidade", False)])
+    assert added(signed, merged)
+    assert translations(merged, "lr", "casa<n><f><sg>") == ["cidade<n><f><sg>"]
+
+
+def test_removing_a_draft_spares_what_shares_its_line(export):
+    kept = "<!-- doubtful -->" + dix_entry("libro|n", "livro|n")
+    original = declared(dix_entry("casa|n", "cidade|n", 'a="lexweave" c="0.9"').strip() + kept)
+    merged = export(row("libro", "livro"), into=original, verdicts=[verdict("casa", "cidade", False)])
+    assert merged.read_text() == declared(kept)
+
+
+def test_a_name_that_translates_to_itself_is_merged_only_on_request(export):
+    original, rows = declared(dix_entry("x|n", "x|n")), (row("Roma", "Roma", "properNoun"), row("casa", "casa"))
+    text = export(*rows, into=original).read_text()
+    assert ("Roma" in text, "casa" in text) == (False, True)
+    assert "1 names that translate to themselves" in export.notes[1]
+    assert "Roma" in export(*rows, into=original, identical_names=True).read_text()
+    assert "Roma" in export(*rows, into=original, verdicts=[verdict("Roma", "Roma", True)]).read_text()
+
+
+def test_a_translation_whose_capitals_transfer_would_spoil_is_left_out(export):
+    rows = row("Olanda", "Países Baixos", "properNoun"), row("Londra", "Londres", "properNoun")
+    merged = export(*rows, monodixes={}, into=declared(dix_entry("x|n", "x|n")))
+    assert translations(merged, "lr", "Olanda<np>", "Londra<np>") == ["@Olanda<np>", "Londres<np>"]
+    assert translations(merged, "rl", "Países Baixos<np>") == ["Olanda<np>"]
+
+
+def test_a_word_is_not_sent_to_a_form_that_its_translation_lacks(export):
+    paradigms = {"full": "=|vblex.inf s=|vblex.inf.pasv", "active": "=|vblex.inf", "adv": "=|adv"}
+    paradigms["adj"] = "=|adj.pst.nt.sg.ind e=|adj.pst.nt.sg.def"
+    monodixes = {
+        "ita": monodix(paradigms, "a:full b:full solo:adv"),
+        "por": monodix(paradigms, "c:active d:full e:full só:adj"),
+    }
+    rows = row("a", "c", "verb", direction="both"), row("a", "d", "verb", direction="RL")
+    rows += (row("solo", "só", "adverb", target_pos="adjective"),)
+    merged = export(*rows, monodixes=monodixes, into=declared(dix_entry("b|vblex", "e|vblex")))
+    assert translations(merged, "lr", "a<vblex><inf><pasv>", "solo<adv>") == ["d<vblex><inf><pasv>", "@solo<adv>"]
+    assert translations(merged, "rl", "c<vblex><inf>") == ["a<vblex><inf>"]
+
+
+def test_tags_that_the_files_own_entries_leave_to_transfer_are_no_fault(export):
+    paradigms = {"graded": "=|adj.pst er=|adj.comp", "plain": "=|adj.pst"}
+    monodixes = {
+        "ita": monodix(paradigms, " ".join(f"{word}:graded" for word in "abcde")),
+        "por": monodix(paradigms, " ".join(f"{word}:plain" for word in "abcde") + " rare:graded"),
+    }
+    original = declared("".join(dix_entry(f"{word}|adj", f"{word}|adj") for word in "abcd"))
+    merged = export(row("e", "e", "adjective"), monodixes=monodixes, into=original)
+    assert translations(merged, "lr", "e<adj><comp>") == ["e<adj><comp>"]
+
+
+def table_of(path):
+    with path.open(encoding="utf-8") as lines:
+        return list(csv.DictReader(lines, delimiter="\t", quoting=csv.QUOTE_NONE))
+
+
+def test_no_cell_of_the_missing_words_is_a_formula(export, tmp_path):
+    export(row("=1+1", "casa"), row("casa", "@SUM(1)"))
+    found = table_of(tmp_path / "ita-por.missing.tsv")
+    assert [(word["lemma"], word["translations"]) for word in found] == [("'=1+1", "casa"), ("'@SUM(1)", "casa")]
+
+
+def test_a_suggested_paradigm_has_the_chance_that_such_guesses_have_in_the_monodix(export, tmp_path):
+    stems = [first + second for first in "bcdfglmn" for second in "aeiou"]
+    words = [f"{stem}ion:s" for stem in stems] + [
+        f"{stem}{stem}ar:{'s' if i % 2 else 'es'}" for i, stem in enumerate(stems)
+    ]
+    paradigms = {"s": "=|n.m.sg s=|n.m.pl", "es": "=|n.m.sg es=|n.m.pl"}
+    export(row("casa", "xion"), row("libro", "xar"), monodixes={"por": monodix(paradigms, " ".join(words))})
+    chances = {word["lemma"]: float(word["chance"]) for word in table_of(tmp_path / "ita-por.missing.tsv")}
+    assert chances["xion"] > 0.9
+    assert chances["xar"] < 0.7
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [("ita.lexc", "! nouns\n"), ("ita.txt", "PATTERNS\nNoun\n"), ("ita.dix", "LEXICON Root\n"), ("ita", "LTTB\0\0")],
+)
+def test_an_analyser_that_is_no_dix_is_said_to_be_unsupported(tmp_path, name, content):
+    (tmp_path / name).write_text(content)
+    with pytest.raises(InputError, match="lexc, lexd and compiled analysers are not supported"):
+        ApertiumOptions({"ita": tmp_path / name}).check([LANGUAGES])
+
+
+@pytest.fixture
+def corpus(export, tmp_path):
+    """Merges for a text. Gives the added source words in order, and the words that stay unknown."""
+    original = declared(dix_entry("libro|n", "livro|n"))
+
+    def merge(text, *rows, into=original, **options):
+        (tmp_path / "text.txt").write_text(text, encoding="utf-8")
+        merged = export(*rows, into=into, corpus=tmp_path / "text.txt", **options).read_text()
+        words = dict.fromkeys(re.findall(r'a="lexweave".*?<l>(\w+)', merged))
+        unknown = table_of(tmp_path / "ita-por.unknown.tsv")
+        return list(words), [(word["word"], int(word["count"]), word["reason"]) for word in unknown]
+
+    return merge
+
+
+TEXT = "Gatti, gatte e un gatto. Le case! La casa? 12 libri rossi rosse verdi.\n\nRoma canta"
+ROWS = (
+    row("Roma", "Roma", "properNoun"),
+    row("casa", "casa"),
+    row("città", "cidade"),
+    row("gatto", "gato"),
+    row("rosso", "encarnado", "adjective"),
+)
+
+
+def test_a_corpus_gets_entries_for_its_unknown_words_alone_and_an_account_of_the_rest(corpus, export, tmp_path):
+    words, unknown = corpus(TEXT, *ROWS)
+    assert words == ["gatto", "casa", "Roma"]
+    assert unknown[0] == ("rosso", 2, "translation not in the monodix")
+    assert {("verde", 1, "no translation"), ("un", 1, "not in the monodix")} < set(unknown)
+    assert export.notes[1] == "Coverage of text.txt (15 words): 6.7% before, 46.7% after"
+    assert [(word["lemma"], word["count"]) for word in table_of(tmp_path / "ita-por.missing.tsv")] == [
+        ("encarnado", "2")
+    ]
+
+
+def test_top_takes_the_commonest_and_the_next_round_takes_the_next(corpus, tmp_path):
+    words, unknown = corpus(TEXT, *ROWS, top=1)
+    assert words == ["gatto"]
+    assert ("casa", 2, "beyond --top") in unknown
+    assert corpus(TEXT, *ROWS, top=1, into=(tmp_path / "ita-por.merged.dix").read_text())[0] == ["gatto", "casa"]
+
+
+def test_a_corpus_is_counted_without_a_monodix_too(corpus):
+    words, unknown = corpus("Due gatti, tre gatti, un libro.", *ROWS, monodixes={})
+    assert words == ["gatto"]
+    assert {word for word, _, _ in unknown} == {"Due", "tre", "un"}
+
+
+def test_a_compound_is_known_by_its_parts(corpus):
+    paradigms = {"n": "=|n.m.sg.compound-R =|n.m.sg.cmp.compound-only-L"}
+    monodixes = {**MONODIXES, "ita": monodix(paradigms, "libro:n gatto:n")}
+    assert corpus("librolibro librogatto", row("gatto", "livro"), monodixes=monodixes) == (["gatto"], [])
+
+
+@pytest.mark.parametrize(
+    ("options", "pairs", "problem"),
+    [
+        ({"top": 3}, [LANGUAGES], "--top needs a text"),
+        ({"try_with": "ita-por"}, [LANGUAGES], "--try-with needs a text"),
+        ({"corpus": "text", "merge_into": ()}, [LANGUAGES], "name that with --merge-into"),
+        ({"corpus": "text"}, [LANGUAGES, LANGUAGES[::-1]], "in one language"),
+        ({"corpus": "text", "try_with": "nowhere"}, [LANGUAGES], "neither a pair's folder nor a mode"),
+        ({"corpus": "text", "try_with": "."}, [LANGUAGES], "no modes/ita-por.mode"),
+    ],
+)
+def test_an_option_that_cannot_work_says_what_it_needs(tmp_path, options, pairs, problem):
+    for name in ("text", "ita-por.dix"):
+        (tmp_path / name).touch()
+    given = {name: tmp_path / value if isinstance(value, str) else value for name, value in options.items()}
+    with pytest.raises(LexweaveError, match=problem):
+        ApertiumOptions(**{"merge_into": (tmp_path / "ita-por.dix",), **given}).check(pairs)

@@ -1,8 +1,11 @@
 """A maintainer's whole job: infer, merge, build the pair, and translate text with `apertium`."""
 
+import re
 from pathlib import Path
 
-from apertium_files import ITALIAN, PORTUGUESE, declared, monodix, run
+import pytest
+
+from apertium_files import ITALIAN, PORTUGUESE, declared, monodix, run, translations
 from xml_dictionaries import dix_entry
 
 BIDIX = "apertium-ita-por.ita-por.dix"
@@ -35,11 +38,11 @@ TRANSFER = f"""<transfer>
 </transfer>"""
 
 
-def translator(bidix, source, target, direction):
+def translator(bidix, source, target, direction, transfer=TRANSFER):
     """Builds one direction of the pair, in a folder of its own."""
     folder, mode = Path(f"{Path(bidix).stem}.{direction}").resolve(), f"{source}-{target}"
     (folder / "modes").mkdir(parents=True)
-    (folder / "t1x").write_text(TRANSFER)
+    (folder / "t1x").write_text(transfer)
     (folder / "tagged").write_text("^./.<sent>$")
     run("lt-comp", "lr", f"{source}.dix", folder / "morf")
     run("lt-comp", direction, bidix, folder / "bil")
@@ -53,7 +56,9 @@ def translator(bidix, source, target, direction):
     return lambda text: run("apertium", "-d", folder, mode, text=f"{text}\n").strip()
 
 
-def test_a_pair_with_its_merged_bidix_translates_the_new_words(lexweave):
+@pytest.fixture
+def command(lexweave):
+    """Writes the pair's dictionaries, and gives the command that merges into its bidix."""
     italian = (
         "città:città__n nozze:nozze__n cantant:cantant/e__n matit:cas/a__n ripid:ross/o__adj veloc:verd/e__adj "
         "cant:cant/are__vblex Lisbona:Roma__np tavol:libr/o__n cas:cas/a__n"
@@ -72,10 +77,14 @@ def test_a_pair_with_its_merged_bidix_translates_the_new_words(lexweave):
     for name, text in files.items():
         Path(name).write_text(text, encoding="utf-8")
     command = ["run", "ita-spa.dix", "spa-por.dix", BIDIX, "--pair", "ita-por", "--threshold", "0.01"]
-    command += ["--monodix", "ita=ita.dix", "--monodix", "pt=por.dix", "--merge-into", BIDIX]
+    return [*command, "--monodix", "ita=ita.dix", "--monodix", "pt=por.dix", "--merge-into", BIDIX]
+
+
+def test_a_pair_with_its_merged_bidix_translates_the_new_words(lexweave, command):
+    original = Path(BIDIX).read_bytes()
     lexweave(*command)
     merged = Path("outputs/ita-por.merged.dix")
-    assert Path(BIDIX).read_text(encoding="utf-8") == files[BIDIX]
+    assert Path(BIDIX).read_bytes() == original
     assert "mesa" in Path("outputs/ita-por.missing.tsv").read_text(encoding="utf-8")
 
     text = "case città nozze cantanti matite ripide ripidissimo veloci canta Lisbona tavoli"
@@ -89,3 +98,41 @@ def test_a_pair_with_its_merged_bidix_translates_the_new_words(lexweave):
     Path(BIDIX).write_bytes(merged.read_bytes())
     lexweave(*command)
     assert merged.read_bytes() == Path(BIDIX).read_bytes()
+
+
+def test_verdicts_replace_an_entry_that_an_earlier_merge_put_in_the_bidix(lexweave, command):
+    merged = Path("outputs/ita-por.merged.dix")
+    lexweave(*command)
+    Path(BIDIX).write_bytes(merged.read_bytes())
+    assert translations(merged.rename("once.dix"), "lr", "matita<n><f><sg>") == ["livro<n><m><sg>"]
+    lexweave("reject", "ita-por", "matita", "livro")
+    lexweave("accept", "ita-por", "matita", "boda")
+    lexweave("run")
+    assert translations(merged, "lr", "matita<n><f><sg>") == ["boda<n><f><sg>"]
+    assert translations(merged, "rl", "livro<n><m><sg>") == ["@livro<n><m><sg>"]
+
+
+def test_a_trial_leaves_out_what_the_pairs_own_rules_cannot_generate(lexweave, command):
+    translator(BIDIX, "ita", "por", "lr", TRANSFER.replace('<lit-tag v="sg"/>', '<lit-tag v="du"/>'))
+    folder = Path(BIDIX).with_suffix(".lr")
+    Path("text.txt").write_text("case città matite\n\ncase\ncanta $(touch x) ^a/b$ [#1 @me] \\ <b>\n", encoding="utf-8")
+    said = lexweave(*command, "--corpus", "text.txt", "--try-with", folder)
+    merged = Path("outputs/ita-por.merged.dix").read_text(encoding="utf-8")
+    assert re.findall(r'a="lexweave".*?<l>(\w+)', merged) == ["cantare", "matita"]
+    assert "città\t1\tcittà\tfailed the trial\tcidade" in Path("outputs/ita-por.unknown.tsv").read_text("utf-8")
+    assert Path("outputs/ita-por.changes.tsv").read_text("utf-8").splitlines()[1:] == [
+        "case città matite\tcasas *città *matite\tcasas *città livros",
+        "canta $(touch x) ^a/b$ [#1 @me] \\ <b>\t*canta $(*touch *x) ^*a/*b$ [#*1 @*me] \\ <*b>\t"
+        "canta $(*touch *x) ^*a/*b$ [#*1 @*me] \\ <*b>",
+    ]
+    assert "errors (# and @) from 0 to 0" in said.out + said.err
+
+
+@pytest.mark.parametrize(
+    "pipeline", ["lt-proc -b bil | sed s/a/b/", "lt-proc -b bil; lt-proc gen", "lt-proc -b bil > out"]
+)
+def test_a_mode_that_is_more_than_a_pipeline_of_apertiums_programs_is_refused(lexweave, command, pipeline):
+    Path("pair/modes").mkdir(parents=True)
+    Path("pair/modes/ita-por.mode").write_text(pipeline)
+    Path("text.txt").write_text("case")
+    assert "only a plain pipeline" in lexweave(*command, "--corpus", "text.txt", "--try-with", "pair", code=1).err
