@@ -22,6 +22,8 @@ LONGEST_PHRASE = 15  # tokens
 _UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}"
 tokens = regex.compile(rf"(?V1)[\w--[_{_UNSPACED}]]{{1,{LONGEST_WORD}}}|\X").findall
 is_word = regex.compile(r"\p{L}[^\d]*").fullmatch
+_WRAPPED = regex.compile(r"\n(?<= \S*[\p{L},] *\n)(?= *\p{Ll})")
+_PIECE = regex.compile(r"\S.{0,1999}(?= |$)|\S{2000}")  # of a text without stops
 _SENTENCE_END = regex.compile(r"(?<=\p{Ll}{3}[.!?]) (?=\p{Lu})|(?<=[。！？।] ?)(?! )")
 
 
@@ -60,11 +62,12 @@ class Corpus:
             self.counts.update(_longest_matches(tokens(plain(sentence)), is_listed, continues))
 
     def sentences(self, guessed: Callable[[str], None] = lambda _: None) -> Iterator[str]:
-        """Yield the text's lines that are not empty, with long ones cut where a sentence ends."""
+        """Yield the text's sentences. A line ends one too, unless it was only wrapped."""
 
         for _, block in text_blocks(self._path, self._encoding, guessed, LONGEST_LINE):
-            for line in block.split("\n"):
-                yield from filter(None, _SENTENCE_END.split(" ".join(line.split())))
+            for line in _WRAPPED.sub(" ", block).split("\n"):
+                for sentence in _SENTENCE_END.split(" ".join(line.split())):
+                    yield from _PIECE.findall(sentence)
 
     def listed(self, text: str) -> set[str]:
         """Return those of `words` that a word or phrase of the text may be a form of, by its spelling alone."""

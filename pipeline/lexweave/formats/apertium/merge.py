@@ -16,7 +16,7 @@ from lexweave.formats.apertium.layout import Layout
 from lexweave.formats.apertium.markup import AUTHOR, entry_markup, restricted, symbol_declaration, symbols_used
 from lexweave.formats.apertium.monodix import Monodix
 from lexweave.formats.apertium.strings import Rule, Tags, key_of, spelling_of
-from lexweave.formats.apertium.writer import credit_lines
+from lexweave.formats.imprint import credit_lines
 from lexweave.formats.xml.writing import comment
 
 _OPPOSITE = (0, 2, 1, 3)  # of each set of directions

@@ -18,9 +18,11 @@ from lexweave.formats.xml.writing import attributes
 
 _COLUMNS = ("language", "lemma", "tags", "translations", "confidence", "paradigm", "like", "entry", "chance")
 _VOTERS = 200  # of the words that share an ending
+_PRIOR = 4  # trials that a broader estimate is worth
 _TRIALS = 1000  # words of one kind on which the suggestions are tried
 
 _Kind = tuple[str, bool]  # a key, and whether the word has a blank
+_Strength = tuple[int, ...]
 
 
 def missing_rows(
@@ -57,7 +59,7 @@ def missing_rows(
 class Guess(NamedTuple):
     model: Headword
     kind: _Kind
-    strength: tuple[int, int]  # how long an ending the voters share, and how well they agree, each in a few steps
+    strength: _Strength  # how well the voters agree, and how long an ending they share, each in a few steps
 
 
 class Rhymes:
@@ -81,8 +83,10 @@ class Rhymes:
     def chance(self, guess: Guess) -> float:
         """Return how often guesses as strong as this make only real forms, for the monodix's own words of its kind."""
         tried, right = self._record(guess.kind)
-        overall = (right.total() + 1) / (tried.total() + 2)
-        return min((right[guess.strength] + 2 * overall) / (tried[guess.strength] + 2), 0.99)
+        chance = 0.5
+        for end in range(3):  # where few guesses were just like this one, the broader estimate counts
+            chance = (right[guess.strength[:end]] + _PRIOR * chance) / (tried[guess.strength[:end]] + _PRIOR)
+        return min(chance, 0.99)
 
     def _vote(self, lemma: str, kind: _Kind) -> Guess | None:
         words, backwards = self._words[kind], self._backwards[kind]
@@ -92,19 +96,20 @@ class Rhymes:
             spread = words[start : end : 1 + (end - start) // _VOTERS]
             if voters := [word for word in spread if lemma.endswith(word.ending) and word.lemma != lemma]:
                 paradigm, votes = Counter(word.paradigm for word in voters).most_common(1)[0]
-                strength = min(length, 6) // 2, 5 * (votes + 1) // (len(voters) + 2)
+                strength = 5 * (votes + 1) // (len(voters) + 2), min(length, 6) // 2
                 return Guess(next(word for word in voters if word.paradigm == paradigm), kind, strength)
         return None
 
-    def _try_guesses(self, kind: _Kind) -> tuple[Counter[tuple[int, int]], Counter[tuple[int, int]]]:
+    def _try_guesses(self, kind: _Kind) -> tuple[Counter[_Strength], Counter[_Strength]]:
         """Guess for some of the monodix's words from the others. Return how many were tried and right, by strength."""
-        words, tried, right = self._words[kind], Counter[tuple[int, int]](), Counter[tuple[int, int]]()
+        words, tried, right = self._words[kind], Counter[_Strength](), Counter[_Strength]()
         for word in words[:: 1 + len(words) // _TRIALS]:
             if guess := self._vote(word.lemma, kind):
-                tried[guess.strength] += 1
-                right[guess.strength] += guess.model.paradigm == word.paradigm or (
-                    self._inflected(word.lemma, guess.model) <= self._inflected(word.lemma, word)
-                )
+                levels = [guess.strength[:end] for end in range(3)]
+                tried.update(levels)
+                same = guess.model.paradigm == word.paradigm
+                if same or self._inflected(word.lemma, guess.model) <= self._inflected(word.lemma, word):
+                    right.update(levels)
         return tried, right
 
     def _inflected(self, lemma: str, model: Headword) -> set[str]:

@@ -9,7 +9,7 @@ from lexweave.formats.apertium.assumed import inflected
 from lexweave.formats.apertium.candidates import candidates_of
 from lexweave.formats.apertium.defaults import Entry, entries_of
 from lexweave.formats.apertium.markup import AUTHOR, NewParadigms, entry_markup, symbol_declaration, symbols_used
-from lexweave.formats.values import credit_text, licences_of
+from lexweave.formats.imprint import credit_lines
 from lexweave.formats.xml.writing import comment, write_xml
 
 
@@ -27,12 +27,6 @@ def write(dictionary: Dictionary, path: Path) -> None:
 def write_entries(entries: Iterable[Entry], languages: Sequence[str], credits: Sequence[Credit], path: Path) -> None:
     header = [f"Written by {AUTHOR}.", *([f"Languages: {' > '.join(languages)}"] if languages else [])]
     write_xml(path, [comment([*header, *credit_lines(credits)]), *_lines(entries)])
-
-
-def credit_lines(credits: Sequence[Credit]) -> Iterator[str]:
-    yield from (f"Source: {credit_text(credit)}" for credit in credits)
-    if licences := licences_of(credits):
-        yield f"Licence: {licences}"
 
 
 def _lines(entries: Iterable[Entry]) -> Iterator[str]:
