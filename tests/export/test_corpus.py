@@ -14,7 +14,7 @@ def count(tmp_path):
 
 
 def test_the_text_is_lemmatised_and_the_words_are_not(count):
-    text = "Houses! She took\nout two well-known houses. We see a bush, and saw PARIS."
+    text = "Houses! She took\nout two well-known houses. We see a bush, and saw PARIS.\n"
     expected = {"house": 2, "take out": 1, "well-known": 1, "see": 2, "saw": 1, "Bush": 0, "Paris": 1, "housed": 0}
     assert count(text, "eng", list(expected)) == expected
 
