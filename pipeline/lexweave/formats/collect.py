@@ -2,7 +2,7 @@
 
 import codecs
 from collections import Counter
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -138,8 +138,7 @@ class Collector:
         for name in sorted(set().union(*details)):
             values = [row.get(name) for row in details]
             if name == "confidence":
-                numbers = np.array(values, np.float64)
-                columns[name] = from_numpy(numbers, ~np.isnan(numbers))
+                columns[name] = confidences(values)
             elif name in DETAIL_COLUMNS:
                 columns[name] = strings([value or None for value in values])
             else:
@@ -160,10 +159,13 @@ class Collector:
             return column
         if name.endswith(("_pos", "_lang")):
             return _relabel(column, self._part_of_speech if name.endswith("_pos") else language_code)
+        if isinstance(column, pa.DictionaryArray):
+            return self._clean(name, column.dictionary).take(column.indices)
         column = normalise_column(column)
         if name in CORE_COLUMNS:
             return column
-        column = pc.replace_substring_regex(column, _UNWRITABLE, "")
+        if _may_be_unwritable(column):
+            column = pc.replace_substring_regex(column, _UNWRITABLE, "")
         return pc.if_else(pc.binary_length(column).cast(pa.bool_()), column, pa.nulls(len(column), pa.string()))
 
     def _part_of_speech(self, label: str) -> str:
@@ -173,8 +175,9 @@ class Collector:
         return name or ""
 
     def _check_length(self, column: pa.Array, lines: NDArray[Any]) -> None:
-        if (pc.max(pc.binary_length(column)).as_py() or 0) > MAX_CELL:
-            for line, length in zip(lines.tolist(), pc.utf8_length(column).to_pylist(), strict=True):
+        texts = column.dictionary if isinstance(column, pa.DictionaryArray) else column
+        if (pc.max(pc.binary_length(texts)).as_py() or 0) > MAX_CELL:
+            for line, length in zip(lines.tolist(), pc.utf8_length(column.cast(pa.string())).to_pylist(), strict=True):
                 if length and length > MAX_CELL:
                     raise self._too_long(line)
 
@@ -234,6 +237,27 @@ class Collector:
         return (*self._notes, *notes)
 
 
+def shared_columns(details: Sequence[Any], numbers: NDArray[Any]) -> dict[str, pa.Array]:
+    """Return the columns of rows that each have one of a few `details`, which are named tuples, by its number.
+
+    Each distinct text is then cleaned once.
+    """
+    columns, indices = {}, from_numpy(numbers.astype(np.int32))
+    for name, values in zip(details[0]._fields, zip(*details, strict=True), strict=True):
+        if name == "confidence":
+            if values.count(None) < len(values):
+                columns[name] = confidences(values).take(indices)
+        elif name in CORE_COLUMNS or any(values):
+            columns[name] = pa.DictionaryArray.from_arrays(indices, strings([value or "" for value in values]))
+    return columns
+
+
+def confidences(values: Sequence[float | None]) -> pa.Array:
+    """Return the numbers as a column."""
+    numbers = np.array(values, np.float64)
+    return from_numpy(numbers, ~np.isnan(numbers))
+
+
 def _brief(text: str) -> str:
     return text if len(text) <= 200 else text[:197] + "..."
 
@@ -262,7 +286,12 @@ def _is_empty(words: pa.Array) -> NDArray[np.bool_]:
 
 
 def _is_unwritable(words: pa.Array) -> NDArray[np.bool_]:
-    data = np.frombuffer(words.buffers()[2] or b"", np.uint8)
-    if not len(data) or (data.min() >= 0x20 and data.max() < 0xEF):  # far quicker than the search that it saves
+    if not _may_be_unwritable(words):
         return np.zeros(len(words), np.bool_)
     return to_numpy(pc.match_substring_regex(words, _UNWRITABLE))
+
+
+def _may_be_unwritable(texts: pa.Array) -> bool:
+    """Return whether any byte could belong to such a character, which is far quicker to see than where."""
+    data = np.frombuffer(texts.buffers()[2] or b"", np.uint8)
+    return bool(len(data) and (data.min() < 0x20 or data.max() >= 0xEF))

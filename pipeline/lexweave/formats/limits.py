@@ -7,6 +7,7 @@ from lexweave.errors import InputError
 MEGABYTE = 1 << 20
 
 MAX_CELL = 10_000  # characters in a word or in one of its details
+MAX_FORMS = 1_000  # characters of a word's inflected forms that are kept; each of its pairs repeats them
 MAX_TABLE_LINE = MEGABYTE
 MAX_COLUMNS = 16_384  # as in Excel
 MAX_JSON_LINE = 16 * MEGABYTE

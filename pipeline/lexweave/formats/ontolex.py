@@ -15,7 +15,7 @@ from lexweave.errors import InputError
 from lexweave.formats.collect import Collector
 from lexweave.formats.language_tags import side_languages
 from lexweave.formats.limits import MAX_JSON_LINE, Allowance
-from lexweave.formats.senses import Sense, SenseCollector, Translation
+from lexweave.formats.senses import Sense, SenseCollector, Translation, fitted_list
 from lexweave.formats.streams import text_blocks
 from lexweave.formats.values import confidence_in
 
@@ -51,7 +51,7 @@ def read(path: Path, options: SourceOptions) -> Reading:
     for entry, found in entries.items():
         headwords = [(word, language, None) for word, language in graph.words(entry, languages[0])]
         sound = graph.text(graph.first(entry, "canonicalForm"), "phoneticRep").strip("/[]")
-        forms = "; ".join(graph.text(form, "writtenRep") for form in graph.all(entry, "otherForm")[:200])
+        forms = fitted_list(graph.text(form, "writtenRep") for form in graph.all(entry, "otherForm"))
         whole = Sense(headwords, graph.grammar(entry), (), pronunciation=sound, inflections=forms)
         senses.add_entry([whole._replace(translations=words, definition=text) for text, words in _senses(graph, found)])
     return senses.finish(licence=graph.licence(), advice=senses.wanted.advice() or _ADVICE)

@@ -15,6 +15,8 @@ _HEADERS = (
     {b"source_lang", b"target_lang", b"verdict"},  # verdicts, spot checks or a review sheet
     {b"headword", b"guess", b"other_guesses"},  # the words that a run left untranslated
     {b"lemma", b"translations", b"paradigm", b"like"},  # those that a monolingual dictionary lacks
+    {b"word", b"count", b"forms", b"reason", b"guess"},  # a corpus's words that a merge left unknown
+    {b"sentence", b"before", b"after"},  # the translations that a merge changes
     {b"source_lang", b"sense", b"asked"},  # a translator's answers
 )
 # `convert` writes these formats too, from dictionaries that have no confidences.

@@ -1,34 +1,33 @@
 """Turns senses, each with its headwords and translations, into pairs. Most formats arrange a dictionary so."""
 
 import re
-from collections.abc import Iterator, Sequence
-from functools import lru_cache
-from typing import Any, NamedTuple
+from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple
 
 import numpy as np
+import pyarrow.compute as pc
 
 from lexweave.dictionary.model import CORE_COLUMNS, Reading
-from lexweave.dictionary.notes import NO_GRAMMAR, Grammar, gender_tags
+from lexweave.dictionary.notes import Grammar, gender_tags
 from lexweave.dictionary.symbols import gender_in_pos
-from lexweave.formats.collect import Collector
-from lexweave.formats.limits import PAIR_COST, Allowance
+from lexweave.formats.collect import Collector, confidences, shared_columns
+from lexweave.formats.limits import MAX_FORMS, PAIR_COST, Allowance
 from lexweave.formats.printed import split_translations as split_translations
 from lexweave.formats.selection import Wanted
 from lexweave.formats.streams import text_blocks
-from lexweave.text.columns import from_numpy, strings
+from lexweave.text.columns import from_numpy, strings, to_numpy
 from lexweave.text.pos import part_of_speech
 
 # Plain tuples, because a large dictionary makes millions.
 Headword = tuple[str, str, str | None]  # spelling, language tag, the entry's identifier
 Translation = tuple[int, str, str, Grammar, float | None]  # line, spelling, language tag, grammar, confidence
 
-_BATCH = 5_000
-_COLUMNS = (
-    *("target", "target_lang", "target_pos", "target_tags", "target_label", "target_pronunciation"),
-    *("source", "source_lang", "source_id", "source_pos", "source_tags", "source_label"),
-    *("sense", "sense_id", "definition", "sense_path"),
+_BATCH = 10_000
+_SOURCE_COLUMNS = (
+    *("source", "source_lang", "source_id", "sense", "sense_id", "definition", "sense_path"),
     *("source_pronunciation", "source_inflections", "homonym", "example", "place"),
 )
+_NO_LENGTH = from_numpy(np.zeros(1, np.int32))[0]
 _LICENCE = re.compile(
     r"(?i)\b(Creative Commons|GNU (\w+ )?(General|Free)|public domain|CC[ -]BY|L?GPL)([^.,(<\n]|\.(?= ?\d)){0,120}"
 )
@@ -49,17 +48,27 @@ class Sense(NamedTuple):
     place: str | None = None
 
 
+class _Described(NamedTuple):
+    source_pos: str
+    source_tags: str | None
+    source_label: str
+    target_pos: str
+    target_tags: str | None
+    target_label: str
+    target_pronunciation: str
+
+
 class SenseCollector:
-    """Without `numbered`, an entry's only sense gets no number unless it has a definition."""
+    """Takes a dictionary's entries. Without `numbered`, an only sense gets no number unless it has a definition."""
 
     def __init__(self, collector: Collector, allowance: Allowance | None = None, numbered: bool = True) -> None:
         self.collector, self.wanted = collector, Wanted(collector.options.languages)
         self.allowance, self._numbered = allowance or Allowance(collector.path), numbered
-        self._pairs: list[tuple[Any, ...]] = []
+        self._headwords: list[tuple[Headword, Sense, str | None, int]] = []  # with its number, and how many pairs
+        self._translations: list[Translation] = []
         # Hashes stand in for words, so that the text of a large dictionary is not kept a second time.
         self._highest: dict[int, int] = {}
         self._used: set[int] = set()
-        self.tags = lru_cache(maxsize=1024)(self._noun_tags)
 
     def lines(self) -> Iterator[tuple[int, str]]:
         """Yield the numbered lines of a source that is plain text, and earn their allowance."""
@@ -68,44 +77,65 @@ class SenseCollector:
             yield line, text
 
     def add_entry(self, senses: Sequence[Sense]) -> None:
-        pairs, wanted = self._pairs, self.wanted if self.wanted.languages else None
-        for headwords, grammar, translations, stated, sense_id, definition, *details in senses:
-            numbered = self._numbered or stated or definition or len(senses) > 1
-            pos, gender, label, _ = grammar
-            for headword in headwords if translations else ():
-                number = self._number(headword[0], stated) if numbered else None
-                source = (*headword, pos, self.tags(pos, gender, ""), label, number, sense_id, definition, *details)
-                shared = PAIR_COST + sum(map(len, filter(None, source)))
-                cost = 0
-                for line, target, language, own, confidence in translations:
-                    cost += shared + len(target) + len(own[0]) + len(own[2])
-                    if wanted and not wanted.pair(headword[1], language):
-                        self.collector.skip(line, "other-language", f"{headword[1]}-{language}: {headword[0]}")
-                        continue
-                    tags = None if own is NO_GRAMMAR else self.tags(own[0], own[1], pos)
-                    pairs.append((line, confidence, target, language, own[0], tags, own[2], own[3], *source))
-                self.allowance.spend(cost, translations[0][0])
-                if len(pairs) >= _BATCH:
+        """Pair each sense's headwords with its translations."""
+        all_numbered = self._numbered or len(senses) > 1
+        for sense in senses:
+            translations = sense.translations
+            for headword in sense.headwords if translations else ():
+                numbered = all_numbered or sense.number or sense.definition
+                kept = self._wanted(headword, translations) if self.wanted.languages else translations
+                number = self._number(headword[0], sense.number) if numbered else None
+                self._headwords.append((headword, sense, number, len(kept)))
+                self._translations += kept
+                if len(self._translations) >= _BATCH:
                     self._flush()
+
+    def _wanted(self, headword: Headword, translations: Sequence[Translation]) -> list[Translation]:
+        kept = []
+        for translation in translations:
+            if self.wanted.pair(headword[1], translation[2]):
+                kept.append(translation)
+            else:
+                self.collector.skip(translation[0], "other-language", f"{headword[1]}-{translation[2]}: {headword[0]}")
+        return kept
 
     def finish(self, title: str = "", licence: str = "", advice: str = "") -> Reading:
         self._flush()
         return self.collector.finish(title, licence, advice or self.wanted.advice())
 
     def _flush(self) -> None:
-        if not self._pairs:
+        pending, self._headwords = self._headwords, []
+        translations, self._translations = self._translations, []
+        if not translations:
             return
-        lines, confidences, *texts = zip(*self._pairs, strict=True)
-        self._pairs.clear()
-        named = zip(_COLUMNS, texts, strict=True)
-        columns = {name: strings(column) for name, column in named if name in CORE_COLUMNS or any(column)}
-        if confidences.count(None) < len(confidences):
-            numbers = np.array(confidences, np.float64)
-            columns["confidence"] = from_numpy(numbers, ~np.isnan(numbers))
+        headwords, senses, numbers, counts = zip(*pending, strict=True)
+        lines, targets, languages, grammars, scores = zip(*translations, strict=True)
+        _, own_grammars, _, _, *details = zip(*senses, strict=True)
+        named = zip(_SOURCE_COLUMNS, [*zip(*headwords, strict=True), numbers, *details], strict=True)
+        sources = {name: strings(column) for name, column in named if name in CORE_COLUMNS or any(column)}
+        columns = {"target": strings(targets), "target_lang": strings(languages)}
+        row = np.repeat(np.arange(len(counts)), counts)
+        sizes = sum(to_numpy(pc.binary_length(column).fill_null(_NO_LENGTH)) for column in sources.values())
+        self.allowance.spend(int((PAIR_COST + sizes) @ np.array(counts)) + columns["target"].nbytes, lines[-1])
+        indices = from_numpy(row.astype(np.int32))
+        columns |= {name: column.take(indices) for name, column in sources.items()}
+        distinct: dict[tuple[Grammar, Grammar], int] = {}
+        both = zip(map(own_grammars.__getitem__, row.tolist()), grammars, strict=True)
+        described = np.array([distinct.setdefault(pair, len(distinct)) for pair in both])
+        columns |= shared_columns([self.described(*pair) for pair in distinct], described)
+        if scores.count(None) < len(scores):
+            columns["confidence"] = confidences(scores)
         self.collector.add_columns(np.array(lines), columns)
 
+    def described(self, source: Grammar, target: Grammar) -> _Described:
+        """Return the columns that a pair's two grammars fill."""
+        return _Described(
+            *(source.pos, self._noun_tags(source.pos, source.gender, ""), source.label),
+            *(target.pos, self._noun_tags(target.pos, target.gender, source.pos), target.label, target.pronunciation),
+        )
+
     def _number(self, word: str, stated: str) -> str:
-        """The file's number, unless a homograph has it already; otherwise the word's next free one."""
+        """Return the file's number, unless a homograph has it already; otherwise the word's next free one."""
         number = stated
         while not number or hash((word, number)) in self._used:
             following = self._highest[hash(word)] = self._highest.get(hash(word), 0) + 1
@@ -124,6 +154,12 @@ def numbered_lines(collector: Collector) -> Iterator[tuple[int, str]]:
     """Yield the numbered lines of a source that is plain text."""
     for first, block in text_blocks(collector.path, collector.options.encoding, collector.code_pages.add):
         yield from enumerate(block[:-1].split("\n"), first)
+
+
+def fitted_list(forms: Iterable[str]) -> str:
+    """Return the distinct forms in one cell, as far as they fit. A Finnish or Turkish word may have thousands."""
+    joined = "; ".join(dict.fromkeys(forms)) if forms else ""
+    return joined if len(joined) <= MAX_FORMS else joined[:MAX_FORMS].rpartition("; ")[0]
 
 
 def licence_in(text: str) -> str:

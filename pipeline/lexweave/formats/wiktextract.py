@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
@@ -11,6 +11,7 @@ from lexweave.errors import InputError
 from lexweave.formats.collect import Collector
 from lexweave.formats.limits import MAX_JSON_LINE
 from lexweave.formats.selection import Wanted
+from lexweave.formats.senses import fitted_list
 from lexweave.formats.streams import plain_name, text_blocks
 from lexweave.text.languages import language_code, tag_of
 
@@ -30,7 +31,6 @@ _NOT_INFLECTIONS = frozenset(
     | {"abbreviation", "diminutive", "augmentative", "obsolete", "archaic", "nonstandard"}
 )
 _MOST_SOUNDS = 2
-_LONGEST_FORMS = 1000  # characters, which each of the word's translations repeats
 _SURROGATE = re.compile("[\ud800-\udfff]")
 
 
@@ -46,8 +46,8 @@ def read(path: Path, options: SourceOptions) -> Reading:
             continue
         own = {
             "source_tags": _entry_tags(entry) if pos == "noun" else None,
-            "source_pronunciation": _joined(_text(sound, "ipa").strip("/[]\\") for sound in _sounds(entry)),
-            "source_inflections": _joined(_inflections(entry, word)),
+            "source_pronunciation": fitted_list(_text(sound, "ipa").strip("/[]\\") for sound in _sounds(entry)),
+            "source_inflections": fitted_list(_inflections(entry, word)),
         }
         for sense, definition, item in _translations(entry):
             target_language = _language(item)
@@ -139,17 +139,12 @@ def _sounds(entry: Record) -> list[Record]:
 
 
 def _inflections(entry: Record, word: str) -> Iterator[str]:
-    """Yield the forms that a text may have in place of the word: not its tables' headings, nor phrases such as tenses."""
+    """Yield the forms that a text may have in place of the word, without tables' headings and compound tenses."""
     for record in _records(entry, "forms"):
         form, tags = _text(record, "form"), record.get("tags")
         is_inflected = isinstance(tags, list) and _NOT_INFLECTIONS.isdisjoint(map(str, tags))
         if is_inflected and form != word and form[:1].isalpha() and form.count(" ") == word.count(" "):
             yield form
-
-
-def _joined(texts: Iterable[str]) -> str:
-    joined = "; ".join(dict.fromkeys(texts))
-    return joined if len(joined) <= _LONGEST_FORMS else joined[:_LONGEST_FORMS].rpartition("; ")[0]
 
 
 def _entry_tags(entry: Record) -> str | None:

@@ -13,7 +13,7 @@ from lexweave.errors import InputError
 from lexweave.formats.articles.markup import Line, Role
 from lexweave.formats.collect import Collector
 from lexweave.formats.language_tags import no_languages, side_languages, stated_language
-from lexweave.formats.limits import MAX_CELL, Allowance
+from lexweave.formats.limits import Allowance
 from lexweave.formats.printed import (
     SEPARATORS,
     is_reference,
@@ -23,7 +23,7 @@ from lexweave.formats.printed import (
     without_closing,
 )
 from lexweave.formats.selection import tags_in_name
-from lexweave.formats.senses import Sense, SenseCollector, Translation
+from lexweave.formats.senses import Sense, SenseCollector, Translation, fitted_list
 from lexweave.text.languages import language_code, language_tag
 from lexweave.text.pos import part_of_speech
 
@@ -98,9 +98,9 @@ class ArticleCollector:
             code = "only-definition" if article.has_description else _NOTHING[article.has_text]
             return self.collector.skip(line, code if spellings else "empty-word", ", ".join(spellings))
         sources = [(word, self.languages[0], None) for word in spellings]
-        sounds, inflections = "; ".join(dict.fromkeys(filter(None, [sound, *article.sounds]))), "; ".join(forms)
+        sounds, inflections = fitted_list(filter(None, [sound, *article.sounds])), fitted_list(forms)
         senses = [
-            Sense(sources, sense.grammar, sense.translations, "", None, definition, None, sounds, _fitted(inflections))
+            Sense(sources, sense.grammar, sense.translations, "", None, definition, None, sounds, inflections)
             for sense in found
             for definition in sense.definitions or [""]
         ]
@@ -112,11 +112,6 @@ class ArticleCollector:
             problem = f"{self._described:,} of its {self._articles:,} articles seem to describe their word"
             raise InputError(self.collector.path, f"{problem}; if they do translate it, {_ADVICE}")
         return self._senses.finish(self._title[:300], licence, self._senses.wanted.advice() or _ADVICE)
-
-
-def _fitted(inflections: str) -> str:
-    """Return as many of the forms as a cell holds. A Finnish or Turkish word may have thousands."""
-    return inflections if len(inflections) <= MAX_CELL else inflections[:MAX_CELL].rpartition("; ")[0]
 
 
 def _chosen_roles(path: Path, options: SourceOptions) -> dict[str, Role]:

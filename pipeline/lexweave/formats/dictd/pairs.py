@@ -9,6 +9,7 @@ import pyarrow.compute as pc
 from lexweave.dictionary.notes import NO_GRAMMAR, Grammar, combined, grammar_in
 from lexweave.dictionary.sense_numbers import MEANING
 from lexweave.errors import InputError
+from lexweave.formats.collect import shared_columns
 from lexweave.formats.dictd import layouts
 from lexweave.formats.dictd.columns import (
     Heads,
@@ -113,7 +114,7 @@ class Block:
         if not len(sense):
             return
         left, lefts = each_pair(self.grammar[sense], self.grammars, sources.grammar[source], sources.grammars, combined)
-        right, rights = each_pair(targets.grammar[target], targets.grammars, left, lefts, self._described)
+        pair, described = each_pair(left, lefts, targets.grammar[target], targets.grammars, self.senses.described)
         columns = {
             "source": _mended(take(sources.spelling, source), self.languages[0]),
             "target": _mended(take(targets.spelling, target), self.languages[1]),
@@ -121,24 +122,18 @@ class Block:
             "source_inflections": take(heads.inflections, head),
             "definition": take(self.definitions, sense),
         }
-        sides = {"source": (left, list(map(self._described, lefts))), "target": (right, rights)}
-        for side, (numbers, described) in sides.items():
-            for name, values in zip(("pos", "tags", "label"), zip(*described, strict=True), strict=True):
-                if name == "pos" or any(values):
-                    columns[f"{side}_{name}"] = take(strings(values), numbers)
         columns = {name: column for name, column in columns.items() if column.null_count < len(column)}
         columns[MEANING] = from_numpy(self.places[0, 0] + sense)  # a sense takes more than a byte, so none repeats
         languages = {"source_lang": self.languages[0], "target_lang": self.languages[1]}
-        collector.add_columns(self.places[self.article[sense], 2], {**columns, **languages})
+        collector.add_columns(
+            self.places[self.article[sense], 2], columns | languages | shared_columns(described, pair)
+        )
 
     def _translations(self, senses: Rows, headwords: pa.Array, pos: list[str]) -> Words:
         separators, phrase = self.senses.collector.options.split_on, np.zeros(len(self.lists), np.bool_)
         if separators is None:
             phrase[senses[matching(headwords, pc.match_substring_regex, _PHRASE)]] = True
         return read_lists(self.lists, SEPARATORS if separators is None else separators, self.languages[1], pos, phrase)
-
-    def _described(self, own: Grammar, partner: Grammar = NO_GRAMMAR) -> tuple[str, str | None, str | None]:
-        return own.pos, self.senses.tags(own.pos, own.gender, partner.pos), own.label or None
 
     def _spend(self, pairs: int) -> None:
         self.senses.allowance.spend(pairs * PAIR_COST, int(self.places[0, 2]))

@@ -148,7 +148,7 @@ class _Reader:
 
 
 def _licence(header: Element) -> str:
-    for paragraph in header.iterfind(".//{*}publicationStmt/{*}p"):
+    for paragraph in header.iterfind(".//{*}publicationStmt//{*}p"):
         if (text := all_text(paragraph)).startswith("Licence: "):
             return text.removeprefix("Licence: ")
     availability = header.find(".//{*}availability")
