@@ -175,9 +175,9 @@ def test_during_an_update_another_is_refused_and_a_verdict_survives(project, lex
     child = start(lambda _, event, path: path.endswith("changes.tsv") and event == "open" and pause())
     try:
         assert os.WIFSTOPPED(os.waitpid(child, os.WUNTRACED)[1])
-        Path("outputs/.lexweave/lock").unlink()
+        Path("outputs/.lexweave/.lexweave-lock").unlink()
         refusal = lexweave("update", "--json", code=4)
-        assert refusal.json["status"] == "busy" and "another update" in refusal.err
+        assert refusal.json["status"] == "busy" and "another lexweave" in refusal.err
         lexweave("reject", "eng-fra", *pair(1))
     finally:
         os.kill(child, signal.SIGCONT)

@@ -1,11 +1,12 @@
 import gzip
 import json
+import random
 import shutil
 from pathlib import Path
 
 import pytest
 
-from small_projects import SIZE, edit_project, kept, pair, published, write_source, write_sources
+from small_projects import SIZE, edit_project, kept, pair, published, word, write_source, write_sources
 
 ALL = ("eng-spa", "spa-fra", "eng-ita", "ita-fra", "deu-nld")
 
@@ -69,6 +70,74 @@ def test_any_scrambled_source_is_stopped(lexweave):
         write_source(name, range(700))
     write_source("eng-spa", range(5000)[::-1])
     assert lexweave("update", "--json").json["status"] == "published"
+
+
+@pytest.fixture
+def triangle(lexweave):
+    """Three dictionaries that can judge each other, with one release. eng-ita lacks half of the meanings."""
+    write_sources("eng-spa", "spa-fra", "ita-spa", size=600)
+    write_source("eng-ita", range(300))
+    lexweave("init", "lists", "--pair", "eng-fra")
+    edit_project("# quality_loss = 0.05", "quality_loss = 1")
+    lexweave("update")
+
+
+def append(rows, name="eng-ita"):
+    with Path("lists", f"{name}.tsv").open("a") as source:
+        source.writelines(f"{word('eng', left)}\t{word('ita', right)}\n" for left, right in rows)
+
+
+def garble():
+    lines = Path("lists/eng-ita.tsv").read_text().splitlines()
+    Path("lists/eng-ita.tsv").write_text("".join(f"{line}{'x' * (0 < n < 46)}\n" for n, line in enumerate(lines)))
+
+
+DAMAGE = {
+    "shuffled": lambda: write_source("eng-ita", range(300), wrong=range(45)),
+    "among good additions": lambda: write_source("eng-ita", range(600), wrong=range(30)),
+    "added": lambda: append((n, n + 1) for n in range(300, 345)),
+    "unknown words": garble,
+    "renamed": lambda: write_source("eng-ita", range(300), wrong=range(45)).rename("lists/en-it.tsv"),
+}
+
+
+@pytest.mark.parametrize("damage", DAMAGE)
+def test_new_pairs_that_the_other_dictionaries_contradict_are_stopped(triangle, lexweave, damage):
+    DAMAGE[damage]()
+    if damage == "renamed":
+        edit_project('path = "lists"', 'path = "lists/*.tsv"')
+    assert [guard for guard, _ in lexweave("update", "--json", code=3).guards] == ["contradicted"]
+
+
+def test_good_additions_of_any_size_pass(triangle, lexweave):
+    for size in (303, 345, 900):
+        write_source("eng-ita", random.Random(0).sample(range(size), size))
+        append([(size % 100, 99)])
+        lexweave("update")
+    write_source("fra-ita", range(700))
+    assert lexweave("update", "--json").json["release"] == 5
+
+
+def test_a_few_contradicted_pairs_every_night_add_up(triangle, lexweave):
+    write_source("eng-ita", range(300), wrong=range(12))
+    lexweave("update")
+    write_source("eng-ita", range(300), wrong=range(24))
+    assert "contradict 24 of 24" in lexweave("update", code=3).err
+
+
+def test_a_rollback_holds_while_the_contradicted_pairs_are_there_and_names_only_their_source(triangle, lexweave):
+    write_sources("eng-spa", "spa-fra", size=900)
+    path = write_source("eng-ita", range(300), wrong=range(45))
+    lexweave("update", "--accept-changes"), lexweave("releases", "rollback")
+    append([(400, 400)])
+    assert list(lexweave("update", "--json").json["held_by"]) == ["lists/eng-ita.tsv"]
+    write_source("eng-ita", range(300)[::-1], wrong=range(20))  # a part is repaired, and the rows are reordered
+    path.rename("lists/en-it.tsv")
+    held = lexweave("update", "--json", "--fail-if-held", code=3).json
+    assert (held["status"], list(held["held_by"])) == ("held", ["lists/en-it.tsv"])
+    Path("lists/en-it.tsv").unlink()
+    write_source("eng-ita", range(45, 300))  # the wrong rows are only deleted
+    assert lexweave("update", "--json").json["release"] == 3 and len(kept()) == 900
 
 
 def test_a_sharp_loss_of_pairs_is_stopped_without_a_dictionary_to_hide(project, lexweave):

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from small_projects import SIZE, kept, pair, published, word, write_source, write_sources
+from small_projects import SIZE, edit_project, kept, pair, published, word, write_source, write_sources
 
 
 @pytest.fixture
@@ -136,6 +136,28 @@ def test_a_rollback_holds_for_as_long_as_its_source_is_bad(rolled_back, lexweave
     write_source("spa-fra", wrong=range(3))
     assert lexweave("update", "--json").json["status"] == "held"
     assert states(lexweave) == {1: "earlier", 2: "rolled back", 3: "current"}
+
+
+@pytest.mark.parametrize("damage", [{"wrong": range(3)}, {"meanings": range(5, SIZE)}])
+def test_no_other_edit_of_the_bad_source_ends_a_rollback(project, lexweave, damage):
+    path = write_source("spa-fra", **damage)
+    lexweave("update"), lexweave("releases", "rollback")
+    header, *lines = path.read_text().splitlines(keepends=True)
+    path.write_text("".join([header, "luna\tlune\n", *lines[-2::-1]]))
+    assert list(lexweave("update", "--json").json["held_by"]) == ["lists/spa-fra.tsv"]
+    edit_project('path = "lists"', 'path = "lists"\nweight = 2')
+    assert lexweave("update", "--json").json["status"] == "held"
+    write_source("spa-fra", range(SIZE + 1))
+    assert lexweave("update", "--json").json["status"] == "published"
+
+
+def test_a_rollback_from_a_change_of_weight_outlasts_an_edit_of_the_file(project, lexweave):
+    edit_project('path = "lists"', 'path = "lists"\nweight = 0.5')
+    lexweave("update"), lexweave("releases", "rollback")
+    write_sources("eng-spa", "spa-fra", size=SIZE + 1)
+    assert lexweave("update", "--json").json["status"] == "held"
+    edit_project("weight = 0.5", "")
+    assert lexweave("update", "--json").json["status"] == "published"
 
 
 def test_of_two_sources_that_changed_only_the_bad_one_ends_a_rollback(project, lexweave):

@@ -25,6 +25,36 @@ def test_it_tells_when_what_and_why(page, project, lexweave):
     assert {row["result"] for row in rows(page, ".guards tbody tr")} == {"passed"}
 
 
+def test_it_names_the_option_that_changed_and_not_the_file(page, project, lexweave):
+    edit_project('path = "lists"', 'path = "lists"\nweight = 0.5\nlicence = "CC0"')
+    lexweave("update")
+    why = report(page, 2).inner_text(".why")
+    assert "eng-spa.tsv is unchanged, but its weight was 1.0 and is now 0.5; its licence was not set" in why
+
+
+def test_it_names_the_verdicts_that_changed_and_the_rollback_that_ended(page, project, lexweave):
+    lexweave("reject", "eng-fra", *pair(1)), lexweave("reject", "eng-fra", *pair(2)), lexweave("update")
+    write_source("spa-fra", wrong=range(5, 8))
+    lexweave("update"), lexweave("releases", "rollback")
+    lexweave("accept", "eng-fra", *pair(1)), lexweave("withdraw", "eng-fra", *pair(2))
+    lexweave("reject", "eng-fra", *pair(3)), lexweave("update", "--resume")
+    assert "ends the rollback from release 3 to release 2" in report(page, 4).inner_text(".why")
+    expected = [("changed to: accept", 1), ("new: reject", 3), ("gone: reject", 2)]
+    expected = {"{} eng-fra {!r} {!r}".format(change, *pair(meaning)) for change, meaning in expected}
+    assert set(page.locator(".verdicts li").all_inner_texts()) == expected
+    assert set(lexweave("releases", "diff", "--json").json["verdicts"]) == expected
+
+
+def test_it_says_which_guards_a_change_of_settings_restarted(page, lexweave):
+    write_sources("eng-spa", "spa-fra", "eng-ita", "ita-spa", size=150)
+    lexweave("init", "lists", "--pair", "eng-fra"), lexweave("update")
+    edit_project("[settings]", "[settings]\nmethod = 'pivot'")
+    assert "The quality guard starts again" in lexweave("update").out
+    warnings = report(page, 2).locator(".trust .warning").all_inner_texts()
+    assert len(warnings) == 2 and all("did not compare" in text and "method was 'mad'" in text for text in warnings)
+    assert not {"pairs", "quality"} & {row["guard"] for row in rows(page, ".guards tbody tr")}
+
+
 def test_a_long_list_opens_by_keyboard(page, project):
     listed = report(page, 1).locator(".changes tbody tr:visible")
     assert listed.count() == 20

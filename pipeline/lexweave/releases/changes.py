@@ -95,7 +95,8 @@ def differences(old: Inputs, new: Inputs) -> dict[str, str]:
             found[name] = f"{name} {source_change(before, after)}"
     for name in old.settings | new.settings:
         was, value = old.settings.get(name), new.settings.get(name)
-        if was != value and (was or value):  # a setting that is off may be unknown to one
+        # A setting that is off may be unknown to one. Only with_listed has a default that is neither on nor off.
+        if was != value and (was or value or name == "with_listed"):
             of_file = "has changed" if was and value else "is new" if value else "is gone"
             found[name] = f"{name} {of_file if name.startswith(FILE) else _moved(was, value)}"
     if old.verdicts != new.verdicts:

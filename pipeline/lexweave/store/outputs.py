@@ -8,17 +8,8 @@ from pathlib import Path
 
 from lexweave.progress import Progress
 from lexweave.store.files import file_digest, has_digest, naming_failures, replacing
-from lexweave.store.ledger import Ledger
 from lexweave.store.workspace import Workspace
 from lexweave.store.writing import move_aside
-
-
-def written_by_runs(workspace: Workspace) -> Ledger:
-    return workspace.ledger
-
-
-def is_among(path: Path, ledger: Ledger) -> bool:
-    return ledger.has(path)
 
 
 def set_aside(path: Path, workspace: Workspace, progress: Progress) -> None:
