@@ -156,7 +156,7 @@ def test_undo_restores_a_line_as_it_was(user):
     user.press("c")
     assert (user.saved, list(read_notes(user.path).values())) == ({}, ["rare"])
     user.press("u")
-    assert user.path.read_text("utf-8").splitlines()[1:] == lines.splitlines()[1:]
+    assert user.path.read_text("utf-8").splitlines()[2:] == lines.splitlines()[2:]
 
 
 @pytest.mark.parametrize("key", "ar")

@@ -3,9 +3,14 @@ import pytest
 
 from lexweave.dictionary.entries import ENTRIES_SCHEMA
 from lexweave.dictionary.verdicts import Verdict
+from lexweave.errors import LexweaveError
+from lexweave.project.context import Context
+from lexweave.project.pairs import named_pair
 from lexweave.project.verdict_file import VerdictFile
 from lexweave.project.verdicts import read_verdicts, record_verdicts
+from lexweave.review.prepare import Builds, Corpus
 from lexweave.review.questions import Query, Questions
+from lexweave.review.session import Review
 from lexweave.review.standing import Standing, respeller
 
 
@@ -80,3 +85,13 @@ def test_a_word_and_a_pair_without_a_verdict_take_notes(server):
     assert entry["note"] == "ask about the plural"
     assert [(pair["note"], pair["accepted"]) for pair in entry["pairs"] if pair["note"]] == [("=usual", None)]
     assert words(review, "noted") == {"كتاب": ["书"]}
+
+
+def test_frequent_words_are_asked_about_first(workspace, tmp_path):
+    context, text = Context(workspace, tmp_path / "verdicts.tsv"), tmp_path / "text.txt"
+    text.write_text("Banks, banks, banks. Doors, door. Century.")
+    rows = Review(Builds(context, named_pair("eng-fra"), Corpus(text))).words("kept", limit=3)["rows"]
+    assert [(row["word"], row["count"]) for row in rows] == [("bank", 3), ("door", 2), ("century", 1)]
+    text.write_text("ⴰⵣⵓⵍ", "utf-8")
+    with pytest.raises(LexweaveError, match="none of the eng headwords"):
+        Builds(context, named_pair("eng-fra"), Corpus(text))

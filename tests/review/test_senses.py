@@ -191,3 +191,9 @@ def test_an_answer_whose_sense_is_gone_is_kept_and_reported(field):
     field("run")
     assert "its sense is gone" in field("verdicts", "import", SHEET).err
     assert len(read_verdicts(VERDICTS)) == 1 and "swamp harrier" not in senses(field, "pan")
+
+
+def test_an_output_that_goes_against_a_verdict_for_a_sense_is_set_aside(field):
+    field("accept", "tet-fra", "uma", "pain", "--sense", "house")
+    field("reject", "tet-fra", "asu", "feu", "--sense", "fire")
+    assert "tet-fra.tsv goes against the verdict" in field("run", "--pair", "fra-tet").err

@@ -14,7 +14,7 @@ from lexweave.cli.terminal import remark, say
 from lexweave.cli.verdicts import AuthorOption
 from lexweave.project.context import locate
 from lexweave.project.pairs import named_pair
-from lexweave.review.prepare import Builds, Corpus, only_pair
+from lexweave.review.prepare import Builds, corpus_for, only_pair
 from lexweave.review.server import ReviewServer
 from lexweave.review.session import Review
 from lexweave.workflow.built import remedy
@@ -23,7 +23,8 @@ from lexweave.workflow.built import remedy
 def review(
     pair: Annotated[str | None, typer.Argument(metavar="[PAIR]", help="Default: the only pair that is built.")] = None,
     corpus: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="Text in the first language. Its frequent words come first.")
+        Path | None,
+        typer.Option(metavar="FILE", help="Put this text's frequent words first. Default: the project's corpus."),
     ] = None,
     encoding: Annotated[str | None, typer.Option(metavar="NAME", help="The corpus's, if it is misdetected.")] = None,
     port: Annotated[int, typer.Option(metavar="N", min=0, max=65535, help="0 is any free port.")] = 0,
@@ -34,8 +35,9 @@ def review(
 ) -> None:
     """Correct the entries on a local page."""
     context = locate(workspace, project)
+    named = named_pair(pair or only_pair(context))
     with shown_progress() as progress:
-        builds = Builds(context, named_pair(pair or only_pair(context)), corpus and Corpus(corpus, encoding), progress)
+        builds = Builds(context, named, corpus_for(context, named, corpus, encoding), progress)
     for note in builds.current.notes:
         remark(f"note: {note}")
     with ReviewServer(Review(builds, author), port) as server, suppress(KeyboardInterrupt):

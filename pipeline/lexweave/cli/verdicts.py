@@ -19,7 +19,7 @@ from lexweave.project.context import Context, locate
 from lexweave.project.pairs import named_pair
 from lexweave.project.verdict_file import COLUMNS, read_file, words_in
 from lexweave.project.verdicts import read_notes, read_verdicts, record_verdicts, verdicts_of
-from lexweave.review.desk import Desk
+from lexweave.review.desk import Desk, Loader, any_entries, last_entries, words_only
 from lexweave.review.entry import Change, Entry
 from lexweave.review.outputs import case_twins, listing
 from lexweave.review.typed import translations_in
@@ -62,7 +62,8 @@ def accept(
     workspace: WorkspaceOption = None,
 ) -> None:
     """Keep a translation in the dictionary for good."""
-    context, entry, target = _open(workspace, project, pair, source, target, needs_build=sense is not None)
+    load: Loader = last_entries if sense is not None else any_entries if usual else words_only
+    context, entry, target = _open(load, workspace, project, pair, source, target)
     key, pos = _key(entry, sense, target), pos and known_part_of_speech(pos)
     if not (words := translations_in(target, entry.is_word)):
         raise LexweaveError("a verdict needs its target")
@@ -81,7 +82,8 @@ def reject(
     workspace: WorkspaceOption = None,
 ) -> None:
     """Keep a translation out of the dictionary for good."""
-    context, entry, target = _open(workspace, project, pair, source, target, needs_build=sense is not None)
+    load: Loader = words_only if sense is None else last_entries
+    context, entry, target = _open(load, workspace, project, pair, source, target)
     _record(context, entry, entry.reject(target, _key(entry, sense, target)), author, note, [target])
 
 
@@ -94,7 +96,8 @@ def withdraw(
     workspace: WorkspaceOption = None,
 ) -> None:
     """Take back the verdicts on a pair, or with --sense, the one for that sense."""
-    context, entry, target = _open(workspace, project, pair, source, target)
+    load: Loader = words_only if sense is None else any_entries
+    context, entry, target = _open(load, workspace, project, pair, source, target)
     subject = subject_of((*entry.words, target))
     lines = (line for line in read_file(context.verdicts).lines if line.decided)
     standing = [line.verdict for line in lines if subject_of(line.verdict) == subject]
@@ -122,7 +125,7 @@ def move(
     workspace: WorkspaceOption = None,
 ) -> None:
     """Move a translation to another sense."""
-    context, entry, target = _open(workspace, project, pair, source, target, needs_build=True)
+    context, entry, target = _open(last_entries, workspace, project, pair, source, target)
     _record(
         context,
         entry,
@@ -143,7 +146,7 @@ def split(
     workspace: WorkspaceOption = None,
 ) -> None:
     """Move a translation to a new sense."""
-    context, entry, target = _open(workspace, project, pair, source, target, needs_build=True)
+    context, entry, target = _open(last_entries, workspace, project, pair, source, target)
     _record(context, entry, entry.split(target, _key(entry, sense, target) or entry.place_of(target), cue), author)
 
 
@@ -158,7 +161,7 @@ def join(
     workspace: WorkspaceOption = None,
 ) -> None:
     """Make two senses one."""
-    context, entry, _ = _open(workspace, project, pair, source, needs_build=True)
+    context, entry, _ = _open(last_entries, workspace, project, pair, source)
     _record(context, entry, entry.join(_key(entry, other), _key(entry, sense)), author)
 
 
@@ -171,19 +174,19 @@ def unjoin(
     workspace: WorkspaceOption = None,
 ) -> None:
     """Take back the joins of a word's senses."""
-    context, entry, _ = _open(workspace, project, pair, source, needs_build=sense is not None)
+    context, entry, _ = _open(words_only if sense is None else last_entries, workspace, project, pair, source)
     if not (joins := entry.joins_of(_key(entry, sense))):
         raise InputError(context.verdicts, "it has no such join; `lexweave verdicts list` shows them all")
     _withdraw(context, joins)
 
 
 def _open(
-    workspace: Path | None, project: Path | None, pair: str, source: str, target: str = "", needs_build: bool = False
+    load: Loader, workspace: Path | None, project: Path | None, pair: str, source: str, target: str = ""
 ) -> tuple[Context, Entry, str]:
     """Return the context, the headword's entry and the target, as lexweave spells them."""
     words = words_in(dict(zip(COLUMNS, (*split_pair(pair), source, target), strict=False)))
     context = locate(workspace, project)
-    return context, Desk(context, Lines(), needs_build).entry(words), words[3]
+    return context, Desk(context, load, Lines()).entry(words), words[3]
 
 
 def _key(entry: Entry, sense: str | None, target: str = "") -> str:
@@ -254,7 +257,7 @@ def sheet(
         raise InputError(path, "a review sheet is a workbook; end its name in .xlsx")
     destination, context = output_file(path, workspace=workspace, project=project), locate(workspace, project)
     read_verdicts(context.verdicts)  # refuses a contradiction
-    inference, standing = Desk(context, Lines(), needs_build=True).open(languages)
+    inference, standing = Desk(context, last_entries, Lines()).open(languages)
     assert inference is not None
     rows = sheet_rows(inference, standing, order == "doubt", limit)
     with destination as draft:
@@ -274,7 +277,7 @@ def import_sheet(
     from lexweave.review.answers import read_sheet
 
     context = locate(workspace, project)
-    answers = read_sheet(file, Desk(context, Lines(), may_build=True).entry, read_notes(context.verdicts))
+    answers = read_sheet(file, Desk(context, any_entries, Lines()).entry, read_notes(context.verdicts))
     for warning in answers.warnings:
         remark(f"warning: {warning}")
     if not answers.given and not answers.notes:

@@ -245,8 +245,7 @@ class Entry:
         for side in (side for side in sides if graph.find(side.source_lang, side.source) is None):
             swapped = graph.find(side.target_lang, side.source) is not None
             hint = f", but one has it in {side.target_lang}. Are the words swapped?" if swapped else "."
-            if side is not verdict or not self.rows:
-                yield f"no source has {side.source!r} in {side.source_lang}{hint} If it is a slip, `withdraw` it"
+            yield f"no source has {side.source!r} in {side.source_lang}{hint} If it is a slip, `withdraw` it"
         source, target = (graph.find(side.source_lang, side.source) for side in sides)
         if not (verdict.accepted or verdict.sense) and source is not None and target in graph.neighbours(source):
             yield (

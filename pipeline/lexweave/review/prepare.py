@@ -7,10 +7,10 @@ from pathlib import Path
 from typing import NamedTuple
 
 from lexweave.errors import LexweaveError
+from lexweave.export.corpus import count_words
 from lexweave.progress import SILENT, Progress
 from lexweave.project.context import Context
-from lexweave.project.pairs import ALL_PAIRS, Pair
-from lexweave.review.corpus import count_words
+from lexweave.project.pairs import ALL_PAIRS, Pair, named_pair
 from lexweave.review.desk import built_entries
 from lexweave.review.questions import Questions
 from lexweave.review.standing import Respeller, respeller
@@ -21,6 +21,7 @@ from lexweave.workflow.inference import Inference
 class Corpus(NamedTuple):
     path: Path
     encoding: str | None = None
+    monodix: Path | None = None  # gives the lemmas of its words
 
 
 class Build(NamedTuple):
@@ -38,6 +39,18 @@ def only_pair(context: Context) -> str:
         example = next((name for name in pairs if name != ALL_PAIRS), "eng-fra")
         raise LexweaveError(f"say which pair to review, as in: lexweave review {example}")
     return pairs[0]
+
+
+def corpus_for(context: Context, pair: Pair, path: Path | None, encoding: str | None = None) -> Corpus | None:
+    """Return the text whose words come first: the given one, or the project's if the pair starts from its language."""
+    try:
+        plan = context.plan
+    except LexweaveError:  # the last build can be reviewed while a source is gone
+        return Corpus(path, encoding) if path else None
+    sources = {named_pair(name).source for name in plan.pairs if name != ALL_PAIRS}
+    if not path and sources == {pair.source} and plan.export.corpus and plan.export.corpus.is_file():
+        path = plan.export.corpus
+    return Corpus(path, encoding, plan.export.monodix.get(pair.source)) if path else None
 
 
 class Builds:
@@ -83,7 +96,7 @@ class Builds:
             assert self._corpus is not None
             path, language = self._corpus.path, inference.source_lang
             with progress.task(f"Counting words in {path}"):
-                counts = count_words(path, language, words, self._corpus.encoding, progress)
+                counts = count_words(path, language, words, self._corpus.encoding, progress, self._corpus.monodix)
             if not any(counts):
                 raise LexweaveError(f"{path} has none of the {language} headwords; give plain text in that language")
             return counts

@@ -4,7 +4,7 @@ from collections.abc import Container, Iterator
 from contextlib import suppress
 from pathlib import Path
 
-from lexweave.dictionary.verdicts import Verdict, describe, rulings_on
+from lexweave.dictionary.verdicts import Verdict, describe, judged_pairs
 from lexweave.errors import LexweaveError
 from lexweave.project.pairs import named_pair
 from lexweave.store.outputs import retire
@@ -13,7 +13,7 @@ from lexweave.workflow.pipeline import Pipeline
 
 
 def retire_contradicted(pipeline: Pipeline, workspace: Workspace, renewed: Container[Path] = ()) -> None:
-    """Set them aside, in every format. The files of a release are left to `update`."""
+    """Set aside the outputs that go against a verdict, in every format. Releases are left to `update`."""
     for table in [*workspace.root.glob("*-*.tsv"), *workspace.trial.glob("*-*.tsv")] if pipeline.verdicts else ():
         released = table.parent == workspace.root and any(workspace.releases.glob(f"*/{table.name}"))
         if table not in renewed and not released and (verdict := next(_contradicted(table, pipeline), None)):
@@ -25,14 +25,19 @@ def retire_contradicted(pipeline: Pipeline, workspace: Workspace, renewed: Conta
 
 
 def _contradicted(table: Path, pipeline: Pipeline) -> Iterator[Verdict]:
+    """Yield the verdicts that a table goes against.
+
+    It does not name its senses as verdicts do, so one for a sense counts only if the pair's entries are out of date.
+    """
     with suppress(LexweaveError, OSError, UnicodeError):  # it is no output
         pair = named_pair(table.stem)
-        if "." not in table.stem and (rulings := rulings_on((pair.source, pair.target), pipeline.current_verdicts)):
+        if "." not in table.stem and (judged := judged_pairs((pair.source, pair.target), pipeline.current_verdicts)):
             with table.open(encoding="utf-8", newline="\n") as lines:
                 written = {tuple(line.split("\t", 2)[:2]) for line in lines}
-            for words, verdict in rulings.items():
-                if verdict.accepted != (words in written) and not (verdict.accepted and _is_listed(verdict, pipeline)):
-                    yield verdict
+            against = [verdict for words, verdict in judged.items() if verdict.accepted != (words in written)]
+            if any(verdict.sense for verdict in against) and not pipeline.entries_of(pair).staleness():
+                against = [verdict for verdict in against if not verdict.sense]
+            yield from (verdict for verdict in against if not (verdict.accepted and _is_listed(verdict, pipeline)))
 
 
 def _is_listed(verdict: Verdict, pipeline: Pipeline) -> bool:
