@@ -5,6 +5,7 @@ With x = 1 for a kept candidate and 0 for a dropped one, and p for its probabili
     sum_i (log-odds_i - log-odds of the threshold) x_i  +  sum_ij weight_ij (x_i - p_i) (x_j - p_j)
 
 A tie counts only as far as a decision departs from what the scorer expected, since the scorer has seen the rivals too.
+It has not seen the choices of outside tables, so keeping one is such a departure, and counts against its rivals.
 """
 
 from typing import Any, NamedTuple
@@ -26,11 +27,20 @@ BETWEEN_GUESSES = 0.25
 # Lets a score that equals the threshold pass, whatever the rounding.
 MARGIN = 1e-6
 UNPROPOSED = -5.0  # the log-odds of a pair that was no candidate
+SUGGESTED = -1  # the basis of a pair that the dictionaries alone would not keep
+CHOICE_WEIGHT = -0.6  # of the tie between a fully trusted table's choice and another translation of its headword
 CONTENDERS = 16  # likeliest candidates of a word that may become its one translation
 
 
+class Choices(NamedTuple):
+    """For each candidate, what the strong outside tables say."""
+
+    trust: Array  # 0 unless one of them chose it
+    before: Array  # its probability without them
+
+
 class Decided(NamedTuple):
-    """One value for each candidate and then for each accepted pair that was none; then what the whole proved."""
+    """One value for each candidate, scored or suggested, and each other accepted pair; then what holds for all."""
 
     source: Array  # int32
     target: Array  # int32
@@ -42,12 +52,17 @@ class Decided(NamedTuple):
     tie_weight: Array  # float32: for each tie
     gap: float
     gap_is_estimate: bool
+    expected: Array  # float32: the probability from which its ties count a departure
     threshold: Array  # the confidence that it needed
     usual: Array  # this and the next two as in Scored, with any shifts
     basis: Array
     shared_pos: Array
     shifts: Array = np.empty((0, 0), np.float32)  # (causes, candidates): log-odds that were added to the scorer's
     causes: tuple[str, ...] = ()
+    tables: tuple[str, ...] = ()  # the outside tables that are trusted at all
+    origins: Array = np.empty((0, 0), np.bool_)  # (tables, candidates): whether the table gave it or moved its score
+    new_words: tuple[tuple[str, str, str], ...] = ()  # that the tables add to the graph; see outside/words.py
+    reports: tuple[str, ...] = ()  # on each table, for the user
 
     def flipped(self) -> "Decided":
         """Return the same decisions from the other language."""
@@ -63,6 +78,7 @@ def decide(
     consistency: str,
     one_to_one: bool = False,
     workers: Workers = SERIAL,
+    choices: Choices | None = None,
 ) -> Decided:
     """Return the decision on each candidate. `threshold` may give one for each."""
     scored, clamp = _clamped(view, scored, rulings)
@@ -74,8 +90,16 @@ def decide(
         ties = ties_among(view, scored.source, scored.target, chance, clamp != 0, workers)
         known = (clamp[ties.first] != 0) | (clamp[ties.second] != 0)
         weight = tie_weights[ties.kind] * np.where(known, 1, BETWEEN_GUESSES)
+    expected = chance
+    if choices:
+        trust, before = (np.pad(values, (0, size - len(values))) for values in choices)
+        # Even a sure pair might not have been the one chosen. A verdict or an entry outranks the choice.
+        expected, trust = np.where(trust > 0, before / np.where(clamp, 1, 2), chance), trust * (clamp == 0)
+        one, other = trust[ties.first], trust[ties.second]
+        are_rivals = (scored.source[ties.first] == scored.source[ties.second]) & (one * other == 0)
+        weight = np.where(one + other > 0, CHOICE_WEIGHT * (one + other) * are_rivals, weight)
     coupling = _symmetric(ties.first, ties.second, weight, size)
-    gain, everything, given = gain - coupling @ chance, coupling, clamp
+    gain, everything, given = gain - coupling @ expected, coupling, clamp
     if one_to_one:
         exclusions, given = _exclusions(scored, chance, gain + coupling.maximum(0).sum(1), clamp)
         everything = coupling + exclusions
@@ -86,16 +110,16 @@ def decide(
         form = "two-stage" if consistency == "two-stage" and not one_to_one else "joint"
         found = recover(everything / 4, gain / 2 + everything.sum(1) / 4, form=form, clamps=given, workers=workers)
         kept, proof, gap, estimate = found.labels > 0, found.proof, found.gap, found.gap_is_estimate
-    log_odds = (scored.log_odds + coupling @ (kept - chance)).astype(np.float32)
+    log_odds = (scored.log_odds + coupling @ (kept - expected)).astype(np.float32)
     added = 0, size - len(scored.basis)
     usual = np.pad(scored.usual, [(0, 0), added], constant_values=UNPROPOSED)
-    evidence = needed, usual, np.pad(scored.basis, added), np.pad(scored.shared_pos, added)
+    evidence = expected.astype(np.float32), needed, usual, np.pad(scored.basis, added), np.pad(scored.shared_pos, added)
     return Decided(*scored[:2], kept, log_odds, proof, clamp, ties, weight.astype(np.float32), gap, estimate, *evidence)
 
 
 def _clamped(view: View, scored: Scored, rulings: Rulings) -> tuple[Scored, Array]:
     """Return the candidates with the accepted pairs that are not among them, and what is fixed about each."""
-    place = find(pair_keys(scored.source, scored.target), pair_keys(rulings.source, rulings.target))
+    place = places_in(pair_keys(scored.source, scored.target), pair_keys(rulings.source, rulings.target))
     clamp = view.lists(scored.source, scored.target).astype(np.int8)
     clamp[place[place >= 0]] = np.where(rulings.accepted[place >= 0], 1, -1)
     added = (place < 0) & rulings.accepted
@@ -104,6 +128,13 @@ def _clamped(view: View, scored: Scored, rulings: Rulings) -> tuple[Scored, Arra
         target=np.append(scored.target, rulings.target[added]),
         log_odds=np.append(scored.log_odds, np.full(added.sum(), UNPROPOSED, np.float32)),
     ), np.append(clamp, np.ones(added.sum(), np.int8))
+
+
+def places_in(keys: Array, wanted: Array) -> Array:
+    """Return the index of each wanted key among distinct keys in any order, or -1."""
+    order = np.argsort(keys if len(wanted) else keys[:0], kind="stable")
+    places: Array = np.append(order, -1)[find(keys[order], wanted)]
+    return places
 
 
 def _symmetric(first: Array, second: Array, weight: Array, size: int) -> Any:

@@ -19,10 +19,6 @@ class Rulings(NamedTuple):
     target: Array
     accepted: Array
 
-    def flipped(self) -> "Rulings":
-        """Return the same rulings from the other language."""
-        return self._replace(source=self.target, target=self.source)
-
 
 def rulings_in(
     graph: Graph, languages: tuple[str, str], verdicts: Iterable[Verdict], own: pa.Table | None = None

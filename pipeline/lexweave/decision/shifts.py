@@ -8,14 +8,14 @@ from lexweave.scorer.score import Scored
 NOTE = "the gloss's note"
 
 
-def shifted(scored: Scored, shift: Array, side: int) -> Scored:
-    """Return the scores with `shift` added. The headwords are the source words, or for the `side` 1 the targets.
+def shifted(scored: Scored, shift: Array) -> Scored:
+    """Return the scores with `shift` added.
 
     Where a headword's best candidate is lowered, the lower threshold passes to whichever is then its best.
     """
     if not shift.any():
         return scored
-    headword, log_odds = (scored.source, scored.target)[side], scored.log_odds + shift
+    headword, log_odds = scored.source, scored.log_odds + shift
     moved = np.flatnonzero(np.isin(headword, headword[scored.first_choice & (shift < 0)]))
     moved = moved[np.lexsort((-log_odds[moved], headword[moved]))]
     first_choice = scored.first_choice & (shift >= 0)

@@ -1,5 +1,6 @@
 """Drafts the entries from the decisions: every pair under its sense, as it would stand without any verdict on it."""
 
+from itertools import compress
 from typing import NamedTuple
 
 import numpy as np
@@ -8,7 +9,7 @@ import pyarrow.compute as pc
 
 from lexweave.arrays import find, pair_keys, probability
 from lexweave.compiled import Array
-from lexweave.decision.decide import Decided
+from lexweave.decision.decide import SUGGESTED, Decided
 from lexweave.dictionary.entries import DROPPED, KEPT, LISTED, entries_table
 from lexweave.dictionary.model import DETAIL_COLUMNS
 from lexweave.dictionary.sense_keys import LIKE
@@ -154,13 +155,13 @@ def _inferred_columns(
 ) -> dict[str, pa.Array]:
     """Return the columns of the pairs that the graph does not list. `namesake` is a `listed` row, or -1."""
     candidate, is_listed = pairs.candidate[pair], namesake >= 0
-    origin = named([INFERRED], np.zeros(len(pair), np.int8))
+    basis = np.where(decided.basis == SUGGESTED, len(BASES) + 1, decided.basis)[candidate]
     return {
         "source": spellings_of(view.graph, pairs.source[pair]),
         "target": spellings_of(view.graph, pairs.target[pair]),
         "status": named((DROPPED, KEPT, LISTED), pairs.is_favoured[pair].astype(np.int8) + is_listed),
-        "basis": named((*BASES, LISTED), np.where(is_listed, len(BASES), decided.basis[candidate])),
-        "origin": pc.coalesce(lookup(single(listed["origin"]), namesake), origin),
+        "basis": named((*BASES, LISTED, "suggested"), np.where(is_listed, len(BASES), basis)),
+        "origin": pc.coalesce(lookup(single(listed["origin"]), namesake), _origins(decided, candidate)),
         "confidence": from_numpy(np.where(is_listed, 1, pairs.confidence[pair].round(3))),
         "threshold": from_numpy(decided.threshold[candidate]),
         "proven": from_numpy(decided.proof[candidate] != 0),
@@ -169,6 +170,15 @@ def _inferred_columns(
         "reverse_priority": from_numpy(pairs.priority[1, pair].astype(np.float32)),
         "pos_guessed": from_numpy(view.graph.words.pos[pairs.source[pair]] == 0),
     }
+
+
+def _origins(decided: Decided, candidate: Array) -> pa.Array:
+    """Return where each candidate came from: the inference, the outside tables that count for it, or both."""
+    if not decided.tables:
+        return named([INFERRED], np.zeros(len(candidate), np.int8))
+    flags = np.vstack([decided.basis != SUGGESTED, decided.origins])[:, candidate]
+    kinds, kind = np.unique(flags, axis=1, return_inverse=True)
+    return named(["; ".join(compress((INFERRED, *decided.tables), own)) for own in kinds.T], kind.ravel())
 
 
 def _listed_part(pairs: _Pairs, listed: pa.Table, pair: Array) -> tuple[dict[str, pa.Array], Array, Array]:

@@ -104,12 +104,17 @@ def vocabulary(entries: pa.Table, language: str, match_pos: bool = False) -> set
 def answers_of(entries: pa.Table, gold: Gold, column: str = "confidence") -> Answers:
     """Return each pair in the order of its first row, with its highest value in the column."""
     answers: Answers = {}
-    for row, value in zip(_rows(entries), entries[column].to_pylist(), strict=True):
-        left, left_pos, right, right_pos = row
-        pair = _word(left, left_pos, gold.match_pos), _word(right, right_pos, gold.match_pos)
-        if pair in gold.pairs or (left, right) not in gold.untagged:
+    for pair, value in zip(word_pairs(entries, gold), entries[column].to_pylist(), strict=True):
+        if pair:
             answers[pair] = max(value, answers.get(pair, value))
     return answers
+
+
+def word_pairs(entries: pa.Table, gold: Gold) -> Iterator[WordPair | None]:
+    """Yield each row's pair, or None if it is set aside with a pair of the gold that has no part of speech."""
+    for left, left_pos, right, right_pos in _rows(entries):
+        pair = _word(left, left_pos, gold.match_pos), _word(right, right_pos, gold.match_pos)
+        yield pair if pair in gold.pairs or (left, right) not in gold.untagged else None
 
 
 def _rows(entries: pa.Table) -> Iterator[tuple[str, str, str, str]]:

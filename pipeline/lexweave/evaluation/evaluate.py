@@ -1,16 +1,17 @@
 """Hides translations, infers them again in memory, and scores the result beside the baselines."""
 
 import hashlib
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict, replace
+from itertools import chain
 
 import numpy as np
-import pyarrow as pa
 
 from lexweave.compiled import Array
-from lexweave.entries.parts_of_speech import pos_rows
+from lexweave.dictionary.entries import DROPPED, KEPT, has_status
 from lexweave.errors import LexweaveError
-from lexweave.evaluation.answers import Gold, WordPair, answers_of, gold_standard
+from lexweave.evaluation.answers import Gold, WordPair, answers_of, gold_standard, word_pairs
 from lexweave.evaluation.bootstrap import RESAMPLES
 from lexweave.evaluation.confidence import THRESHOLDS
 from lexweave.evaluation.hold_out import GoldSource, HeldOut, hold_out
@@ -18,13 +19,12 @@ from lexweave.evaluation.model import METHOD_NAMES, Evaluation, NothingToJudgeEr
 from lexweave.evaluation.predictions import predicted
 from lexweave.evaluation.scoring import Output, compare, gold_facts, outcomes
 from lexweave.graph.languages import LanguageGraph
-from lexweave.graph.model import Graph
-from lexweave.graph.words import spellings_of
 from lexweave.outside.table import OutsideTable, distinctly_named
 from lexweave.project.pairs import ALL_PAIRS, Pair, named_pair, require_route
 from lexweave.project.settings import Settings
+from lexweave.scorer.model import model_digests
 from lexweave.store.checkpoints import json_digest
-from lexweave.text.columns import from_numpy
+from lexweave.text.columns import take, to_numpy
 from lexweave.version import __version__
 from lexweave.workflow.pipeline import NoCandidatesError, Pipeline
 
@@ -59,11 +59,14 @@ def evaluate(
     theirs = [predicted(table, pair, gold, progress) for table in distinctly_named(predictions, METHOD_NAMES)]
     try:
         pipeline.score(pair).summary()
+        for report in pipeline.decide(pair).value().reports if pipeline.evidence else ():
+            progress.note(report)
     except NoCandidatesError as error:
         raise NothingToJudgeError(f"with {held.description} hidden, {error}") from None
     with progress.task("Scoring beside the baselines"):
-        methods = [settings, *(Settings(method=method) for method in COMPARED if method != settings.method)]
-        main, *baselines = (_output(pipeline.with_settings(method), pair, gold) for method in methods)
+        plain = pipeline.with_evidence(())
+        compared = [plain.with_settings(Settings(method=method)) for method in COMPARED if method != settings.method]
+        main, *baselines = (_output(each, pair, gold) for each in (pipeline.with_settings(settings), *compared))
         outputs = [main, *theirs, *baselines]
         (scores, *others), leads = compare(outputs, gold)
     graph = pipeline.graph.summary()
@@ -91,9 +94,7 @@ def evaluate(
         baselines={other.method: other for other in others[len(theirs) :]},
         predictions={other.method: other for other in others[: len(theirs)]},
         leads=leads,
-        signature=_signature(
-            pipeline.graph.value(), pair, f"share={share}" if share else held.kind, shown_settings, gold
-        ),
+        signature=_signature(pipeline, pair, f"share={share}" if share else held.kind, shown_settings, gold),
         stages=stages,
         dictionaries=[(a, b, links) for a, b, links in graph["dictionaries"]],
         sources=held.sources,
@@ -144,29 +145,38 @@ def _at_thresholds(pipeline: Pipeline, pair: Pair, gold: Gold) -> tuple[list[Wor
     """
     variants = (pipeline.with_settings(replace(pipeline.settings, threshold=cut)) for cut in THRESHOLDS)
     kept = np.array([variant.decide(pair).value().kept for variant in variants])
-    view, scored = pipeline.view(pair), pipeline.score(pair).value()
-    places = np.flatnonzero(kept.any(0) & ~view.lists(scored.source, scored.target))
-    source, target = scored.source[places], scored.target[places]
-    if pair.flipped:
-        view, source, target = view.flipped(), target, source
-    row, source_pos, target_pos = pos_rows(view, source, target, scored.shared_pos[places])
-    columns = {"source": spellings_of(view.graph, source[row]), "target": spellings_of(view.graph, target[row])}
-    columns |= {"source_pos": source_pos, "target_pos": target_pos, "place": from_numpy(places[row])}
-    place_of = answers_of(pa.table(columns), gold, "place")
-    return list(place_of), dict(zip(THRESHOLDS, kept[:, np.fromiter(place_of.values(), np.int64)], strict=True))
+    rows = pipeline.entries_of(pair).value().rows
+    rows = take(rows, has_status(rows, KEPT, DROPPED))
+    rows = take(rows, kept.any(0)[to_numpy(rows["candidate"])])
+    places: dict[WordPair, list[int]] = defaultdict(list)  # a pair of words has one in each of a lexicon's senses
+    for words, place in zip(word_pairs(rows, gold), rows["candidate"].to_pylist(), strict=True):
+        if words:
+            places[words].append(place)
+    starts = np.cumsum([0, *map(len, places.values())])[:-1]
+    by_pair = np.logical_or.reduceat(kept[:, list(chain.from_iterable(places.values()))], starts, 1)
+    return list(places), dict(zip(THRESHOLDS, by_pair, strict=True))
 
 
-def _signature(graph: Graph, pair: Pair, split: str, settings: Mapping[str, object], gold: Gold) -> str:
-    """Return all that the scores depend on, in one line."""
+def _signature(pipeline: Pipeline, pair: Pair, split: str, settings: Mapping[str, object], gold: Gold) -> str:
+    """Return all that lexweave's scores depend on, in one line."""
     parts = {"pair": f"{pair.source}-{pair.target}", "split": split, "match_pos": gold.match_pos, **settings}
-    parts["graph"] = _graph_digest(graph)[:10]
-    parts["gold"] = json_digest([*sorted(map(sorted, gold.lists)), sorted(gold.untagged)])[:10]
+    digests = {"graph": _digest(pipeline.graph_of(pair).value())}
+    digests["gold"] = json_digest([*sorted(map(sorted, gold.lists)), sorted(gold.untagged)])
+    if len(senses := pipeline.own_senses(pair).senses):  # their notes are in no graph
+        digests["glosses"] = json_digest(senses["gloss"].to_pylist())
+    if pipeline.evidence:
+        digests["evidence"] = json_digest(sorted(pipeline.evidence_digests().values()))
+    if pipeline.learns:
+        digests |= model_digests(pipeline.model_file)
+    parts |= {name: digest[:10] for name, digest in digests.items()}
+    if pipeline.learns and (ignored := pipeline.model.value().ignored):
+        parts["without"] = ",".join(ignored)
     parts |= {"resamples": RESAMPLES, "version": __version__}
     return "|".join(f"{name}:{value}".lower() for name, value in parts.items())
 
 
-def _graph_digest(graph: Graph) -> str:
-    digest = hashlib.sha256(" ".join(graph.languages).encode())
-    for array in (*graph.words, *graph.links, *graph.spellings):
-        digest.update(array.tobytes())
-    return digest.hexdigest()
+def _digest(part: object) -> str:
+    """Return a digest of an array, or of a tuple of arrays, texts and further tuples."""
+    if isinstance(part, np.ndarray):
+        return hashlib.sha256(part.tobytes()).hexdigest()
+    return json_digest(list(map(_digest, part)) if isinstance(part, tuple) else part)

@@ -4,6 +4,7 @@ from dataclasses import astuple, dataclass, field
 from itertools import chain, pairwise
 
 from lexweave.consistency.certificate import Proof
+from lexweave.decision.decide import SUGGESTED
 from lexweave.dictionary.entries import BLANK, REJECTED, TRANSLATING, Row
 from lexweave.dictionary.verdicts import judged_pairs
 from lexweave.entries.result import VerdictsByHeadword
@@ -45,7 +46,7 @@ class Explanation:
     cue: str | None = None
     grounds: list[Ground] = field(default_factory=list)  # the evidence in plain words
     listed_in: list[Citation] = field(default_factory=list)
-    rests_on: str | None = None  # "pivot", "longer paths", "distant paths" or "spelling"
+    rests_on: str | None = None  # "pivot", "longer paths", "distant paths", "spelling" or "suggestion"
     paths: list[list[Step]] = field(default_factory=list)  # each from the source word
     pivots: list[Word] = field(default_factory=list)
     three_link_paths: int = 0
@@ -95,6 +96,8 @@ def explain(
     if row and row["status"] in TRANSLATING and row["sense"]:
         explanation.sense, explanation.definition, explanation.cue = int(row["sense"]), row["definition"], row["cue"]
     explanation.rests_on = _rests_on(connection, proposed=bool(explanation.evidence), listed=listed)
+    if outcome and place is not None and outcome.decided.basis[place] == SUGGESTED and not listed:
+        explanation.rests_on = "suggestion"
     reasons = (
         _why_status(explanation, outcome),
         _pending_verdict(explanation, outcome, place),
@@ -210,6 +213,8 @@ def _pending_verdict(explanation: Explanation, outcome: Outcome | None, place: i
 
 
 def _why_basis(explanation: Explanation, connection: Connection) -> str:
+    if explanation.rests_on == "suggestion":
+        return "An outside table suggests it. The dictionaries alone would not keep it."
     if explanation.rests_on == "longer paths":
         return "The words share no translation. Paths of three links join them."
     if explanation.rests_on == "distant paths":

@@ -8,7 +8,7 @@ from rapidfuzz.distance import OSA
 
 from lexweave.arrays import probability
 from lexweave.explain.paths import Connection
-from lexweave.explain.terms import NAMED, Term, Tied
+from lexweave.explain.terms import NAMED, SUGGESTS, Term, Tied
 from lexweave.graph.model import Graph, pos_names
 from lexweave.graph.words import NEAR, word_at
 from lexweave.text.lists import some
@@ -37,6 +37,7 @@ def grounds_of(
     grounds += _rivals(graph, words, terms, ties)
     if any(term.kind in ("spelling", "cognates") and term.log_odds > 0 for term in terms) and _look_alike(graph, words):
         grounds.append(Ground(True, "They are spelt alike."))
+    grounds += [Ground(True, f"{term.kind} suggests it.") for term in terms if term.fact == SUGGESTS]
     for term in terms:
         if abs(term.log_odds) >= NOTABLE and (text := SENTENCES.get(term.kind, ("", ""))[term.log_odds < 0]):
             grounds.append(Ground(term.log_odds > 0, text))

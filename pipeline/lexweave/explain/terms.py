@@ -5,7 +5,6 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from lexweave.arrays import probability
 from lexweave.decision.decide import UNPROPOSED
 from lexweave.evidence.ties import KINDS
 from lexweave.explain.paths import Connection
@@ -16,6 +15,8 @@ from lexweave.text.lists import some
 from lexweave.workflow.inference import AcceptedByPair, Inference, Outcome, status_of
 
 START = "a typical candidate"
+NOT_FOUND = "a pair that the dictionaries do not lead to"
+SUGGESTS = "this outside table suggests it"
 TIES = "decisions on its ties"
 NAMED = 6  # words that a fact lists
 UNTIED = 5  # kept rivals shown that had no tie to the candidate
@@ -44,17 +45,24 @@ class Tied:
 def terms_of(outcome: Outcome, place: int, facts: Mapping[str, str]) -> list[Term]:
     """They add up to the candidate's final log-odds."""
     own = outcome.own_log_odds(place)
+    shifts = [
+        Term(cause, shift, SUGGESTS if cause in outcome.decided.tables else "")
+        for cause, shift in outcome.shifts_of(place).items()
+    ]
+    ties = Term(TIES, float(outcome.decided.log_odds[place]) - own)
+    if place >= len(outcome.scored.source):
+        return [Term(NOT_FOUND, UNPROPOSED), *shifts, ties]
     if outcome.model is None:
-        return [Term("shared pivots", own, facts["shared pivots"])]
+        return [Term("shared pivots", float(outcome.scored.log_odds[place]), facts["shared pivots"]), *shifts]
     features = outcome.scored.features
     typical, shares = shares_of(outcome.model, features, place)
     kinds = np.array(features.kinds)
     terms = [
         Term(kind, float(shares[kinds == kind].sum()), facts.get(kind, "")) for kind in dict.fromkeys(features.kinds)
     ]
-    terms += [Term(cause, shift) for cause, shift in outcome.shifts_of(place).items()]
+    terms += shifts
     terms.sort(key=lambda term: -abs(term.log_odds))
-    return [Term(START, typical), *terms, Term(TIES, float(outcome.decided.log_odds[place]) - own)]
+    return [Term(START, typical), *terms, ties]
 
 
 def tied_to(outcome: Outcome, place: int, verdicts: AcceptedByPair) -> list[Tied]:
@@ -69,9 +77,8 @@ def tied_to(outcome: Outcome, place: int, verdicts: AcceptedByPair) -> list[Tied
         source, target = (outcome.view.graph.spelling_of(words[other]) for words in (sources, targets))
         tie = tie_with.get(other)
         weight, relation = (0.0, "") if tie is None else (float(decided.tie_weight[tie]), KINDS[decided.ties.kind[tie]])
-        expected = probability(np.array(outcome.own_log_odds(other) if outcome.was_scored(other) else UNPROPOSED))
         status = status_of(outcome, other, outcome.listed[other], verdicts.get((source, target)))
-        added = weight * (int(decided.kept[other]) - float(expected))
+        added = weight * (int(decided.kept[other]) - float(decided.expected[other]))
         role = "ally" if relation and weight >= 0 else "rival"
         return Tied(source, target, role, relation, status, float(outcome.confidence[other]), added)
 

@@ -9,14 +9,18 @@ from lexweave.dictionary.model import ENTRY_SCHEMA
 from lexweave.text.columns import codes_of, take, to_numpy
 
 
-def rows_to_write(rows: pa.Table, filters: Filters, with_listed: bool, for_reading: bool) -> pa.Table:
+def rows_to_write(
+    rows: pa.Table, filters: Filters, with_listed: bool, for_reading: bool, with_origin: bool = False
+) -> pa.Table:
     """Return the translations, in their order. A format for reading also gets a lexicon's blank senses."""
     wanted = has_status(rows, KEPT, ACCEPTED, *[LISTED] * with_listed)
     if for_reading:
         return take(
             rows, wanted | (has_status(rows, BLANK) & to_numpy(rows["lexicon"].is_valid()) & passes(rows, filters))
         )
-    return take(rows.select([*ENTRY_SCHEMA.names, "basis", "proven", *["origin"] * with_listed, "cue"]), wanted)
+    return take(
+        rows.select([*ENTRY_SCHEMA.names, "basis", "proven", *["origin"] * (with_listed or with_origin), "cue"]), wanted
+    )
 
 
 def once_each(rows: pa.Table) -> pa.Table:

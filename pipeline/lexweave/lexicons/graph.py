@@ -28,17 +28,16 @@ def graph_of_senses(
     inputs: Mapping[str, pa.Table],
     weights: Sequence[float],
     own: OwnSenses,
-    further: Sequence[Word] = (),
     workers: Workers = SERIAL,
 ) -> Graph:
-    """Return the graph of the inputs as they were read. `further` are words to add, though no input may have them."""
+    """Return the graph of the inputs as they were read."""
     headwords, languages = own.senses["source"].to_pylist(), own.senses["source_lang"].to_pylist()
     names = [f"{headword}{_MARK}{number:09}" for number, headword in enumerate(headwords)]
     marked = take(strings(names), to_numpy(own.glosses["number"]))
     glosses = with_columns(own.glosses, source=marked, place=marked)
     tables = [_divided(name, entries, glosses) for name, entries in inputs.items()]
     tables = list(map(_without_own_senses, expand_glosses(with_one_spelling(tables))))
-    unlinked = _unlinked([*map(Word, languages, names), *further])  # a sense with a label for its gloss has no row
+    unlinked = _unlinked(list(map(Word, languages, names)))  # a sense with a label for its gloss has no row
     numbered = number_inputs([*tables, unlinked], [*weights, 1], workers)
     spellings = unpacked(numbered.spellings)
     bare = packed(pc.replace_substring_regex(spellings, f"{_MARK}.*", ""))

@@ -18,6 +18,8 @@ from lexweave.formats.tables import delimited
 from lexweave.formats.tables.grid import NOT_TEXT, Grid, grid_of_rows
 from lexweave.formats.tables.headings import read_heading
 from lexweave.progress import SILENT, Progress
+from lexweave.store.checkpoints import json_digest
+from lexweave.store.files import file_digest
 from lexweave.text.columns import from_numpy, string, strings, take, to_numpy
 from lexweave.text.languages import is_major, is_tag_in_use, language_code
 from lexweave.text.pos import part_of_speech, recognise
@@ -42,6 +44,12 @@ class OutsideTable(NamedTuple):
     grids: Callable[[], Iterable[Grid]]
     path: Path | None = None
 
+    def digest(self) -> str:
+        """Return a digest of its contents."""
+        return (
+            file_digest(_existing(self.path)) if self.path else json_digest([g.cells.to_pylist() for g in self.grids()])
+        )
+
 
 def outside_file(path: Path, progress: Progress = SILENT) -> OutsideTable:
     """Return the table in a text file, or in a workbook's first sheet."""
@@ -50,7 +58,7 @@ def outside_file(path: Path, progress: Progress = SILENT) -> OutsideTable:
         progress.note(f"{path}: read as {encoding}; if its letters come out wrong, save it as UTF-8")
 
     def grids() -> Iterator[Grid]:
-        if path.suffix.lower() in (".xlsx", ".xlsm"):
+        if _existing(path).suffix.lower() in (".xlsx", ".xlsm"):
             from lexweave.formats.xlsx.workbook import open_sheets  # slow to import
 
             with open_sheets(path) as sheets:
@@ -60,9 +68,13 @@ def outside_file(path: Path, progress: Progress = SILENT) -> OutsideTable:
             dialect = delimited.find_dialect(path, first[1], None, plain_name(path).suffix.lower() != ".csv")
             yield from delimited.grids(path, chain([first], blocks), dialect)
 
+    return OutsideTable(path.name, grids, path)
+
+
+def _existing(path: Path) -> Path:
     if not path.is_file():
         raise InputError(path, "there is no such file; it should be a table with the columns source and target")
-    return OutsideTable(path.name, grids, path)
+    return path
 
 
 def distinctly_named(tables: Iterable[OutsideTable], taken: Container[str] = ()) -> list[OutsideTable]:

@@ -6,7 +6,7 @@ others, and all are loaded at once. If they do not fit together while an update 
 
 import time
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -23,9 +23,9 @@ from lexweave.store.checkpoints import Recipe, json_digest, look_up, pointed_at
 from lexweave.store.files import BusyError, file_digest
 from lexweave.store.workspace import Workspace
 from lexweave.workflow.citations import COLUMNS, Citations
-from lexweave.workflow.inference import Inference, Outcome, view_between
+from lexweave.workflow.inference import Inference, Outcome
 from lexweave.workflow.ingest import READING, Input, as_words, given_input
-from lexweave.workflow.pipeline import Pipeline
+from lexweave.workflow.pipeline import EVIDENCE, Pipeline
 from lexweave.workflow.run import pipeline_for
 from lexweave.workflow.step import RECIPE_ONLY, Step, code_version
 
@@ -139,7 +139,7 @@ def _read(context: Context, pair: Pair, at_rest: bool) -> Built:
     tables = {name: table.select(COLUMNS) for name, table in zip(read, as_words([*read.values()]), strict=True)}
     citations = Citations(tables, [reading.entries for reading in read.values()])
     inference = Inference(pair.source, pair.target, stages.graph.codec.load(graph.folder()), citations, None)
-    if not {pair.source, pair.target} <= set(inference.graph.languages):
+    if not (chain and chain.fits) and not {pair.source, pair.target} <= set(inference.graph.languages):
         require_route(pair, LanguageGraph(inference.graph.language_pairs()))
     model = _stored(stages.model.slot)
     built = Built(inference, stages.model.codec.load(model.folder()) if model else None, notes)
@@ -189,9 +189,11 @@ def _with_outcome(context: Context, pair: Pair, built: Built, chain: _Chain, inp
     settings = Settings(method=chain.scored.recipe.settings["method"], **chain.decided.recipe.settings)
     filters = Filters(**chain.entries.recipe.settings) if chain.entries else Filters()
     is_kept = chain.pair == pair and chain.entries and RECIPE_ONLY not in chain.entries.files
-    again = pipeline_for(
-        Plan(settings=settings, filters=filters, verdicts=None if is_kept else context.verdicts), given=inputs
+    had_evidence = any(name.startswith(EVIDENCE) for name in chain.decided.recipe.inputs)
+    plan = Plan(
+        settings=settings, filters=filters, evidence=context.plan.evidence if had_evidence and not is_kept else ()
     )
+    again = pipeline_for(replace(plan, verdicts=None if is_kept else context.verdicts), given=inputs)
     again.graph.assume(built.inference.graph)
     again.model.assume(built.model)
     kept: list[tuple[Step[Any], _Stored | None]] = []
@@ -204,9 +206,9 @@ def _with_outcome(context: Context, pair: Pair, built: Built, chain: _Chain, inp
     for step, stored in [*kept, (again.entries_of(pair), chain.entries if is_kept else None)]:
         if stored and RECIPE_ONLY not in stored.files:
             step.assume(step.codec.load(stored.folder()))
-    graph = again.graph_of(pair).value()
+    view = again.decided_view(pair)
     outcome = Outcome(
-        view_between(graph, pair.source, pair.target),
+        view,
         again.score(pair).value(),
         again.decide(pair).value(),
         built.model if again.learns else None,
@@ -215,7 +217,7 @@ def _with_outcome(context: Context, pair: Pair, built: Built, chain: _Chain, inp
         settings.one_to_one,
         filters,
     )
-    return built.inference._replace(graph=graph, outcome=outcome, entries=again.entries_of(pair).value())
+    return built.inference._replace(graph=view.graph, outcome=outcome, entries=again.entries_of(pair).value())
 
 
 def _unpublished(export: _Stored, workspace: Workspace) -> Iterator[str]:

@@ -10,7 +10,7 @@ import pyarrow.compute as pc
 
 from lexweave.arrays import probability
 from lexweave.compiled import Array
-from lexweave.decision.decide import Decided
+from lexweave.decision.decide import SUGGESTED, UNPROPOSED, Decided
 from lexweave.dictionary.entries import ENTRIES_SCHEMA, LISTED, Row
 from lexweave.dictionary.filters import Filters, apply_filters
 from lexweave.dictionary.model import entry_table
@@ -75,7 +75,8 @@ class Outcome:
 
     def own_log_odds(self, place: int) -> float:
         """Return a scored candidate's log-odds before the decisions on its rivals and allies."""
-        return float(self.scored.log_odds[place] + sum(self.shifts_of(place).values()))
+        own = self.scored.log_odds[place] if place < len(self.scored.source) else UNPROPOSED
+        return float(own + sum(self.shifts_of(place).values()))
 
     def shifts_of(self, place: int) -> dict[str, float]:
         """Return the log-odds that were added to the scorer's, by their cause."""
@@ -87,17 +88,17 @@ class Outcome:
         return int(found[0]) if len(found) else None
 
     def was_scored(self, place: int) -> bool:
-        """False for an accepted pair that was no candidate."""
-        return place < len(self.scored.source)
+        """Tell whether the scorer or an outside table gave it log-odds. An accepted pair may have neither."""
+        return place < len(self.scored.source) or bool(self.decided.basis[place] == SUGGESTED)
 
     @cached_property
     def passes(self) -> Array:
         """For each scored candidate, whether the output's filters let it through."""
-        places = np.arange(len(self.scored.source))
+        places = np.arange(len(self.decided.kept))
         if self.filters == Filters():
             return np.ones(len(places), np.bool_)
         source, target = (words[places] for words in self.words)
-        row, source_pos, target_pos = pos_rows(self.view, source, target, self.scored.shared_pos[places])
+        row, source_pos, target_pos = pos_rows(self.view, source, target, self.decided.shared_pos[places])
         columns = {
             "source": spellings_of(self.view.graph, source[row]),
             "target": spellings_of(self.view.graph, target[row]),

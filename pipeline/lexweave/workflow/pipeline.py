@@ -1,7 +1,7 @@
 """The stages, wired to each other and to their checkpoints.
 
 ingest -> graph -> propagate -> score -> decide -> entries -> export
-                   model ---/
+                   model ---/         \\--- outside tables
 """
 
 from collections.abc import Callable, Sequence
@@ -18,9 +18,9 @@ import pyarrow as pa
 from lexweave.candidates.crowded import crowded_pivot
 from lexweave.candidates.propose import Candidates, propose
 from lexweave.compiled import start_compiler
-from lexweave.decision.decide import Decided, decide
-from lexweave.decision.rulings import rulings_in
-from lexweave.decision.shifts import NOTE, shifted
+from lexweave.decision.decide import Decided
+from lexweave.decision.shifts import NOTE
+from lexweave.decision.stage import Rules, decide_pair
 from lexweave.dictionary.filters import Filters
 from lexweave.dictionary.model import ENTRY_SCHEMA, Credit, Dictionary, Reading
 from lexweave.dictionary.respelling import current_verdicts, with_one_spelling
@@ -35,11 +35,13 @@ from lexweave.graph.numbering import Numbered, number_inputs
 from lexweave.graph.view import View, view_of
 from lexweave.lexicons.finding import Outline, lexicons_of
 from lexweave.lexicons.graph import graph_of_senses
-from lexweave.lexicons.notes import note_shifts
 from lexweave.lexicons.senses import OwnSenses, own_senses
 from lexweave.memory import release_memory
+from lexweave.outside.suggestions import Outside, weigh_tables
+from lexweave.outside.table import OutsideTable, distinctly_named, outside_file
+from lexweave.outside.words import with_languages, with_words
 from lexweave.progress import SILENT, Progress
-from lexweave.project.pairs import Pair, resolve_pairs
+from lexweave.project.pairs import ALL_PAIRS, Pair, named_pair, resolve_pairs
 from lexweave.project.settings import BASELINES, Settings
 from lexweave.scorer.baselines import pivot_pairs, score_baseline
 from lexweave.scorer.model import Model, load_model, model_digests, resource_versions
@@ -52,6 +54,7 @@ from lexweave.workflow.step import Codec, Step, record_codec
 from lexweave.workflow.tables import ENTRIES
 
 Value = TypeVar("Value")
+EVIDENCE = "the evidence "  # before a table's name, among the inputs of a checkpoint
 
 
 class NoCandidatesError(LexweaveError):
@@ -72,11 +75,15 @@ class Pipeline:
         lean: bool = False,
         model_file: Path | None = None,
         filters: Filters = Filters(),  # noqa: B008
+        evidence: Sequence[OutsideTable | Path] = (),
     ) -> None:
         """Without a `cache` folder, everything stays in memory. A `lean` cache holds none of a pair's arrays."""
         self.lean, self.model_file, self.filters = lean, model_file, filters
         self.inputs, self.settings, self.cache, self.verdicts = inputs, settings, cache, verdicts
         self.workers, self.progress = workers or Workers(), progress
+        tables = (outside_file(each, progress) if isinstance(each, Path) else each for each in evidence)
+        self.evidence = distinctly_named(tables, [NOTE])
+        self._weighed: dict[Pair, Outside] = {}
         self._steps: dict[tuple[str, str], Step[Any]] = {}
         self._summaries: list[dict[str, Any]] | None = None
         self._view: tuple[tuple[str, ...], View] | None = None
@@ -89,23 +96,33 @@ class Pipeline:
         other._steps = {key: step for key, step in self._steps.items() if step.stage in shared}
         other._steps["graph", ""], other._view = self.graph, self._view
         other._summaries, other._own_senses, other.filters = self._summaries, self._own_senses, self.filters
+        other.evidence, other._weighed = self.evidence, self._weighed if "score" in shared else {}
+        return other
+
+    def with_evidence(self, tables: Sequence[OutsideTable]) -> "Pipeline":
+        """Return a silent pipeline in memory that has other outside tables, and shares the scores."""
+        other = self.with_settings(self.settings)
+        other.evidence, other._weighed = distinctly_named(tables, [NOTE]), {}
         return other
 
     def without_evidence(self, kind: str) -> "Pipeline":
         """Return a silent pipeline in memory whose scorer takes every candidate as typical in one kind of evidence."""
         other = self.with_settings(self.settings)
         other._steps = {key: step for key, step in other._steps.items() if step.stage != "score"}
+        other._weighed = {}
         other.model.assume(self.model.value()._replace(ignored=(kind,)))
         return other
 
     def with_inputs(self, inputs: Sequence[Input]) -> "Pipeline":
         """A pipeline in memory, with the same settings and no verdicts."""
-        return Pipeline(inputs, self.settings, None, (), self.workers, self.progress, model_file=self.model_file)
+        shared = self.workers, self.progress
+        return Pipeline(inputs, self.settings, None, (), *shared, model_file=self.model_file, evidence=self.evidence)
 
     def ingest(self) -> list[dict[str, Any]]:
         """Read the sources that have changed, say what the user should hear of each, and return their summaries."""
         if self._summaries is None:
             require_address_space()
+            self.evidence_digests()  # a missing table is refused before any long work
             fresh = self.cache and not any(source.step.staleness() for source in self.inputs)
             threads = Workers(self.workers.count)  # on a cluster, each waits for one worker
             with (SILENT if fresh else self.progress).task("Reading dictionaries", len(self.inputs)) as advance:
@@ -175,7 +192,7 @@ class Pipeline:
         def make() -> Graph:
             inputs = {source.name: source.step.value().entries for source in self.inputs}
             weights = [source.weight for source in self.inputs]
-            return graph_of_senses(inputs, weights, self.own_senses(pair), (), self.workers)
+            return graph_of_senses(inputs, weights, self.own_senses(pair), self.workers)
 
         if not self._has_own_graph(pair):
             return self.graph
@@ -191,16 +208,46 @@ class Pipeline:
         return self.workers.share(self.graph.value())
 
     def pairs(self, names: Sequence[str]) -> list[Pair]:
-        return resolve_pairs(names, [(a, b) for a, b, _ in self.graph.summary()["dictionaries"]])
+        """Return the pairs of these names. With an outside table, only the headwords need be in a dictionary."""
+        dictionaries, pairs = [(a, b) for a, b, _ in self.graph.summary()["dictionaries"]], []
+        for name in names:
+            is_open = (
+                self.evidence and name != ALL_PAIRS and any(named_pair(name).source in each for each in dictionaries)
+            )
+            pairs += [named_pair(name)] if is_open else resolve_pairs([name], dictionaries)
+        return list(dict.fromkeys(pairs))
 
     def view(self, pair: Pair) -> View:
         """The graph between the pair's languages, in the order in which the stages work."""
         step = self.graph_of(pair)
         if self._view is None or self._view[0] != (step.subject, *pair.languages):
-            graph = self.workers.share(step.value())
+            graph = self.workers.share(with_languages(step.value(), pair.languages))
             source, target = map(graph.languages.index, pair.languages)
             self._view = (step.subject, *pair.languages), view_of(graph, source, target)
         return self._view[1]
+
+    def decided_view(self, pair: Pair) -> View:
+        """Return the view of the decisions: from the pair's first language, with the words of outside tables."""
+        view = self.view(pair).flipped() if pair.flipped else self.view(pair)
+        if not (new_words := self.decide(pair).value().new_words):
+            return view
+        return view_of(with_words(view.graph, new_words)[0], view.source.language, view.target.language)
+
+    def _from_headwords(self, pair: Pair) -> tuple[View, Scored]:
+        view, scored = self.view(pair), self.score(pair).value()
+        if not pair.flipped:
+            return view, scored
+        return view.flipped(), scored._replace(source=scored.target, target=scored.source, usual=scored.usual[::-1])
+
+    def _outside(self, pair: Pair) -> Outside:
+        if pair not in self._weighed:
+            (view, scored), senses = self._from_headwords(pair), self.own_senses(pair).senses
+            self._weighed[pair] = weigh_tables(self.evidence, view, senses, scored[:2], scored.log_odds)
+        return self._weighed[pair]
+
+    def evidence_digests(self) -> dict[str, str]:
+        """Return the digest of each outside table."""
+        return {EVIDENCE + table.name: table.digest() for table in self.evidence}
 
     @property
     def learns(self) -> bool:
@@ -220,8 +267,9 @@ class Pipeline:
 
         def make() -> Candidates:
             view = self.view(pair)
-            found = propose(view, method, self.workers) if self.learns else pivot_pairs(view)
-            if not len(found.source):
+            can_spread = self.learns and view.target.stop > view.target.start and view.source.stop > view.source.start
+            found = propose(view, method, self.workers) if can_spread else pivot_pairs(view)
+            if not (len(found.source) or self.evidence):
                 if crowded := crowded_pivot(view, found):
                     raise NoCandidatesError(f"nothing can be inferred for {pair.name}: {crowded}")
                 raise NoCandidatesError(
@@ -239,7 +287,7 @@ class Pipeline:
     def score(self, pair: Pair) -> Step[Scored]:
         def make() -> Scored:
             view, candidates = self.view(pair), self.propagate(pair).value()
-            if not self.learns:
+            if not (self.learns and len(candidates.source)):
                 return score_baseline(view, candidates, self.settings.method)
             return score(view, candidates, self.model.value(), self.workers, pair.flipped)
 
@@ -257,35 +305,32 @@ class Pipeline:
         }
 
         def make() -> Decided:
-            view, scored, own = self.view(pair), self.score(pair).value(), self.own_senses(pair)
-            rulings = rulings_in(view.graph, (pair.source, pair.target), self.current_verdicts, own.senses)
-            words, shifts = (scored.source, scored.target), {}
-            if self.learns and len(own.senses):
-                shifts[NOTE] = note_shifts(view.graph, own, words[::-1] if pair.flipped else words, scored.log_odds)
-                scored = shifted(scored, shifts[NOTE], pair.flipped)
-            needed = np.where(scored.first_choice, self.settings.first_choice_cut, self.settings.cut)
-            how = needed, consistency, self.settings.one_to_one, self.workers
-            decided = decide(
-                view, scored, self.model.value().tie_weights, rulings.flipped() if pair.flipped else rulings, *how
-            )
-            return decided._replace(shifts=np.array(list(shifts.values()), np.float32), causes=tuple(shifts))
+            cuts, weights = (self.settings.cut, self.settings.first_choice_cut), self.model.value().tie_weights
+            rules = Rules(*cuts, consistency, self.settings.one_to_one, weights, self.learns)
+            view, scored = self._from_headwords(pair)
+            outside = self._outside(pair) if self.evidence else None
+            if not (len(scored.source) or (outside and outside.tables)):
+                problem = f"nothing can be inferred for {pair.name}: no dictionary path joins its words."
+                raise NoCandidatesError(" ".join([problem, *(outside.reports if outside else ())]))
+            return decide_pair(view, scored, self.own_senses(pair), outside, self.current_verdicts, rules, self.workers)
 
         def facts(decided: Decided) -> dict[str, Any]:
             counts = {"decisions": len(decided.kept), "kept": int(decided.kept.sum()), "ties": len(decided.tie_weight)}
             proofs = {"proven": int(np.count_nonzero(decided.proof)), "gap": decided.gap}
-            return counts | proofs | {"gap_is_estimate": decided.gap_is_estimate, "consistency": consistency}
+            proofs |= {"gap_is_estimate": decided.gap_is_estimate, "consistency": consistency}
+            return counts | proofs | {"evidence": list(decided.reports), "tables": list(decided.tables)}
 
         needs = self._on_graph(pair) | {"score": self.score(pair)} | self._on_model()
         step = self._pair_step("decide", pair, make, Decided, facts, settings, needs)
-        step.outside = lambda: self.verdict_digest(pair)
+        step.outside = lambda: self.verdict_digest(pair) | self.evidence_digests()
         return step
 
     def entries_of(self, pair: Pair) -> Step[Entries]:
         """Return the step that makes the pair's entries, from the side that the user named first."""
 
         def make() -> Entries:
-            view, decided, inputs = self.view(pair), self.decide(pair).value(), self._as_read(*pair.languages)
-            view, decided = (view.flipped(), decided.flipped()) if pair.flipped else (view, decided)
+            view, decided, inputs = self.decided_view(pair), self.decide(pair).value(), self._as_read(*pair.languages)
+            decided = decided.flipped() if pair.flipped else decided
             names = pair.language_names.values()
             return make_entries(
                 view, decided, self.own_senses(pair), inputs, self.current_verdicts, self.filters, names
@@ -302,7 +347,8 @@ class Pipeline:
 
     def dictionary(self, pair: Pair, with_listed: bool = False, for_reading: bool = False) -> Dictionary:
         """Return the pair's translations as a writer takes them, with the credits of all the inputs."""
-        rows = rows_to_write(self.entries_of(pair).value().rows, self.filters, with_listed, for_reading)
+        with_origin = bool(self.evidence and self.decide(pair).summary()["tables"])
+        rows = rows_to_write(self.entries_of(pair).value().rows, self.filters, with_listed, for_reading, with_origin)
         summaries = self._summaries or [source.step.summary() for source in self.inputs]
         return Dictionary(
             rows, tuple(sorted({Credit(*summary["credit"]) for summary in summaries})), pair.language_names
@@ -314,6 +360,7 @@ class Pipeline:
             if subject in (pair.name, "-".join(pair.languages), f"{pair.source}-{pair.target}"):
                 step.forget()
         self._own_senses.pop((pair.source, pair.target), None)
+        self._weighed.pop(pair, None)
 
     @cached_property
     def current_verdicts(self) -> list[Verdict]:

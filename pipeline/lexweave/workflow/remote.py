@@ -34,7 +34,7 @@ _Made = tuple[dict[str, bytes], dict[str, Any]]  # a checkpoint's files and fact
 def build_on_cluster(pipeline: Pipeline, plan: Plan, pairs: Sequence[Pair], stages: Sequence[str]) -> None:
     """With fewer pairs than workers it does nothing, since each pair's blocks then keep them busier."""
     stale = [pair for pair in pairs if pipeline.score(pair).staleness()]
-    if len(stale) < max(2, pipeline.workers.count):
+    if pipeline.evidence or len(stale) < max(2, pipeline.workers.count):  # the tables are on this machine
         return
     stages = [stage for stage in stages if not (stage == "export" and plan.export.files)]  # those stay on this machine
     inputs = [(source.name, source.step.value(), source.weight) for source in pipeline.inputs]

@@ -54,9 +54,8 @@ def pipeline_for(
     cache = workspace.cache if workspace else None
     inputs = [*(file_input(_as_read(source, plan), cache, workers) for source in plan.sources), *given]
     verdicts = read_verdicts(plan.verdicts) if plan.verdicts else []
-    return Pipeline(
-        inputs, plan.settings, cache, verdicts, workers, progress, ALL_PAIRS in plan.pairs, plan.model, plan.filters
-    )
+    options = ALL_PAIRS in plan.pairs, plan.model, plan.filters, plan.evidence
+    return Pipeline(inputs, plan.settings, cache, verdicts, workers, progress, *options)
 
 
 def _as_read(source: Source, plan: Plan) -> Source:
@@ -89,6 +88,8 @@ def build(pipeline: Pipeline, plan: Plan, until: str = "export") -> Result:
     def build_pair(pair: Pair) -> PairResult:
         steps = [step for step in pair_steps(pipeline, plan, pair) if step.stage in stages]
         summaries = {step.stage: step.summary() for step in steps}
+        for report in summaries.get("decide", {}).get("evidence", ()):
+            pipeline.progress.note(report)
         for problem in summaries.get("entries", {}).get("problems", ()):
             pipeline.progress.note(f"warning: the verdict {problem}")
         files = [steps[-1].checkpoint().folder / name for name in summaries.get("export", {}).get("files", ())]

@@ -1,0 +1,180 @@
+"""Finds the senses and words of the graph that an outside table's rows mean."""
+
+import re
+from collections import defaultdict
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+import pyarrow as pa
+
+from lexweave.compiled import Array
+from lexweave.dictionary.sense_keys import find_sense, text_key
+from lexweave.graph.model import pos_bit
+from lexweave.graph.view import Side, View
+from lexweave.graph.words import spellings_of
+from lexweave.outside.beliefs import Beliefs
+from lexweave.outside.table import best_first
+from lexweave.outside.words import NewWord
+
+PLAUSIBLE = 0.05  # the confidence from which a candidate can settle what a row means
+LONGEST_ITEM = 3  # words; commas between longer parts belong to a phrase
+SHORTEST_COPY = 4  # letters of a word that counts as left untranslated
+_REMARK = re.compile(r"\s*\([^()]*\)")
+_COLUMNS = ("source", "target", "source_pos", "target_pos", "sense", "asked", "line")
+
+
+class Answers(NamedTuple):
+    """A table's pairs, each once. A word that the graph lacks has a number beyond the graph's."""
+
+    source: Array
+    target: Array
+    rank: Array  # among the source word's answers, from 0
+    score: Array  # NaN where the table has none
+    is_sense: Array  # the source word is a lexicon's sense
+    is_phrase: Array
+    is_copy: Array  # it has a word of the gloss or headword that the target language is not known to have
+    is_verb: Array  # the dictionaries know its first word as a verb
+
+
+class _Sense(NamedTuple):
+    number: str
+    key: str
+    pos: str
+    gloss: str
+
+
+class Matcher:
+    """Matches any number of tables with one view, and numbers the words that are new to it."""
+
+    def __init__(self, view: View, senses: pa.Table, beliefs: Beliefs) -> None:
+        self._view, self._plausible = view, beliefs.plausible(PLAUSIBLE)
+        columns = (senses[name].to_pylist() for name in ("sense", "sense_key", "source_pos", "gloss"))
+        self._senses = dict(zip(view.graph.own_senses.tolist(), map(_Sense, *columns), strict=True))
+        self.headwords: dict[str, list[int]] = {}
+        for spelling, word in self._words_of(view.source):
+            self.headwords.setdefault(spelling, []).append(word)
+        self._targets = dict(self._words_of(view.target))
+        self._numbers: dict[tuple[str, str], int] = {}
+        self.new_words: list[NewWord] = []
+
+    def answers(self, rows: pa.Table) -> tuple[Answers, list[int]]:
+        """Return the pairs of a table from `read_translations`, and the lines of its rows whose sense is gone."""
+        rows, lost = best_first(rows), []
+        found: dict[int, dict[int, tuple[float, bool, bool, bool]]] = defaultdict(dict)
+        columns = (rows[name].to_pylist() for name in (*_COLUMNS, "score"))
+        for source, cell, source_pos, target_pos, sense, asked, line, score in zip(*columns, strict=True):
+            words = self._sources(source, sense, asked, items := self._items(cell))
+            if words is None:
+                lost.append(line)
+                continue
+            for word in words or [self._new(self._view.source, source, source_pos)]:
+                question = self._senses[word].gloss if word in self._senses else source
+                for text in (self._spelling(item, word, question) for item in items):
+                    if (target := self._targets.get(text)) is None:
+                        target = self._new(self._view.target, text, target_pos)
+                    facts = " " in text, self._is_copy(text, question), self._is_verb(text.partition(" ")[0])
+                    found[word].setdefault(target, (score, *facts))
+        pairs = [
+            (word, target, rank, score, word in self._senses, *facts)
+            for word, own in found.items()
+            for rank, (target, (score, *facts)) in enumerate(own.items())
+        ]
+        values = np.array(pairs, float).reshape(-1, len(Answers._fields)).T
+        return Answers(*values[:3].astype(np.int32), values[3], *values[4:] > 0), sorted(lost)  # type: ignore[call-arg]
+
+    def _words_of(self, side: Side) -> list[tuple[str, int]]:
+        words = np.arange(side.start, side.stop)
+        return list(zip(spellings_of(self._view.graph, words).to_pylist(), words.tolist(), strict=True))
+
+    def _new(self, side: Side, spelling: str, pos: str) -> int:
+        graph = self._view.graph
+        if (key := (graph.languages[side.language], spelling)) not in self._numbers:
+            self._numbers[key] = len(graph.words.pos) + len(self.new_words)
+            self.new_words.append((*key, pos))
+        return self._numbers[key]
+
+    def _sources(self, source: str, sense: str, asked: str, items: list[str]) -> list[int] | None:
+        """Return the words that a row translates: none for a new headword, and None if its sense is gone."""
+        words = (
+            self.headwords.get(source) or self._by_gloss.get(_plain(source)) or self.headwords.get(source.lower(), [])
+        )
+        own = {word: self._senses[word] for word in words if word in self._senses}
+        if not own:
+            return None if sense and self._senses and not words else words
+        if source not in self.headwords and _plain(source) in self._by_gloss:
+            return words
+        if sense:
+            return _named_senses(own, sense, asked) or None
+        if len(words) == 1:
+            return words
+        targets = [self._targets.get(text, -1) for item in items for text in (item, item.lower())]
+        fit = {word: max((self._plausible.get((word, t), 0) for t in targets), default=0) for word in words}
+        best = [word for word in words if fit[word] == max(fit.values()) > 0]
+        return best or [word for word in words if word not in own]
+
+    @cached_property
+    def _by_gloss(self) -> dict[str, list[int]]:
+        """Return the senses by their glosses, which a table made by pasting them into a translator has as sources."""
+        found = defaultdict(list)
+        for word, sense in self._senses.items():
+            for gloss in set(map(_plain, [sense.gloss, *sense.gloss.split(" / ")])):
+                found[gloss].append(word)
+        return found
+
+    def _items(self, cell: str) -> list[str]:
+        """Return the translations that a cell lists."""
+        if cell in self._targets:
+            return [cell]
+        items = []
+        for part in re.split(r"[;；؛](?![^()]*\))", cell):
+            listed = re.split(r"(?:,(?!\d)|[，、،])(?![^()]*\))", part)
+            is_list = all(len(_REMARK.sub("", item).split()) <= LONGEST_ITEM for item in listed)
+            items += listed if is_list and part.strip() not in self._targets else [part]
+        return list(filter(None, map(str.strip, items)))
+
+    def _spelling(self, text: str, source: int, question: str) -> str:
+        """Return an answer as the dictionaries spell it: in their case, without a remark or an infinitive's `to`."""
+        first, _, rest = text.partition(" ")
+        is_marked = first.lower() == "to" or (question.startswith("to ") and not self._is_verb(first.lower()))
+        if is_marked and text not in self._targets and self._is_verb(rest.partition(" ")[0]):
+            text = rest
+        bare = _REMARK.sub("", text).strip(" .") or text
+        lower, capital = bare[0].lower() + bare[1:], bare[0].upper() + bare[1:]
+        known = [form for form in (text, bare, lower, capital) if form in self._targets]
+        if likely := [form for form in known if (source, self._targets[form]) in self._plausible]:
+            return likely[0]
+        return next(
+            (form for form in known if form in (text, bare) or (form == lower and question[:1].islower())), text
+        )
+
+    def _is_verb(self, text: str) -> bool:
+        return text in self._targets and bool(self._view.pos[self._targets[text]] & pos_bit("verb"))
+
+    def _is_copy(self, text: str, question: str) -> bool:
+        if text in self._targets:
+            return False
+        shared = set(re.findall(r"\w+", text)).intersection(re.findall(r"\w+", question))
+        return any(len(word) >= SHORTEST_COPY and word.islower() and word not in self._targets for word in shared)
+
+
+def _named_senses(senses: dict[int, _Sense], name: str, asked: str) -> list[int]:
+    """Return the senses of a headword that have this key, gloss or number, unless they have lost the gloss `asked`."""
+    if asked:
+        senses = {word: sense for word, sense in senses.items() if _parts(asked) <= _parts(sense.gloss)}
+    key = find_sense(name, {sense.key: text_key(sense.pos, sense.gloss) for sense in senses.values()})
+    return (
+        [word for word, sense in senses.items() if sense.key == name]
+        or [word for word, sense in senses.items() if _plain(sense.gloss) == _plain(asked or name)]
+        or [word for word, sense in senses.items() if sense.key == key]
+        or (list(senses) if asked and len(senses) == 1 else [])
+        or [word for word, sense in senses.items() if sense.number == name.rstrip(".")]
+    )
+
+
+def _plain(gloss: str) -> str:
+    return " ".join(re.findall(r"\w+", gloss.casefold()))
+
+
+def _parts(gloss: str) -> set[str]:
+    return set(map(_plain, re.split("[;/]", gloss)))

@@ -1,0 +1,91 @@
+"""Turns outside tables into suggestions on a pair's graph, each with the odds that it is right."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+import pyarrow as pa
+
+from lexweave.compiled import Array
+from lexweave.graph.view import Pairs, View, view_of
+from lexweave.outside.beliefs import Beliefs
+from lexweave.outside.matching import Answers, Matcher
+from lexweave.outside.table import OutsideTable, read_translations
+from lexweave.outside.trust import WEAK, trust_in
+from lexweave.outside.words import NewWord, with_words
+
+# An answer that the dictionaries did not find is the less likely, the surer they are of another partner for either of
+# its words. Its odds are multiplied by their doubt in that partner, to these powers. They know only a gloss's words,
+# where a translator has read all of it, so they say little against the answer for a lexicon's sense.
+SOURCE_DOUBT, TARGET_DOUBT, SENSE_DOUBT = 0.65, 0.3, 0.1
+LEAST_DOUBT = 0.01
+CLASHING = 0.1  # the factor for two words that have no part of speech in common
+
+
+class Suggestions(NamedTuple):
+    """The answers of one table that are trusted at all."""
+
+    name: str
+    source: Array
+    target: Array
+    rank: Array  # among the source word's answers, from 0
+    trust: Array
+    odds: Array  # that it is right although the dictionaries give no reason for it
+
+
+class Outside(NamedTuple):
+    """What all the tables say about a pair, from its first language."""
+
+    view: View  # with the new words
+    moved: Array  # the number in it of each word of the scored graph
+    new_words: tuple[NewWord, ...]
+    tables: list[Suggestions]  # the most trusted first
+    reports: tuple[str, ...]
+
+
+def weigh_tables(
+    tables: Sequence[OutsideTable], view: View, senses: pa.Table, candidates: Pairs, log_odds: Array
+) -> Outside:
+    """Read the tables and measure each against the scored candidates. `senses` describes the graph's own senses."""
+    graph, beliefs = view.graph, Beliefs(candidates, log_odds, view.listed())
+    matcher, languages = (
+        Matcher(view, senses, beliefs),
+        tuple(graph.languages[s.language] for s in (view.source, view.target)),
+    )
+    found, reports = [], []
+    for table in sorted(tables, key=lambda table: table.name):
+        answers, lost = matcher.answers(read_translations(table, (languages[0], languages[1]), matcher.headwords))
+        if lost:
+            reports.append(
+                f"warning: {table.name}: {len(lost):,} rows name a sense that is gone or changed, and are passed over, "
+                f"first at line {lost[0]}; `lexweave suggest` brings its own table up to date"
+            )
+        if not len(answers.source):
+            reports.append(f"{table.name} has no {'-'.join(languages)} translation, so it changes nothing.")
+            continue
+        trust, report = trust_in(answers, beliefs, view)
+        reports.append(f"{table.name}: {report}.")
+        if (usable := trust >= WEAK).any():
+            columns = *answers[:3], trust, _odds(answers, trust, beliefs, view)
+            found.append(Suggestions(table.name, *(column[usable] for column in columns)))
+    size = len(graph.words.pos)
+    used = {word for each in found for side in (each.source, each.target) for word in side[side >= size].tolist()}
+    numbers = sorted(used, key=lambda word: matcher.new_words[word - size])
+    new_words = tuple(matcher.new_words[word - size] for word in numbers)
+    graph, moved = with_words(graph, new_words)
+    number = np.append(moved[:size], np.zeros(len(matcher.new_words), np.int32))
+    number[numbers] = moved[size:]
+    found = [each._replace(source=number[each.source], target=number[each.target]) for each in found]
+    found.sort(key=lambda each: -each.trust[each.rank == 0].sum() / max(np.count_nonzero(each.rank == 0), 1))
+    view = view_of(graph, view.source.language, view.target.language)
+    return Outside(view, moved[:size], new_words, found, tuple(reports))
+
+
+def _odds(answers: Answers, trust: Array, beliefs: Beliefs, view: View) -> Array:
+    ends = answers.source, answers.target
+    source, target = (np.maximum(1 - beliefs.best(words, side)[1], LEAST_DOUBT) for side, words in enumerate(ends))
+    own, other = (np.append(view.pos, 0)[np.minimum(words, len(view.pos))] for words in ends)
+    clash = np.where((own != 0) & (other != 0) & (own & other == 0), CLASHING, 1)
+    factor = np.where(answers.is_sense, source**SENSE_DOUBT, source**SOURCE_DOUBT * target**TARGET_DOUBT * clash)
+    odds: Array = trust / (1 - trust) * factor
+    return odds
