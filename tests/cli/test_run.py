@@ -107,7 +107,8 @@ def test_only_what_is_stale_is_redone_and_status_says_why(lexweave):
     assert stale(lexweave) == {} and lexweave("run").err == ""
     assert stale(lexweave, "--threshold", 0.7) == {
         "decide": "threshold was the default and is now 0.7",
-        "export": "it waits for decide",
+        "entries": "it waits for decide",
+        "export": "it waits for entries",
     }
     redone = lexweave("run", "--threshold", 0.7).err
     assert "Deciding" in redone and "Propagating" not in redone

@@ -17,6 +17,7 @@ from lexweave.dictionary.sense_keys import IDENTIFIED, distinct_keys, text_key
 from lexweave.glosses.expand import sense_names
 from lexweave.text.columns import filled_columns, from_numpy, string, strings, table_of_rows, take
 
+ALIGNED = 0.8  # share of a table's lines
 _OF_HEADWORD = ("", "_lang", "_pos", "_tags", "_script", "_label", "_pronunciation", "_inflections")
 GIVEN_COLUMNS = (*SENSE_COLUMNS, *(f"source{end}" for end in _OF_HEADWORD))
 
@@ -39,20 +40,15 @@ def own_senses(lexicons: Mapping[str, pa.Table], source: str, target: str) -> Ow
     A table that was saved once for each gloss language has each sense on the same line, and that sense counts once.
     """
     senses: list[_Sense] = []
-    on_line: dict[tuple[object, ...], _Sense] = {}
     tables, sense_of_row = [entry_table({}, 0)], []
     for name, entries in lexicons.items():
-        tables.append(rows := _headword_rows(entries, source))
-        found: dict[tuple[str, str, str], _Sense] = {}
-        gloss_languages = set(rows["target_lang"].unique().to_pylist())
-        for row, sense_name in zip(pa.table(filled_columns(rows)).to_pylist(), sense_names(rows), strict=True):
+        tables.append(table := _headword_rows(entries, source))
+        rows, found = pa.table(filled_columns(table)).to_pylist(), dict[tuple[str, str, str], _Sense]()
+        twins = _on_the_same_lines(senses, rows)
+        for row, sense_name in zip(rows, sense_names(table), strict=True):
             if (key := (row["source"], row["source_pos"], sense_name)) not in found:
-                found[key] = _Sense({column: row.get(column) for column in GIVEN_COLUMNS} | {"lexicon": name})
-                first = on_line.setdefault((*key[:2], row.get("line")), found[key])
-                if row.get("place") or first.row["lexicon"] == name or first.glosses.keys() & gloss_languages:
-                    senses.append(found[key])
-                else:
-                    found[key] = first
+                found[key] = twins.get(_line(row)) or _Sense({c: row.get(c) for c in GIVEN_COLUMNS} | {"lexicon": name})
+                senses += [found[key]] * (_line(row) not in twins)
             found[key].glosses[row["target_lang"]][row["target"]] = None
             sense_of_row.append(found[key])
     senses.sort(key=lambda sense: sense.row["source"])
@@ -62,6 +58,18 @@ def own_senses(lexicons: Mapping[str, pa.Table], source: str, target: str) -> Ow
     glosses = pa.concat_tables(tables).append_column("input", take(strings(list(lexicons)), inputs))
     glosses = glosses.append_column("number", from_numpy(np.array([sense.number for sense in sense_of_row], np.int32)))
     return OwnSenses(table_of_rows(ENTRIES_SCHEMA, list(_named([sense.row for sense in senses]))), glosses)
+
+
+def _line(row: Row) -> tuple[object, ...]:
+    return row["source"], row["source_pos"], row.get("line")
+
+
+def _on_the_same_lines(senses: list[_Sense], rows: list[Row]) -> dict[tuple[object, ...], _Sense]:
+    """Return the senses by their lines, if the rows are another saving of their table with other glosses."""
+    languages, lines = {row["target_lang"] for row in rows}, set(map(_line, rows))
+    earlier = {_line(sense.row): sense for sense in senses if not languages & sense.glosses.keys()}
+    is_aligned = len(lines & earlier.keys()) >= ALIGNED * len(lines) and not any(row.get("place") for row in rows)
+    return earlier if is_aligned else {}
 
 
 def _headword_rows(entries: pa.Table, language: str) -> pa.Table:

@@ -13,6 +13,7 @@ from lexweave.export.apertium_options import ApertiumOptions
 from lexweave.export.rows import count_pairs, once_each
 from lexweave.export.untranslated import SUFFIX, coverage_lines, write_untranslated
 from lexweave.export.write_back import check_write_back, copy_name, write_copy
+from lexweave.formats.imprint import newest_date
 from lexweave.formats.language_tags import LanguageTags
 from lexweave.formats.registry import FORMATS, output_suffix, write_dictionary
 from lexweave.formats.streams import plain_name
@@ -90,6 +91,7 @@ def dictionary_of(pipeline: Pipeline, plan: Plan, pair: Pair, format: str = "tsv
         pair, kind.for_reading if export.with_listed is None else export.with_listed, kind.for_reading
     )
     imprint = {name: getattr(export, name) for name in ("alphabet", "title", "maintainer", "edition")}
+    imprint["date"] = newest_date(source.path for source in plan.sources)
     return replace(
         dictionary, entries=once_each(dictionary.entries) if kind.one_pair else dictionary.entries, **imprint
     )
@@ -115,7 +117,7 @@ def _source_at(plan: Plan, path: Path) -> Source:
 
 def check_export(plan: Plan, pairs: Sequence[Pair]) -> None:
     """Refuse, before any inference, a file that the export could not use."""
-    _apertium_options(plan).check([pair.languages for pair in pairs])
+    _apertium_options(plan).check([(pair.source, pair.target) for pair in pairs])
     for path in plan.export.write_back:
         check_write_back(path, _source_at(plan, path).options)
         if [plain_name(other).name for other in plan.export.write_back].count(plain_name(path).name) > 1:

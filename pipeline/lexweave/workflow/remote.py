@@ -49,7 +49,7 @@ def build_on_cluster(pipeline: Pipeline, plan: Plan, pairs: Sequence[Pair], stag
 
 def _build_pair(job: _Job, pair: Pair) -> list[_Made]:
     inputs = [given_input(*source) for source in job.inputs]
-    pipeline = Pipeline(inputs, job.plan.settings, None, job.verdicts, SERIAL, job.lean, filters=job.plan.filters)
+    pipeline = Pipeline(inputs, job.plan.settings, None, job.verdicts, SERIAL, lean=job.lean, filters=job.plan.filters)
     pipeline.graph.assume(job.graph)
     pipeline.model.assume(job.model)
     made = []
