@@ -18,8 +18,8 @@ from xml_dictionaries import form, gloss, lift, lift_entry
 SPANISH = {"water": "agua", "year": "año", "river": "río", "fire": "fuego"}
 ADDED_TO_LIFT = r'\s*<gloss lang="[^"]*"><text>[^<]*</text><annotation name="draft"[^>]*/></gloss>\s*<field .*?</field>'
 OLD_MARK = "machine draft, confidence 0.5"
-STATUSES = {"+": "accepted", "!": "rejected", "?": "dropped", "*": "listed"}
-COLUMNS = ("lexicon", "place", "source", "target", "status", "origin")
+STATUSES = {"+": "accepted", "!": "rejected", "?": "dropped", "*": "listed", "^": "accepted"}
+COLUMNS = ("lexicon", "place", "source", "target", "status", "origin", "usual", "confidence")
 
 
 def mark(text):
@@ -37,11 +37,19 @@ def copy_of(source, answers=SPANISH, tag="es", confidence=0.75, **options):
     for row in read_source(source, options).entries.to_pylist():
         senses.setdefault(row["place"], row)
     rows = [
-        ("own", place, row["source"], word.lstrip("+!?*"), STATUSES.get(word[:1], "kept" if word else "blank"), "other")
+        (
+            "own",
+            place,
+            row["source"],
+            word.lstrip("+!?*^"),
+            STATUSES.get(word[:1], "kept" if word else "blank"),
+            "other",
+            word[:1] == "^",
+        )
         for place, row in senses.items()
         for word in answers.get(row["target"], "").split(" ")
     ]
-    table = pa.table([*zip(*rows, strict=True), [confidence] * len(rows)], names=[*COLUMNS, "confidence"])
+    table = pa.table([*zip(*rows, strict=True), [confidence] * len(rows)], names=COLUMNS)
     path = source.with_name(copy_name(source, "sag-spa"))
     copy_of.said = write_copy(source, options, "own", table, tag, path)
     assert source.read_bytes() == before
@@ -117,6 +125,8 @@ def test_verdicts_replace_drafts_and_an_accepted_word_is_the_user_s(tmp_path, ki
     assert "lluvia" in text_in(adopt(source, {"water": "!lluvia"})) and "'lluvia'" in copy_of.said
     adopt(source, {"water": "+lluvia +mar"})
     assert [target for _, target in pairs_in(source) if target not in SPANISH] == ["lluvia", "mar"]
+    adopt(source, {"water": "^mar +lluvia"})
+    assert [target for _, target in pairs_in(source) if target not in SPANISH] == ["mar", "lluvia"]
 
 
 @each_kind

@@ -19,6 +19,7 @@ from lexweave.text.columns import string
 
 # Each format's module in formats/copies, which is imported only when a file needs it.
 _COPIERS = {"lift": "lift", "toolbox": "toolbox", "tsv": "table", "csv": "table", "xlsx": "workbook"}
+_COLUMNS = ("place", "source", "target", "status", "origin", "confidence", "usual")
 
 
 def check_write_back(source: Path, options: SourceOptions) -> None:
@@ -55,11 +56,13 @@ def write_copy(source: Path, options: SourceOptions, name: str, rows: pa.Table, 
 
 def _glosses_by_place(rows: pa.Table, name: str) -> dict[str, Glosses]:
     own = rows.filter(pc.equal(rows["lexicon"], string(name)))
-    columns = (own[column].to_pylist() for column in ("place", "source", "target", "status", "origin", "confidence"))
+    columns = (own[column].to_pylist() for column in _COLUMNS)
     places: dict[str, Glosses] = {}
     of_headword: dict[str, set[str]] = defaultdict(set)
-    for place, headword, word, status, origin, confidence in zip(*columns, strict=True):
+    for place, headword, word, status, origin, confidence, is_usual in zip(*columns, strict=True):
         glosses = places.setdefault(place, Glosses(of_headword=of_headword[headword]))
+        if is_usual:
+            glosses.usual = word
         if status == REJECTED:
             glosses.rejected.add(word)
         elif status == ACCEPTED and word not in glosses.accepted:

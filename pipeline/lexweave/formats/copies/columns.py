@@ -65,13 +65,16 @@ class TableCopy:
         first, *later = found = [cells_as_marked(cells.get(c.gloss, ""), cells.get(c.status, "")) for c in columns]
         words = self.layout.words if sense == 1 else self.layout.later_senses[sense]
         own = [cells.get(column.index, "") for column in words if self._is_new(column.language)]
-        own = [text for text in (*own, *map(checked_gloss, found)) if text.strip() and not is_placeholder(text)]
+        movable, fixed = (
+            [text for text in texts if text.strip() and not is_placeholder(text)]
+            for texts in ([checked_gloss(first)], [*own, *map(checked_gloss, later)])
+        )
         drafts = [cell for cell in found if DRAFT in cell.mark and not checked_gloss(cell)]
         # The first status is written anew, so whatever a person has typed there is handed over with it.
         marks = [_OUR_STATUS.sub("", cell.mark) for cell in found if cell is first or cell in drafts]
         old = Marked("; ".join(cell.text for cell in drafts), "; ".join(filter(None, marks)))
-        accepted, draft, remark = self.reviser.revise(place, own, old)
-        text = "; ".join(filter(None, (checked_gloss(first), accepted)))
+        accepted, draft, remark, reorders = self.reviser.revise(place, movable, fixed, old)
+        text = accepted if reorders else "; ".join(filter(None, (checked_gloss(first), accepted)))
         if draft and not text:
             text, status = draft
         else:  # a question mark that the user has typed in the cell stays too

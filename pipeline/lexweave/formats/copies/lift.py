@@ -67,15 +67,16 @@ class _Lexicon:
         forms = [form for form in sense.iterfind("definition/form") if not is_wordy(text_of(form))]
         forms += sense.findall("reversal/form")
         forms = [form for form in forms if self._is_new(form.get("lang", ""))]
-        own = [text for form in others + forms if (text := text_of(form).strip())]
+        movable = [gloss for gloss in others if gloss.xpath("self::*[count(.//*) = 1]/text[normalize-space()]")]
+        fixed = [text for form in others + forms if form not in movable and (text := text_of(form).strip())]
         fields = fields_of(sense, self._tag)
         old = Marked("; ".join(map(text_of, drafts)), mark_in(fields)) if drafts or fields else None
-        revision = reviser.revise(place, own, old)
+        revision = reviser.revise(place, list(map(text_of, movable)), fixed, old)
         if revision == Revision(draft=old):
             return []
-        empty = [gloss for gloss in others if not text_of(gloss).strip()]
-        notes = [note for gloss in others if gloss not in empty for note in annotations_of(gloss)]
-        edits = [(*self._span(element), b"") for element in (*drafts, *empty, *fields, *notes)]
+        gone = [gloss for gloss in others if not text_of(gloss).strip() or (revision.reorders and gloss in movable)]
+        notes = [note for gloss in others if gloss not in gone for note in annotations_of(gloss)]
+        edits = [(*self._span(element), b"") for element in (*drafts, *gone, *fields, *notes)]
         last = (sense.findall("gloss") or sense.findall("definition") or sense.findall("reversal"))[-1]
         start, stop = self._span(last)
         indent = self.data[start : self._offsets[last][0]]

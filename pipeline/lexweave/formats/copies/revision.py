@@ -19,17 +19,19 @@ class Glosses:
     """What the entries say of one sense. The words are in the dictionary's order."""
 
     accepted: list[str] = field(default_factory=list)
+    usual: str = ""
     proposed: dict[str, str] = field(default_factory=dict)  # each with its confidence
     rejected: set[str] = field(default_factory=set)
     of_headword: set[str] = field(default_factory=set)  # all such words, in any of the headword's senses
 
 
 class Revision(NamedTuple):
-    """What takes the place of a sense's draft and its mark. The user's own glosses stay."""
+    """What takes the place of a sense's draft and its mark. The user's own glosses stay, unless it `reorders` them."""
 
     accepted: str = ""  # to be written without a mark
     draft: Marked | None = None
     remark: str = ""  # a person's text from the old draft, which no new mark can hold
+    reorders: bool = False  # `accepted` has the movable glosses too, and takes their place
 
 
 class Reviser:
@@ -40,9 +42,12 @@ class Reviser:
         self.counts: Counter[str] = Counter()  # of the senses that are "drafted" and "checked"
         self.disputed: list[str] = []  # the user's own glosses that a verdict rejects
 
-    def revise(self, place: str, own: Sequence[str], old: Marked | None) -> Revision:
-        """Return a sense's revision. `own` are the user's glosses in the new language, and `old` has a mark."""
-        glosses, remarks = self.glosses[place], [old.remark] if old else []
+    def revise(self, place: str, movable: Sequence[str], fixed: Sequence[str], old: Marked | None) -> Revision:
+        """Return a sense's revision, given the user's texts in the new language and the `old` draft with its mark.
+
+        The `movable` texts are plain glosses, which stand where lexweave would write an accepted word.
+        """
+        glosses, own, remarks = self.glosses[place], [*movable, *fixed], [old.remark] if old else []
         written = {word for text in own for separators in (";", ";,") for word in _words(text, separators)}
         written |= {word.replace("_", " ") for word in written}
         self.disputed += sorted(written & glosses.rejected)
@@ -53,6 +58,10 @@ class Reviser:
         if own or accepted:
             self.counts["checked"] += 1
             remarks += [f"earlier draft: {word}" for word in foreign if word not in written]
+            words = [word for text in (*movable, accepted) for word in _words(text, ";")]
+            if glosses.usual in words[1:] and glosses.usual != words[0]:
+                words.sort(key=lambda word: word != glosses.usual)
+                return Revision(_joined(words), None, _joined(remarks), reorders=True)
             return Revision(accepted, None, _joined(remarks))
         if old and foreign:
             draft = old._replace(text=_joined([word for word in unsure if word not in glosses.rejected]))

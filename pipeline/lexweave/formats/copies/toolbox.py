@@ -25,13 +25,15 @@ def write_copy(source: Path, options: SourceOptions, reviser: Reviser, tag: str,
             continue
         marks = marks_in(passage, markers)
         glosses = [item for item in passage.fields if item.marker in markers.glosses and item.text.strip("* ")]
-        own = [item.text for item in glosses if item.marker in in_language and item not in marks.values()]
+        own = [item for item in glosses if item.marker in in_language and item not in marks.values()]
+        movable = [item for item in own if item.marker == marker]
         ours = {mark: draft for mark, draft in marks.items() if not draft or draft.marker in in_language}
         drafts = list(filter(None, ours.values()))
         old = Marked("; ".join(item.text for item in drafts), "; ".join(item.text for item in ours)) if ours else None
-        revision = reviser.revise(passage.place, own, old)
+        fixed = [item.text for item in own if item not in movable]
+        revision = reviser.revise(passage.place, [item.text for item in movable], fixed, old)
         if revision != Revision(draft=old):
-            for item in (*ours, *drafts):
+            for item in (*ours, *drafts, *(movable if revision.reorders else ())):
                 _replace(lines, item, "")
             added = "".join(f"\\{name} {value}{end}" for name, value in _fields(revision, marker) if value)
             empty = next((item for item in passage.fields if item.marker == marker and not item.text), None)
