@@ -110,6 +110,7 @@ class Coverage:
                 keys[place % len(keys)], self._merge.side
             ):
                 reason = TRANSLATED
+            guess = "" if reason == TRANSLATED else guess
             if self._corpus.analyser and not self._readings(text):
                 reason = NOT_ANALYSED
             word = form_of(units[place % len(units)][0]) if units else text

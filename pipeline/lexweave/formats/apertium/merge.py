@@ -23,8 +23,8 @@ _OPPOSITE = (0, 2, 1, 3)  # of each set of directions
 _CAPITALISED_SHARE = 0.1  # of a part of speech's pairs that gain a capital, as German nouns do, for that to be usual
 
 # Why a word gets no entry.
-RESTRICTED = "restricted"
-TRANSLATED = "form not covered"
+RESTRICTED = "restricted in the bidix"
+TRANSLATED = "in the bidix with other tags"
 NOT_GENERATED = "would not generate"
 CAPITALS = "capitals"
 NO_DEFAULT = "no default"
