@@ -314,8 +314,9 @@ def test_senses_are_arranged_by_keyboard_and_the_dictionary_agrees(page, serve, 
 
     user.type("/", "bank")
     user.choose("rive")
-    user.type("t", "bord, côte")
-    user.press("f")
+    user.press("t")
+    page.keyboard.insert_text("bord, côte")
+    user.press("Tab", str(1 + [meaning for meaning, _ in user.entry].index(river)), "Enter", "f")
     assert entry()[river][0] == "côte"
     user.choose("berge")
     user.press("m", "Enter")

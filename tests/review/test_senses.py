@@ -19,7 +19,7 @@ def test_a_sense_is_named_by_its_number_or_its_text(field):
     field("accept", "tet-fra", "pan", "fourchu, bifide", "--sense", 1, "--pos", "adj")
     field("reject", "tet-fra", "uma", "domicile", "--sense", "house")
     write_lexicon(RECORDS[::-1])
-    assert senses(field, "pan") == {"forked": ["bifide", "fourchu"], "swamp harrier": ["busard"]}
+    assert senses(field, "pan") == {"forked": ["fourchu", "bifide"], "swamp harrier": ["busard"]}
     assert senses(field, "uma") == {"house": ["maison"], "bread": ["pain"]}
     assert list(read_notes(VERDICTS).values()) == ["a bird"] and VERDICTS.read_text().count("\tAB") == 1
 
@@ -197,3 +197,19 @@ def test_an_output_that_goes_against_a_verdict_for_a_sense_is_set_aside(field):
     field("accept", "tet-fra", "uma", "pain", "--sense", "house")
     field("reject", "tet-fra", "asu", "feu", "--sense", "fire")
     assert "tet-fra.tsv goes against the verdict" in field("run", "--pair", "fra-tet").err
+
+
+def test_a_speaker_can_add_rows(field):
+    field("verdicts", "sheet", "tet-fra")
+    workbook = openpyxl.load_workbook(SHEET)
+    header = [cell.value for cell in workbook.active[1]]
+    for row in (
+        {"source": "manu", "source_pos": "n", "target": "oiseau, poule"},
+        {"source": "pan", "sense": 2, "correction": "busard"},
+        {"source": "asu", "target": "feu", "verdict": "reject"},
+    ):
+        workbook.active.append([row.get(name) for name in header])
+    workbook.save(SHEET)
+    field("verdicts", "import", SHEET)
+    assert list(senses(field, "manu").values()) == [["oiseau", "poule"]]
+    assert (senses(field, "pan"), senses(field, "asu")) == ({"swamp harrier": ["busard"]}, {"dog": ["chien"]})

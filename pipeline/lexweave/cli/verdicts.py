@@ -67,8 +67,8 @@ def accept(
     key, pos = _key(entry, sense, target), pos and known_part_of_speech(pos)
     if not (words := translations_in(target, entry.is_word)):
         raise LexweaveError("a verdict needs its target")
-    changes = (entry.accept(word, key, pos, usual and word == words[0]) for word in words)
-    _record(context, entry, sum(changes, Change()), author, note, words)
+    change = entry.correct(dict.fromkeys(words, True), key, pos, words[0] if usual else "")
+    _record(context, entry, change, author, note, words)
 
 
 def reject(
@@ -285,7 +285,7 @@ def import_sheet(
     if answers.overturned and not overrule:
         raise InputError(
             file,
-            f"nothing was imported, because it goes against these verdicts in {context.verdicts}; clear those rows, "
+            f"nothing was imported, because it goes against these verdicts in {context.verdicts}; delete those rows, "
             f"or let the sheet win with --overrule:{listing(list(map(describe, answers.overturned)))}",
         )
     record_verdicts(context.verdicts, answers.change.add, (), answers.notes, answers.change.clear, author)

@@ -56,18 +56,18 @@ def _read_row(
     sense, sense_of_new = _senses(cells, entry)
     # A word for a blank headword takes the part of speech of its row, since it has no sense to take one from.
     pos = "" if sense_of_new or proposed else part_of_speech(cells["source_pos"])
-    ruled = []
-    for target, accepted in rulings.items():
-        own = sense if target in proposed else sense_of_new
-        change = entry.accept(target, own, pos, target == usual) if accepted else entry.reject(target, own)
-        ruled.append(verdict := change.add[-1])
+    old = {word: accepted for word, accepted in rulings.items() if word in proposed and sense != sense_of_new}
+    added = {word: accepted for word, accepted in rulings.items() if word not in old}
+    change = entry.correct(old, sense, pos, usual) + entry.correct(added, sense_of_new, pos, usual)
+    ruled = [verdict for verdict in change.add if verdict.target in rulings]
+    for verdict in ruled:
         earlier, first = answers.given.setdefault(topic_of(verdict), (place, verdict))
-        if first.accepted != accepted:
+        if first.accepted != verdict.accepted:
             raise LexweaveError(f"{describe(verdict)} contradicts {earlier}")
-        answers.change.add += change.add
-        answers.change.clear += change.clear
-        answers.warnings += [f"{place}: {problem}" for problem in entry.problems_with(change)]
         answers.overturned += entry.overturned_by(verdict)
+    answers.change.add += change.add
+    answers.change.clear += change.clear
+    answers.warnings += [f"{place}: {problem}" for problem in entry.problems_with(change)]
     if new := normalise(cells["note"]):
         for about in ruled or [Verdict(*words[:3], proposed[0] if len(proposed) == 1 else "", False, sense)]:
             topic = (*about[:4], about.sense)
@@ -83,11 +83,7 @@ def _rulings(cells: Cells, entry: Entry) -> tuple[list[str], dict[str, bool], st
     ruling = normalise(cells["verdict"]).lower()
     if ruling and ruling not in ACCEPTING + REJECTING:
         raise LexweaveError(f"the verdict is {cells['verdict']!r}; write accept or reject")
-    if cells["sense_key"] or "proposed" in cells:
-        proposed = unlisted(cells.get("proposed", cells["target"]))
-        is_retyped = unlisted(cells["target"]) != proposed
-    else:
-        proposed, is_retyped = [normalise(cells["target"])] if cells["target"] else [], False
+    proposed, retyped = _proposal(cells, entry, ruling in REJECTING)
 
     def typed(text: str) -> list[str]:
         return translations_in(text, lambda word: word in proposed or entry.is_word(word))
@@ -97,20 +93,31 @@ def _rulings(cells: Cells, entry: Entry) -> tuple[list[str], dict[str, bool], st
         raise LexweaveError(f"{odd!r} belongs under verdict")
     if len(usual) > 1:
         raise LexweaveError("only one word can be the usual one")
-    if is_retyped:  # the speaker has edited the list itself
-        if ruling in REJECTING and cells["target"]:
+    if retyped is not None:
+        if ruling in REJECTING and retyped:
             raise LexweaveError("its target was changed and also rejected; put the right words under correction")
-        corrections, ruling = [*typed(cells["target"]), *corrections], "reject"
+        corrections, ruling = [*typed(retyped), *corrections], "reject"
     unchecked = [word for word in proposed if word not in unlisted(cells["checked"])]
     if ruling in ACCEPTING and not (proposed or corrections or usual):
         raise LexweaveError("it has no target to accept; put the right word under correction")
     if ruling in ACCEPTING:
         rulings = dict.fromkeys(unchecked, True)
     elif ruling:
-        rulings = dict.fromkeys(proposed if is_retyped else unchecked or proposed, False)
+        rulings = dict.fromkeys((retyped is None and unchecked) or proposed, False)
     else:
         rulings = dict.fromkeys(unchecked if corrections else (), False)
     return proposed, rulings | dict.fromkeys([*corrections, *usual], True), "".join(usual)
+
+
+def _proposal(cells: Cells, entry: Entry, is_rejected: bool) -> tuple[list[str], str | None]:
+    """Return the words that a row proposed, and its target if the speaker has typed that."""
+    target = cells["target"]
+    if cells["sense_key"]:
+        proposed = unlisted(cells.get("proposed", target))
+        return proposed, None if unlisted(target) == proposed else target
+    # The row is a blank headword's, or the speaker's own, or is from a sheet with a row for each pair.
+    is_typed = "proposed" in cells or (cells["verdict"] and not entry.is_word(normalise(target)))
+    return ([], target) if target and is_typed and not is_rejected else (list(filter(None, [normalise(target)])), None)
 
 
 def _senses(cells: Cells, entry: Entry) -> tuple[str, str]:
@@ -121,6 +128,8 @@ def _senses(cells: Cells, entry: Entry) -> tuple[str, str]:
     """
     if key := normalise(cells["sense_key"]):
         return key, key
+    if cells["sense"]:
+        return (entry.sense_named(cells["sense"]).key,) * 2
     senses = [sense for sense in entry.senses if cells["source_pos"] in ("", sense.pos)] or entry.senses
     gloss = _items(cells["gloss"])
     meant = [sense for sense in senses if gloss in (_items(sense.definition), _items(sense.gloss))] if gloss else []
@@ -158,12 +167,14 @@ def _answered(path: Path, sheet: Sheet, warnings: list[str]) -> list[tuple[str, 
         return None
     names = tuple(map(_name, header))
     require_columns(path, names, start)
-    rows, unread = [], set[int]()
+    rows, unread, languages = [], set[int](), dict[str, str]()
     for number, row in numbered:
         cells = _cells(names, row)
         unread.update(place for place, cell in enumerate(row) if names[place] not in _HEADINGS and cell.strip())
-        if any(cells[name] for name in _ANSWERS) or cells.get("proposed", cells["target"]) != cells["target"]:
-            rows.append((f"sheet {sheet.name!r}, row {number}", cells))
+        languages = {name: cells[name] or languages.get(name, "") for name in COLUMNS[:2]}  # an added row may lack them
+        is_retyped = cells["source"] and cells.get("proposed", cells["target"]) != cells["target"]
+        if is_retyped or any(cells[name] for name in _ANSWERS):
+            rows.append((f"sheet {sheet.name!r}, row {number}", cells | languages))
     columns = ", ".join(repr(header[place]) if header[place] else f"column {place + 1}" for place in sorted(unread))
     expected = ("correction", "note", *(("usual", "sense_key") if {"checked", "proposed"} & set(names) else ()))
     if (missing := [name for name in expected if name not in names]) and (unread or "sense_key" in missing):

@@ -3,12 +3,12 @@
 The commands, the sheet and the page all go through here, so that the same change leaves the same lines in the file.
 """
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
 
-from lexweave.dictionary.entries import ACCEPTED, REJECTED, TRANSLATING, Row
+from lexweave.dictionary.entries import REJECTED, TRANSLATING, Row
 from lexweave.dictionary.sense_keys import NEW
 from lexweave.dictionary.verdicts import Verdict, describe
 from lexweave.entries.result import verdicts_by_headword
@@ -187,6 +187,18 @@ class Entry:
         accepted = Verdict(*self.words, target, True, sense, pos, usual)
         return Change([*(verdict._replace(usual=False) for verdict in former), accepted], former + overruled)
 
+    def correct(self, rulings: Mapping[str, bool], sense: str = "", pos: str = "", usual: str = "") -> Change:
+        """Accept and reject several words. If no evidence will rank the accepted ones, the first is the usual one."""
+        accepted = [word for word, is_accepted in rulings.items() if is_accepted]
+        senses = [other for other in self.senses if other.key == sense or not other.is_given]
+        remains = any(rulings.get(word, True) for other in senses for word in other.words)
+        usual = usual or ("" if remains or len(accepted) < 2 else accepted[0])
+        changes = (
+            self.accept(word, sense, pos, word == usual) if is_accepted else self.reject(word, sense)
+            for word, is_accepted in rulings.items()
+        )
+        return sum(changes, Change())
+
     def reject(self, target: str, sense: str = "") -> Change:
         """Reject a word. An acceptance of the whole pair goes too, unless the word stands in another sense."""
         stands_elsewhere = any(target in other.words for other in self.senses if other.key != sense)
@@ -260,4 +272,4 @@ class Entry:
 
 def ruling_of(row: Row) -> bool | None:
     """Return whether a row is accepted, or None if it has no verdict."""
-    return {ACCEPTED: True, REJECTED: False}.get(row["status"])
+    return row["status"] != REJECTED if any(not verdict.joins for verdict in row.get("verdicts", ())) else None

@@ -157,8 +157,7 @@ class Review:
         meant = [now.target for typed in words for now in build.respell(Verdict(*self.languages, word, typed, True))]
         if target in meant and target not in words:
             raise LexweaveError("lexweave reads the correction as the same word; accept the pair, and add a note")
-        change = entry.reject(target, sense) if target and target not in words else Change()
-        change = sum((entry.accept(typed, sense, pos) for typed in words), change)
+        change = entry.correct(({target: False} if target else {}) | dict.fromkeys(words, True), sense, pos)
         chosen = {"target": meant[-1], "sense_key": sense}
         return self._save(change, (word, target) if drawn else None) | {"chosen": chosen, "words": "; ".join(words)}
 

@@ -82,13 +82,15 @@ export const submit = () => Promise.resolve(onSave()).then(() => byId("dialog").
 function optionOf(sense) {
   const text = [sense.number && `${sense.number}.`, sense.pos && `(${sense.pos})`, meaningOf(sense),
     sense.words.length > 0 && `– ${sense.words.join(", ")}`];
-  return new Option(text.filter(Boolean).join(" "), sense.key, false, sense.key === view.pair?.sense_key);
+  // A word joins the chosen sense unasked only in a lexicon. An inferred entry often lacks the sense that it belongs to.
+  const isChosen = sense.is_given && sense.key === view.pair?.sense_key;
+  return new Option(text.filter(Boolean).join(" "), sense.key, false, isChosen);
 }
 const otherSenses = () => view.entry.choices.filter((sense) => sense.key !== view.pair.sense_key);
 
 export function add() {
   const question = [`A translation into ${languageName(view.about.languages[1])} of `, ...named("")];
-  const senses = view.row.drawn ? null : [new Option("Wherever it fits", ""), ...view.entry.choices.map(optionOf)];
+  const senses = view.row.drawn ? null : [new Option("Where the evidence puts it, or in a new sense", ""), ...view.entry.choices.map(optionOf)];
   const fields = { text: "", senses, pos: view.pair?.status === "blank" && !view.pair.sense ? view.pair.source_pos : "" };
   askFor(question, fields, (text, sense, pos) => text && save("add", { text, sense, pos }, "accepted"));
 }

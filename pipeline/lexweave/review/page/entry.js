@@ -22,7 +22,7 @@ export function headwordOf(entry, count, about) {
       count && html("small", {}, `${number(count)} in your text`),
       html("button", { id: "word-note" }, "Note on the word")),
     entry.note && html("p", { class: "note" }, html("bdi", {}, entry.note)),
-    ...entry.problems.map((text) => html("p", { class: "note" }, "Not followed: ", sentence(text))),
+    ...entry.problems.map((text) => html("p", { class: "note" }, "About your verdict ", sentence(text))),
     html("h3", {}, senses.length ? "In your dictionaries" : "None of your dictionaries has this word"),
     html("ul", { class: "senses" }, senses),
     further.length && html("details", {},

@@ -132,7 +132,7 @@ export function choose(pair) {
   byId("pairs").setAttribute("aria-activedescendant", element?.id ?? "");
   element?.scrollIntoView({ block: "nearest" });
   const words = pair?.target ? pairOf(view.entry.word, pair.target, view.about.languages) : [];
-  const sense = pair?.sense ? [html("small", {}, `in sense ${pair.sense} ${meaningOf(pair)}`)] : [];
+  const sense = pair?.sense ? [html("small", {}, [`in sense ${pair.sense}`, meaningOf(pair)].filter(Boolean).join(": "))] : [];
   byId("current").replaceChildren(...(pair ? [...words, ...sense] : ["No pair is chosen"]));
   for (const id of ["accept", "reject", "correct", "clear"]) byId(id).disabled = !pair?.target;
   for (const id of ["first", "move", "split"]) byId(id).disabled = !pair?.target || view.row.drawn;
