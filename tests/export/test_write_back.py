@@ -7,6 +7,7 @@ import openpyxl
 import pyarrow as pa
 import pytest
 from lxml import etree
+from openpyxl.worksheet.table import Table
 
 from lexweave.dictionary.model import SourceOptions
 from lexweave.errors import InputError
@@ -167,6 +168,15 @@ def test_a_draft_without_a_checksum_is_renewed_unless_it_may_have_been_corrected
     assert "earlier draft: edad" in text and pairs_in(source)[2:] == [("ngu", "año")]
 
 
+@each_kind
+@pytest.mark.parametrize("word", ["a;b", "a,b", '"a"', "=1+1", "<b>&amp;", "\\ge", "a_b", "_x0041_", "(a"])
+def test_any_word_stays_text_and_is_written_once(tmp_path, kind, word):
+    source, answers = lexicon(tmp_path, kind), {"water": f"+{word} +mar", "year": word}
+    first = text_in(adopt(source, answers))
+    assert text_in(adopt(source, answers)) == first and first.count("confidence") == 1
+    assert {target for _, target in pairs_in(source)} > {"water", "year"}
+
+
 def test_piled_up_columns_are_read_and_only_the_first_are_renewed(tmp_path):
     header = "sag\teng" + "\tes (machine draft)\tstatus (machine draft)" * 2
     rows = [header, f"ngu\twater\tagua\t{OLD_MARK}\tmar\taccepted", "ngu\tyear" + f"\taño\t{OLD_MARK}" * 2]
@@ -307,6 +317,46 @@ def test_formatted_cells_do_not_push_the_new_columns_off_the_sheet(tmp_path):
     book.save(source)
     with pytest.raises(InputError, match="last columns"):
         copy_of(source)
+
+
+def test_sorting_a_filter_or_an_excel_table_takes_the_new_columns_along(tmp_path):
+    book = openpyxl.load_workbook(source := lexicon(tmp_path, "xlsx"))
+    other = book.copy_worksheet(book.active)
+    other.title, other.auto_filter.ref = " Mots  cle\u0301s", "A1:B3"
+    book.active.add_table(Table(displayName="Words", ref="A1:B3"))
+    book.save(source)
+    first, second = openpyxl.load_workbook(copy_of(adopt(source, SPANISH), {"water": "eau"}, "fr"))
+    table = first.tables["Words"]
+    assert table.ref == table.autoFilter.ref == second.auto_filter.ref == "A1:F3"
+    assert table.column_names == [cell.value for cell in first[1]] and len(set(table.column_names)) == 6
+    assert (second["C2"].value, second["E2"].value) == ("agua", "eau")
+
+
+@pytest.mark.parametrize(
+    ("text", "options"),
+    [
+        ("eng\tsag\nwater\tngu\neng\tsag\nyear\tngu\n", {}),
+        ("ngu\tn\tsag\twater\tn\teng\nngu\tn\tsag\tyear\tn\teng\n", {}),
+        ("ngu\twater\nngu\tyear", {"languages": ("sag", "eng")}),
+        ("1\tngu\twater\n2\tngu\tyear\n", {"columns": ("-", "sag", "eng")}),
+        ("My words\n\nform\tnote\tmeaning\nngu\t\twater\nngu\tx\tyear\n", {"columns": ("form=sag", "meaning=eng")}),
+        ("#separator:tab\n#tags column:3\nngu\twater\tnoun\nngu\tyear\t\n", {"languages": ("sag", "eng")}),
+        ("\\lx ngu\n\\ge water\n\\lx ngu\n\\ge year\n", {"languages": ("sag", "eng")}),
+    ],
+)
+def test_a_copy_is_read_with_its_original_s_settings(tmp_path, text, options):
+    source, answers = saved(tmp_path / "a.txt", text), {"water": "+agua", "year": "año", "ngu": "+agua"}
+    before = pairs_in(source, **options)
+    first = text_in(adopt(source, answers, **options))
+    assert [pair for pair in pairs_in(source, lexicon=True, **options) if pair[1] != "agua"] == before
+    assert any(target == "agua" for _, target in pairs_in(source, lexicon=True, **options))
+    assert text_in(adopt(source, answers, **options)) == first
+
+
+@each_kind
+def test_a_language_that_no_registry_knows_does_not_pile_up(tmp_path, kind):
+    source = adopt(lexicon(tmp_path, kind), SPANISH, tag="zzz")
+    assert text_in(source) == text_in(copy_of(source, tag="zzz"))
 
 
 @pytest.mark.parametrize(("name", "cause"), [("a.tei", "only into LIFT, Toolbox and tables"), ("a.ods", "as .xlsx")])

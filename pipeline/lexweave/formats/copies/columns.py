@@ -32,12 +32,12 @@ class TableCopy:
 
     def __post_init__(self) -> None:
         self._columns: dict[int, list[AddedColumns]] = {}  # for each sense of a row. Version 0.2.0 piled them up
-        self._headings: Cells = {}
+        self.headings: Cells = {}  # of the columns that are new
         for sense in (1, *self.layout.later_senses):
             found = [added for added in self.layout.added if added.sense == sense and self._is_new(added.tag)]
             if not found:
                 found.append(AddedColumns(self.width, self.width + 1, self.tag, sense))
-                self._headings |= enumerate(found[0].headings, self.width)
+                self.headings |= enumerate(found[0].headings(is_first=not self.layout.added), self.width)
                 self.width += 2
             self._columns[sense] = found
         if self.width > MAX_COLUMNS:
@@ -48,7 +48,7 @@ class TableCopy:
         """Return the new text of the row's cells that change."""
         header = self.layout.header
         if header is not None and line == self.head.lines[header]:
-            return self._headings
+            return self.headings
         cells = dict(enumerate(row))
         return {
             index: text

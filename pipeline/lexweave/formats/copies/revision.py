@@ -49,9 +49,10 @@ class Reviser:
         """
         glosses, own, remarks = self.glosses[place], [*movable, *fixed], [old.remark] if old else []
         written = {word for text in own for separators in (";", ";,") for word in _words(text, separators)}
+        written |= {normalise(word) for text in own for word in text.split(";")}  # after a bracket that is not closed
         written |= {word.replace("_", " ") for word in written}
         self.disputed += sorted(written & glosses.rejected)
-        accepted = "; ".join(word for word in glosses.accepted if word not in written)
+        accepted = "; ".join(word for word in glosses.accepted if not written.issuperset(_words(word, ";")))
         # Without a checksum, a word that lexweave would not have proposed may be somebody's correction.
         unsure = _words(old.text, ";") if old and not old.checksum and old.text not in own else []
         foreign = [word for word in unsure if word not in glosses.of_headword]

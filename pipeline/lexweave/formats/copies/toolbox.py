@@ -19,12 +19,14 @@ def write_copy(source: Path, options: SourceOptions, reviser: Reviser, tag: str,
     lines[-1] += end * is_open
     in_language = [name for name, language in markers.glosses.items() if language_code(language) == code]
     marker = next((name for name in in_language if name[0] not in "dr"), f"g_{code}")
+    in_language.append(marker)  # even if its language is unknown to the reader, or is left out
+    translating = {*markers.glosses, marker}
     fields = list(fields_in(source, enumerate((line.lstrip("\ufeff").rstrip("\r\n") for line in lines), 1)))
     for passage in (passage for record in records(fields, markers) for passage in record):
         if passage.place not in reviser.glosses:
             continue
         marks = marks_in(passage, markers)
-        glosses = [item for item in passage.fields if item.marker in markers.glosses and item.text.strip("* ")]
+        glosses = [item for item in passage.fields if item.marker in translating and item.text.strip("* ")]
         own = [item for item in glosses if item.marker in in_language and item not in marks.values()]
         movable = [item for item in own if item.marker == marker]
         ours = {mark: draft for mark, draft in marks.items() if not draft or draft.marker in in_language}

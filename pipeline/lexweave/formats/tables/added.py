@@ -11,7 +11,7 @@ from lexweave.text.spreadsheets import unprotected
 ACCEPTED = "accepted"
 NO_DRAFT = "no draft"  # the status of an empty cell, where there is no header to show what the columns are
 
-_HEADING = re.compile(rf"(?:s([2-9])\.)?(\S+) \({DRAFT}\)", re.IGNORECASE)
+_HEADING = re.compile(rf"(?:s([2-9])\.)?(\S+)(?: \S+)? \({DRAFT}\)", re.IGNORECASE)
 _LABEL = r"(?:([a-z]{2,3}(?:-[A-Za-z0-9]+)*): )"
 _STATUS = re.compile(rf"{_LABEL}(?:{DRAFT}|{ACCEPTED}|{NO_DRAFT})\b.*|{DRAFT}, confidence .*")
 _COPY_NAME = re.compile(r"[a-z]{2,3}-([a-z]{2,3})\.[^.]+\.")
@@ -23,10 +23,10 @@ class AddedColumns(NamedTuple):
     tag: str  # "" if version 0.2.0 copied a table without a header, and the copy was renamed
     sense: int = 1
 
-    @property
-    def headings(self) -> tuple[str, str]:
+    def headings(self, is_first: bool) -> tuple[str, str]:
+        """Return the two headings. Only the first language's status goes without its tag, so that no two are alike."""
         prefix = f"s{self.sense}." if self.sense > 1 else ""
-        return f"{prefix}{self.tag} ({DRAFT})", f"{prefix}status ({DRAFT})"
+        return f"{prefix}{self.tag} ({DRAFT})", f"{prefix}status{'' if is_first else f' {self.tag}'} ({DRAFT})"
 
 
 def find_added(rows: Sequence[Sequence[str]], file_name: str) -> list[AddedColumns]:
@@ -58,7 +58,9 @@ def find_added(rows: Sequence[Sequence[str]], file_name: str) -> list[AddedColum
 
 def cells_as_marked(gloss: str, status: str) -> Marked:
     """Return a row's two cells without the guard against formulas, and without the status's language."""
-    return Marked(unprotected(gloss).strip(), re.sub(f"^{_LABEL}(?={DRAFT}|{ACCEPTED}|{NO_DRAFT})", "", normalise(status)))
+    return Marked(
+        unprotected(gloss).strip(), re.sub(f"^{_LABEL}(?={DRAFT}|{ACCEPTED}|{NO_DRAFT})", "", normalise(status))
+    )
 
 
 def checked_gloss(cells: Marked) -> str:

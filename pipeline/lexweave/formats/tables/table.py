@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 from itertools import chain
 from typing import Any
+from urllib.parse import quote
 
 import numpy as np
 import pyarrow as pa
@@ -76,8 +77,8 @@ def is_placeholder(cell: str) -> bool:
 
 
 def place_of(sheet: str, line: int, sense: int) -> str:
-    """Return the `place` of a row's sense. `sheet` is "" in a text file."""
-    return f"{sheet}!{line}.{sense}"
+    """Return the `place` of a row's sense. `sheet` is "" in a text file, and is quoted so that it is not normalised."""
+    return f"{quote(sheet)}!{line}.{sense}"
 
 
 class Table:
@@ -129,7 +130,8 @@ class Table:
         alike = pc.equal(pc.utf8_trim_whitespace(grid.column(first)), string(heading))
         kept = np.ones(len(grid), np.bool_)
         for index in np.flatnonzero(to_numpy(alike)):
-            if list(map(normalise, grid.row(index))) == self.head.rows[header]:
+            row = dict(enumerate(map(normalise, grid.row(index))))
+            if all(row.get(at) == self.head.rows[header][at] for at in (column.index for column in self.layout.words)):
                 self.collector.skip(grid.lines[index], "repeated-header", "")
                 kept[index] = False
         return grid.select(kept)
