@@ -21,7 +21,8 @@ from collections.abc import Iterator
 from itertools import accumulate
 from pathlib import Path
 
-TABLE_TARGET, XML_TARGET = 100_000, 20_000
+TABLE_TARGET, XML_TARGET, ARTICLE_TARGET = 100_000, 20_000, 5_000
+ARTICLES = ("tabfile, HTML", "DSL", "XDXF")
 MEMORY_TARGET = 1200  # megabytes, of which the definitions are a quarter
 SYLLABLES = [consonant + vowel for consonant in "bcdfgjklmnñprstvz" for vowel in "aeiouaeioué"]
 LANGUAGES = ["fr", "de", "es", "it", "pt", "nl", "sv", "fi", "pl", "ru", "tr", "ja"]
@@ -30,6 +31,10 @@ JMDICT_ENTRY = "<entry><k_ele><keb>{0}</keb></k_ele><sense><pos>{1}</pos><gloss>
 TBX_ENTRY = (
     '<termEntry><langSet xml:lang="en"><tig><term>{0}</term><termNote type="partOfSpeech">{1}</termNote></tig>'
     '</langSet><langSet xml:lang="es"><tig><term>{2}</term></tig></langSet></termEntry>\n'
+)
+HTML_ARTICLE = (
+    '{0}\t<div>/<font color="gray">{0}</font>/<br><font class="grammar">{1}</font><br>a {0}'
+    "<ol><li><div>{2}</div></li><li><div>{2}s</div></li></ol></div>\n"
 )
 TMX_UNIT = '<tu><tuv xml:lang="en"><seg>{0}</seg></tuv><tuv xml:lang="es"><seg>{2}</seg></tuv></tu>\n'
 
@@ -66,13 +71,16 @@ def write_dictionaries(folder: Path, count: int) -> Iterator[tuple[str, Path, in
         "CC-CEDICT": ("cedict.u8", "", "{0} {0}e [a1] /{2}/{2}s (old)/\n", ""),
         "JMdict": ("JMdict.xml", "<JMdict>", JMDICT_ENTRY, "</JMdict>"),
         "TBX": ("terms.tbx", "<tbx>", TBX_ENTRY, "</tbx>"),
+        "tabfile, HTML": ("articles.txt", "##name\tEnglish-Spanish\n", HTML_ARTICLE, ""),
+        "DSL": ("eng-spa.dsl", "", "{0}\n\t[m1][p]{1}[/p] [trn]{2}, {2}s[/trn][/m]\n", ""),
+        "XDXF": ("eng-spa.xdxf", "<xdxf>", "<ar><k>{0}</k><gr>{1}</gr> <dtrn>{2}, {2}s</dtrn></ar>\n", "</xdxf>"),
         "TMX": ("terms.tmx", "<tmx>", TMX_UNIT, "</tmx>"),
     }
     folder.mkdir()
     for label, (name, header, line, footer) in others.items():
         (folder / name).write_text(header + "".join(line.format(*row) for row in rows) + footer, encoding="utf-8")
-        yield label, folder / name, XML_TARGET
-    yield "dictd", write_dictd(folder / "eng-spa.index", rows), XML_TARGET
+        yield label, folder / name, ARTICLE_TARGET if label in ARTICLES else XML_TARGET
+    yield "dictd", write_dictd(folder / "eng-spa.index", rows), TABLE_TARGET
     yield "CLDF Dictionary", write_cldf_dictionary(folder, rows), XML_TARGET
     for label, (name, header, line) in texts.items():
         (folder / name).write_text(
@@ -89,6 +97,9 @@ def write_dictionaries(folder: Path, count: int) -> Iterator[tuple[str, Path, in
     for format in ("dix", "tei", "lift"):
         write_dictionary(dictionary, path := folder / f"eng-spa.{format}")
         yield format.upper(), path, XML_TARGET
+    for label, suffix in (("StarDict", "ifo"), ("Yomitan", "yomitan.zip"), ("Turtle", "ttl")):
+        write_dictionary(dictionary, path := folder / f"eng-spa.{suffix}")
+        yield label, path, ARTICLE_TARGET
 
 
 def write_dictd(index: Path, rows: list[tuple[str, str, str]]) -> Path:
@@ -116,7 +127,7 @@ def write_cldf_dictionary(folder: Path, rows: list[tuple[str, str, str]]) -> Pat
 
 
 def write_dump(path: Path, megabytes: float) -> None:
-    """Every entry has translations, and they fill most of it, which is harder than any real dump."""
+    """Write a dump that is mostly translations, which is harder than any real one."""
     chance = random.Random(2)
     words = [word(chance) for _ in range(100_000)]
     with path.open("w", encoding="utf-8") as stream:

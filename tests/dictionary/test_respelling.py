@@ -4,7 +4,23 @@ from lexweave.dictionary.respelling import current_verdicts, with_one_spelling
 from lexweave.dictionary.verdicts import Verdict
 from xml_dictionaries import pair, table
 
-WORDS = {"x", "Haus", "big", "large", "well, yes", "собака", "l'eau", "d’or", "mouse", "dog"}
+WORDS = {
+    "x",
+    "Haus",
+    "big",
+    "large",
+    "well, yes",
+    "собака",
+    "l'eau",
+    "d’or",
+    "mouse",
+    "dog",
+    "run",
+    "date",
+    "sich loben",
+    "a b",
+    "St",
+}
 
 
 def has_word(language, word):
@@ -27,12 +43,30 @@ def test_two_ways_to_type_a_word_become_one_only_where_both_occur():
         ("соба́ка", ["собака"]),
         ("l’eau", ["l'eau"]),
         ("d'or", ["d’or"]),
+        ("dog.", ["dog"]),
+        ("mouse. mouse trap kapan", ["mouse"]),
+        ("St. Louis", ["St. Louis"]),
+        ("a~b", ["a b"]),
+        ("loben, sich ~", ["sich loben"]),
+        ("big، large", ["big", "large"]),
+        ("2. dog", ["dog"]),
         ("new (word)", ["new (word)"]),
     ],
 )
 def test_a_stored_verdict_finds_todays_words(stored, now):
     verdicts = current_verdicts([Verdict("fra", "rus", "x", stored, False)], has_word)
     assert [verdict.target for verdict in verdicts] == now
+
+
+@pytest.mark.parametrize("accepted", [True, False])
+def test_a_verdict_on_an_infinitive_keeps_its_other_fields(accepted):
+    stored = [Verdict("eng", "fra", word, "x", accepted, "like: y", "verb") for word in ("to run", "to date")]
+    assert current_verdicts(stored, has_word) == [stored[0]._replace(source="run"), stored[1]]
+
+
+def test_the_key_that_a_join_names_is_no_word():
+    join = Verdict("eng", "fra", "x", "big, large", False, "dog", joins=True)
+    assert current_verdicts([join], has_word) == [join]
 
 
 def test_a_verdict_follows_its_language_to_a_new_code():

@@ -1,11 +1,17 @@
 import gzip
 import string
 
+import numpy as np
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from lexweave.errors import InputError
+from lexweave.formats.dictd.columns import read_lists
 from lexweave.formats.folders import find_sources, passed_over
+from lexweave.formats.printed import SEPARATORS, listed_words
 from lexweave.formats.registry import read_source, source_files
+from lexweave.text.columns import strings
 from table_reading import languages, rows, skips
 
 DIGITS = string.ascii_uppercase + string.ascii_lowercase + string.digits + "+/"
@@ -57,6 +63,112 @@ def test_examples_references_and_phrases_are_no_translations(tmp_path):
     ]
     assert (languages(reading), skips(reading)) == ({("fra", "eng")}, [(6, "no-translation")])
     assert reading.credit.licence == "GNU General Public License ver. 2.0 or later"
+
+
+def words(tmp_path, name, *articles):
+    return [" = ".join(row) for row in rows(read_source(database(tmp_path, *articles, name=name)))]
+
+
+def test_a_dictionary_in_prose_loses_its_stops_and_run_on_subentries(tmp_path):
+    articles = (
+        "ev /ev/\n1. (mim.) ev, konut.\n",
+        "push /p/\n1. itmek\n2. sürmek. push about kakmak\n3. kakışmak.\n",
+        "attract /a/\n1. çekmek attractive  cazip, alımlı.\n",
+        "bur /b/\n1. (bak.) burr.\n",
+    )
+    assert words(tmp_path, "eng-tur", *articles) == [
+        *("ev = ev", "ev = konut", "push = itmek", "push = sürmek", "attract = çekmek")
+    ]
+
+
+def test_jmdicts_notes_come_off_the_translations_that_they_run_into(tmp_path):
+    articles = (
+        " [ichi1]  林檎 /(en)tʃ(ja)l/,  (林檎) りんご /r/\n(noun (common) (futsuumeishi))\n\n"
+        "         Note: word usually written using kana alone(n) Apfel, (f) Frucht, etc.\n",
+        "まわす /m/\n1. (Godan verb)\n (transitive verb)\ndrehen\n2. {回る}\n         Note: slangkreisen\n",
+    )
+    reading = read_source(database(tmp_path, *articles, name="jpn-deu"))
+    assert rows(reading, "source", "source_pos", "source_label", "target", "target_tags") == [
+        *(
+            (word, "noun", None, *other)
+            for word in ("林檎", "りんご")
+            for other in (("Apfel", "n.nt"), ("Frucht", "n.f"))
+        ),
+        ("まわす", "verb", None, "drehen", None),
+        ("まわす", "verb", "slang", "kreisen", None),
+    ]
+
+
+@pytest.mark.parametrize(
+    ("name", "article", "pairs"),
+    [
+        ("hun-eng", "fut /f/\n1. to run\n2. to the left\n3. don`t", ["fut = run", "fut = to the left", "fut = don't"]),
+        ("eng-hun", "to heat /t/\nfût, hô", ["heat = fűt", "heat = hő"]),
+        ("eng-hin", "wait /w/ <V>\n1. इंतज़ार~करना[होना]", ["wait = इंतज़ार करना"]),
+        ("eng-ara", "house /h/\nبيت، منزل", ["house = بيت", "house = منزل"]),
+        ("deu-kur", "loben, sich ~ /l/\npesn dan", ["sich loben = pesn dan"]),
+        ("fra-bre", " (sans c.) cheveu /ʃ/\ndivlev (divlevioù /d/)", ["sans cheveu = divlev"]),
+        ("deu-eng", "Steuer /ʃ/\ntax <n>TX,  /t/ , duty <n>", ["Steuer = tax", "Steuer = duty"]),
+        (
+            "deu-eng",
+            "Ja, das geht. /j/\nYes, it does., It works.",
+            ["Ja, das geht. = Yes, it does.", "Ja, das geht. = It works."],
+        ),
+        ("deu-eng", "usw. /u/\netc.", ["usw. = etc."]),
+    ],
+)
+def test_the_habits_of_print_stay_out_of_the_words(tmp_path, name, article, pairs):
+    assert words(tmp_path, name, article + "\n", "a\nb\n", "c\nd\n")[:-2] == pairs
+
+
+def test_a_capital_on_every_word_is_no_spelling(tmp_path):
+    found = words(tmp_path, "eng-ara", *(f"Word{number}\nكلمة\n" for number in range(120)), "NATO\nناتو\n")
+    assert (found[0], found[-1]) == ("word0 = كلمة", "NATO = ناتو")
+
+
+def test_sounds_genders_and_forms_are_kept(tmp_path):
+    articles = ("rex /reks/ (regis /r/ <gen>) <n, m>\nKönig <masc>\n", "Roma /(en)r(la)/ <pn, fem>\nRom\n")
+    reading = read_source(database(tmp_path, *articles, name="lat-deu"))
+    assert rows(reading, "source_pronunciation", "source_inflections", "source_pos", "source_tags", "target_tags") == [
+        ("reks", "regis", "noun", "n.m", "n.m"),
+        (None, None, "properNoun", "np.f", None),
+    ]
+
+
+PIECES = [
+    "to ",
+    "a",
+    "é b",
+    "語",
+    " ",
+    ", ",
+    ";",
+    "، ",
+    "[x]",
+    " [a, b] ",
+    " <n, f>",
+    "(s)",
+    "<",
+    "]",
+    "sth.",
+    "~",
+    "1,0",
+]
+
+
+@given(st.lists(st.lists(st.sampled_from(PIECES), max_size=6).map("".join), min_size=1, max_size=8))
+def test_lists_read_together_give_the_words_of_lists_read_alone(texts):
+    found = read_lists(strings(texts), SEPARATORS, "eng", [""] * len(texts), np.zeros(len(texts), bool))
+    together = zip(found.row, found.spelling.to_pylist(), (found.grammars[n] for n in found.grammar), strict=True)
+    alone = [(row, *word) for row, text in enumerate(texts) for word in listed_words(text, SEPARATORS, "eng")]
+    assert list(together) == alone
+
+
+def test_blocks_do_not_change_the_reading(tmp_path, monkeypatch):
+    index = database(tmp_path, *(f"mot{n % 3} /m/ <n>\n1. a{n}, b\n2. c\n" for n in range(9)), "\n\nvide\n")
+    whole = read_source(index)
+    monkeypatch.setattr("lexweave.formats.dictd.database._BLOCK", 40)
+    assert read_source(index) == whole
 
 
 def test_the_two_files_are_one_source(tmp_path):

@@ -152,3 +152,14 @@ def test_output_validates_against_freedicts_schema(test_data, tmp_path):
 def test_a_quote_is_split_only_if_it_is_a_list(tmp_path, headword, quote, header, words):
     reading = read_text(tmp_path / "deu-eng.tei", tei(tei_entry(headword, cit(quote)), header))
     assert [target for _, target in columns(reading)] == words
+
+
+def test_sounds_and_forms_are_kept_and_the_habits_of_print_are_not(tmp_path):
+    form = '<form><orth>fut</orth><pron>/fut/</pron><form type="infl"><orth>futott</orth></form></form>'
+    text = (
+        f'<TEI><entry>{form}<sense><cit type="trans"><quote>to run, to race, etc.</quote></cit></sense></entry></TEI>'
+    )
+    found = columns(
+        read_text(tmp_path / "hun-eng.tei", text), "source", "target", "source_pronunciation", "source_inflections"
+    )
+    assert found == [("fut", word, "fut", "futott") for word in ("run", "race")]

@@ -96,3 +96,21 @@ def test_a_line_whose_words_multiply_is_refused(tmp_path):
     words = "; ".join(f"w{number}" for number in range(700))
     with pytest.raises(InputError, match=r"line 1.*limit"):
         read(tmp_path, "de-en.txt", f"{words} :: {words}\n")
+
+
+def test_cedicts_see_is_a_reference_only_before_a_chinese_word(tmp_path):
+    text = "明天見 明天见 [ming2 tian1 jian4] /see you tomorrow/see 再見|再见[zai4 jian4]/\n"
+    found = rows(read(tmp_path, "cedict.u8", text), "target", "source_pronunciation")
+    assert set(found) == {("see you tomorrow", "ming2 tian1 jian4")}
+
+
+def test_a_word_that_jmdict_marks_as_usually_kana_has_its_kana(tmp_path):
+    senses = "<sense><misc>uk</misc><gloss>apple</gloss></sense><sense><gloss>apple tree</gloss></sense>"
+    text = f"<JMdict><entry><k_ele><keb>林檎</keb></k_ele><r_ele><reb>りんご</reb></r_ele>{senses}</entry></JMdict>"
+    assert rows(read(tmp_path, "a.xml", text)) == [("林檎", "apple"), ("りんご", "apple"), ("林檎", "apple tree")]
+
+
+def test_a_line_break_in_tmx_parts_two_words(tmp_path):
+    sides = {"en": "hot<ph>&lt;br/&gt;</ph>water", "de": "Heiß<bpt>&lt;b&gt;</bpt>wasser<ept>&lt;/b&gt;</ept>"}
+    unit = "".join(f'<tuv xml:lang="{tag}"><seg>{text}</seg></tuv>' for tag, text in sides.items())
+    assert rows(read(tmp_path, "a.tmx", f"<tmx><tu>{unit}</tu></tmx>")) == [("hot water", "Heißwasser")]

@@ -25,6 +25,10 @@ _BRACKET = re.compile(r"[(\[{（]|<(?=\S)|[)\]}>）]")
 _CLOSERS = {"(": ")", "[": "]", "{": "}", "<": ">", "（": "）"}
 _GENDER = re.compile(r"m|f|nt|ut|masc|fem|neut|masculine|feminine|neuter")
 _CLASS = re.compile(r"n|pn|v|vt|vi|vr|nm|nf|adj|adv|prep|pron|conj|interj|noun|verb|adjective|adverb")
+_AFTER_PREPOSITION = re.compile(  # English words that follow `to` but are never verbs
+    r"(?:the|an?|one|some\w*|any\w*|every\w*|no|all|each|both|this|that|these|those|my|your|his|her|its|our|their"
+    r"|me|you|him|it|us|them|wh(?:at|ich|om|ose|ere)|and|or|date|sb|sth|thee|such|\w+sel(?:f|ves))\b(?!-)|[^a-z(]"
+)
 _NUMBERS = ("sg", "s", "pl")
 _DESCRIBED = re.compile(
     r"\b(adj(?=ectiv)|num(?=er)|(adverb|pronoun|noun|verb|interjection|conjunction|particle|prefix|suffix))"
@@ -59,6 +63,11 @@ def gender_tags(pos: str, gender: str) -> str | None:
     """Apertium's tags for a word of this LexInfo class. If nothing says otherwise, a word with a gender is a noun."""
     symbol = POS_SYMBOLS.get(pos or "noun")
     return f"{symbol}.{gender}" if gender and symbol in ("n", "np") else None
+
+
+def is_infinitive(english: str) -> bool:
+    """Return whether an English text looks like `to run`, rather than `to the left`."""
+    return english.startswith("to ") and not _AFTER_PREPOSITION.match(english, 3)
 
 
 def without_stress(word: str, language: str) -> str:

@@ -1,5 +1,6 @@
 """One spelling for a word that people type in several ways, and today's spelling for the words of stored verdicts."""
 
+import re
 from collections.abc import Callable, Iterable
 from itertools import product
 
@@ -7,17 +8,25 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from lexweave.dictionary.model import SIDES
-from lexweave.dictionary.notes import read_notes, split_items, without_html, without_stress
+from lexweave.dictionary.notes import is_infinitive, read_notes, split_items, without_html, without_stress
 from lexweave.dictionary.verdicts import Topic, Verdict, topic_of
 from lexweave.text.columns import from_numpy, rows_holding, single, strings, to_numpy
 from lexweave.text.languages import FORMER_CODES
 
 _PLAINLY = {"’": "'", "ʼ": "'", "ŀ": "l·", "Ŀ": "L·"}
+LATIN_1_FOR_HUNGARIAN = {"û": "ű", "ô": "ő", "õ": "ő", "Û": "Ű", "Ô": "Ő", "Õ": "Ő"}  # which old lists have
+# What readers once left in a word, with what they now put in its place.
+_ONCE_KEPT = [
+    (re.compile(r"^\d+[.)] |(?<=\w)#\w+$|,? etc\.$| (?:adj\.|adv\.|n [mf])$|(?<=\w{4})\. .*| ?\.$"), ""),
+    (re.compile(r"^([^,~]+), ([^,~]* )?~"), r"\2\1"),
+    (re.compile("~"), " "),
+    (re.compile("`"), "'"),
+]
 _TO_PLAIN = str.maketrans(_PLAINLY)
 
 
 def with_one_spelling(tables: list[pa.Table]) -> list[pa.Table]:
-    """Where a language has both `l’eau` and `l'eau`, the plain one stands for both. Alone, either stays as it is."""
+    """Return the tables with `l'eau` for `l’eau`, where a language has both. Alone, either stays as it is."""
     typed: dict[tuple[str, str], set[str]] = {}
     for table, side in product(tables, SIDES):
         if (rows := rows_holding(table[side], _PLAINLY)).any():
@@ -48,7 +57,7 @@ def _respelt(table: pa.Table, chosen: dict[tuple[str, str], str]) -> pa.Table:
 
 
 def current_verdicts(verdicts: Iterable[Verdict], has_word: Callable[[str, str], bool]) -> list[Verdict]:
-    """The verdicts, on the words that the inputs now have for theirs. `has_word` takes a language and a spelling.
+    """Return the verdicts, on the words that the inputs now have for theirs. `has_word` takes a language and a word.
 
     A verdict may date from when `Haus {n}` or `big, large` was read as one word. One on today's words outranks it.
     An accepted word keeps its commas and remarks, which may be the user's own wording.
@@ -71,17 +80,26 @@ def _current(language: str, word: str, has_word: Callable[[str, str], bool], acc
         if has_word(code, word):
             return [(code, word)]
         bare = without_stress(without_html(word, ";"), code)
-        lists = () if accepted else (split_items(bare, ";；、|"), split_items(bare, ",;；、|"))
+        lists = () if accepted else (split_items(bare, ";；؛、|"), split_items(bare, ",;；؛،、|"))
         for items in ([bare], *lists):
             found = [
-                next((form for form in _spellings(item, not accepted) if has_word(code, form)), "") for item in items
+                next((form for form in _spellings(item, code, accepted) if has_word(code, form)), "") for item in items
             ]
             if all(found):
                 return [(code, form) for form in found]
     return [(language, word)]
 
 
-def _spellings(text: str, remarks: bool) -> list[str]:
-    words = [text.strip(), read_notes(text, remarks=False)[0], read_notes(text, remarks)[0]]
+def _spellings(text: str, language: str, accepted: bool) -> list[str]:
+    """Return the spellings that a reader may give today to what it once read as `text`, the closest first."""
+    words = [text.strip(), read_notes(text, remarks=False)[0], read_notes(text, not accepted)[0]]
+    for pattern, replacement in _ONCE_KEPT:
+        words.append(pattern.sub(replacement, words[-1]))
+    if language == "hun":
+        words.append(words[-1].translate(str.maketrans(LATIN_1_FOR_HUNGARIAN)))
+    if language == "eng" and is_infinitive(words[-1]):
+        words.append(words[-1].removeprefix("to "))
+    if language == "eng" and not accepted:  # from a list with a capital on every word
+        words.append(words[-1][:1].lower() + words[-1][1:])
     plain = [word.translate(_TO_PLAIN) for word in words]
     return [*words, *plain, *(word.replace(usual, other) for word in plain for other, usual in _PLAINLY.items())]

@@ -74,7 +74,7 @@ def _cards(path: Path, lines: Iterator[tuple[int, str]]) -> Iterator[Card]:
                 first = first if heads else line
                 heads.append(text)
             elif (text := text.strip()).startswith("@"):
-                cards += [(line, [text[1:].replace("~", "".join(heads[:1]))], [])] if text[1:] else []
+                cards += [(line, [text[1:].replace("~", head) for head in heads[:1]], [])] if text[1:] else []
                 current = cards[-1] if text[1:] else cards[0]
             else:
                 current[2].append(text)

@@ -3,7 +3,7 @@
 import re
 from functools import lru_cache
 
-from lexweave.dictionary.notes import NO_GRAMMAR, Grammar, combined, read_notes, split_items
+from lexweave.dictionary.notes import NO_GRAMMAR, Grammar, combined, is_infinitive, read_notes, split_items
 from lexweave.text.languages import language_code
 from lexweave.text.pos import part_of_speech
 
@@ -11,14 +11,10 @@ SEPARATORS = ",;、，；،؛"
 INFINITIVE_MARKS = {"eng": "to ", "ron": "a ", "swe": "att ", "dan": "at ", "nor": "å ", "nob": "å ", "nno": "å "}
 
 _HAS_BRACKET = re.compile(r"[(\[{<（]").search
-_HAS_LETTER = re.compile(r"[^\s,.?~…*:;•/\[\]()-]").search
+_HAS_LETTER = re.compile(rf"[^\s{SEPARATORS}.?~…*:•/\[\]()-]").search
 _IS_MARKED = re.compile(r"[.~`]").search
 _OBJECT = r"(?:jd[mns]?|etw|sb|sth)\.(?:/(?:jd[mns]?|etw|sb|sth)\.)*"
 _OBJECTS = re.compile(rf"^(?:{_OBJECT} ){{1,2}}|(?: {_OBJECT}){{1,2}}$")
-_AFTER_PREPOSITION = re.compile(  # English words that follow `to` but are never verbs
-    r"(?:the|an?|one|some\w*|any\w*|every\w*|no|all|each|both|this|that|these|those|my|your|his|her|its|our|their"
-    r"|me|you|him|it|us|them|wh(?:at|ich|om|ose|ere)|and|or|date|sb|sth|thee|such|\w+sel(?:f|ves))\b(?!-)|[^a-z(]"
-)
 _AFTER_PHRASE = re.compile(r"(?<=[.!?>\]]), ")
 _TILDE_FOR_SPACE = re.compile(r"(?<=[^\s~])~+(?=[^\s~])")
 _TILDE_FOR_WORD = re.compile(r"([^,~]+), ([^,~]* )?~( [^,~]*)?")
@@ -58,7 +54,7 @@ def bare_word(word: str, grammar: Grammar, language: str, pos: str = "") -> tupl
         stated = _word_class(grammar.pos or pos)
         if stated == "verb":
             word = word[len(mark) :]
-        elif stated in ("", "noun", "suffix") and mark == "to " and not _AFTER_PREPOSITION.match(word, len(mark)):
+        elif stated in ("", "noun", "suffix") and mark == "to " and is_infinitive(word):
             word, grammar = word[len(mark) :], grammar._replace(pos="verb")
     if _IS_MARKED(word):
         word = _TILDE_FOR_SPACE.sub(" ", word).strip("~ ").replace("`", "'")

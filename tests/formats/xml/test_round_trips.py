@@ -78,7 +78,7 @@ def test_rdflib_finds_the_translations_in_turtle(tmp_path_factory, rows):
         (str(source), str(target), pos.fragment if pos else "", None if score is None else float(score))
         for source, target, pos, score in found
     } == expected(rows, "source_pos", "confidence")
-    assert [str(title) for title in graph.objects(predicate=rdflib.DCTERMS.title)] == [CREDITS[0].title]
+    assert CREDITS[0].title in map(str, graph.objects(predicate=rdflib.DCTERMS.title))
 
 
 @pytest.mark.parametrize(

@@ -17,6 +17,7 @@ class Role(Enum):
     NOTE = auto()
     SOUND = auto()
     DEFINITION = auto()
+    HEADWORD = auto()
     IGNORED = auto()
 
 
@@ -32,9 +33,10 @@ HTML_ROLES = _named(
         Role.NOTE: "i em small abr abbr co com tag tags label usg usage comment",
         Role.SOUND: "pronunciation pron ipa phon transcription",
         Role.DEFINITION: "definition",
-        Role.IGNORED: "a h1 h2 h3 big sup rt rp script style head table details audio k headword orth hw ex example "
+        Role.HEADWORD: "k headword orth hw",
+        Role.IGNORED: "a h1 h2 h3 big sup rt rp script style head table details audio ex example "
         "examples etymology etym pronunciations synonyms antonyms references xref forms notes extra attribution "
-        "backlink preamble cue credits",
+        "backlink preamble cue credit doubt confidence",
     }
 )
 XDXF_ROLES = _named(
@@ -50,6 +52,7 @@ _FONT_COLOURS = {"gray": Role.SOUND, "green": Role.GRAMMAR, "#007000": Role.GRAM
 _SENSES = frozenset({"li", "def", "dd"})
 _BLOCKS = _SENSES | {"br", "hr", "p", "div", "ol", "ul", "dl", "dt", "blockquote", "deftext"}
 _TAG = re.compile(r"(?i)</[a-z]\w*>|<br\s*/?>|&(?:[a-z]+|#\w+);")
+_OWN_CLASS = re.compile(r' class="(?!grammar|example|external)')
 _PARSER = etree.HTMLParser(remove_comments=True, remove_pis=True, no_network=True, encoding="utf-8")
 
 UNMARKED = "text"  # in --columns, the text that no element marks
@@ -75,7 +78,7 @@ def parsed(markup: str) -> Element:
 def html_lines(markup: str, chosen: Mapping[str, Role]) -> list[Line]:
     """Return the lines of an article in HTML. `chosen` holds the roles that the user gave."""
     # PyGlossary writes FreeDict's and WikDict's translations in bare `div`s, and their definitions outside them.
-    from_tei = markup.startswith("<div>") and "<div class" not in markup and Role.TRANSLATION not in chosen.values()
+    from_tei = markup.startswith("<div>") and not _OWN_CLASS.search(markup) and Role.TRANSLATION not in chosen.values()
     return _Walk({**HTML_ROLES, **chosen}, "<br" not in markup and "<div" not in markup, from_tei).lines(parsed(markup))
 
 
@@ -115,7 +118,7 @@ class _Walk:
                 inner = (*senses, self._count)
             if tag in _BLOCKS:
                 self._lines.append(Line())
-            if own in (Role.GRAMMAR, Role.NOTE, Role.SOUND):
+            if own in (Role.GRAMMAR, Role.NOTE, Role.SOUND, Role.HEADWORD):
                 self._add(own, " ".join("".join(child.itertext()).split()), language, inner)
             elif own is not Role.IGNORED:
                 if own is Role.TRANSLATION and role is not own:
@@ -133,6 +136,8 @@ class _Walk:
                     return self._roles[name]
         if tag == "a" and outer is Role.TRANSLATION and not self._from_tei:
             return outer  # a link from a translation to its own article
+        if tag in ("b", "strong") and element.get("lang") and tag not in self._roles:
+            return Role.TRANSLATION  # a word in another language than the page's
         if tag == "font":
             return self._roles.get(tag) or _FONT_COLOURS.get(element.get("color"), outer)
         if self._from_tei and tag == "div" and depth and not element.keys():

@@ -4,6 +4,7 @@ import re
 from collections.abc import Container, Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
+from itertools import accumulate
 from pathlib import Path
 
 from lexweave.dictionary.model import Reading, SourceOptions
@@ -52,6 +53,7 @@ _HEADED = re.compile(r"[^\W\d_a-z]\w{2,}(?: \w+)?:(?:\s|$)")  # as in "Etymology
 _EXAMPLE = re.compile(r"~|\S\s[—–]\s|^[\"“„«]")
 _SENTENCE = re.compile(r"[^\W\da-z]\S* \S+ \S+ .*[.!?]$")
 _OTHER_SCRIPT = re.compile("[\u0370-\u1cff\u3040-\ud7af]")
+_ENCLOSED = re.compile(r"^\(((?:[^()]|\([^()]*\))*)\)$")
 _GENDERS = {"м": "m", "ж": "f", "ср": "nt"}
 
 
@@ -88,6 +90,14 @@ class ArticleCollector:
         sound: str = "",
     ) -> None:
         """Add an article. `forms` are the inflected forms under which it is found too."""
+        stated = [_stated_headword(line) for line in lines]
+        if len({*stated} - {""}) > 1:  # the page of a form that several words share, each of which has its own too
+            owners = accumulate(stated, lambda before, word: word or before)
+            lines = [line for line, owner in zip(lines, owners, strict=True) if owner in headwords]
+            if not lines:
+                return None
+        if len(headwords) > 1 and (own := [word for word in headwords if word in stated]):
+            headwords, forms = own, [*(word for word in headwords if word not in own), *forms]
         words = [listed_word(_CLOSE_NOTE.sub(r" \g<0>", word), self.languages[0]) for word in headwords]
         spellings = [word or typed for (word, _), typed in zip(words, headwords, strict=True)]
         article = _Article(line, spellings or [""], self.languages[1], self.collector.options.split_on)
@@ -112,6 +122,10 @@ class ArticleCollector:
             problem = f"{self._described:,} of its {self._articles:,} articles seem to describe their word"
             raise InputError(self.collector.path, f"{problem}; if they do translate it, {_ADVICE}")
         return self._senses.finish(self._title[:300], licence, self._senses.wanted.advice() or _ADVICE)
+
+
+def _stated_headword(line: Line) -> str:
+    return next((text for role, text in line.pieces if role is Role.HEADWORD), "")
 
 
 def _chosen_roles(path: Path, options: SourceOptions) -> dict[str, Role]:
@@ -151,8 +165,10 @@ class _Article:
             text, told = self._text(line, wanted, opening=not lists and len(lines) > 1)
             if told.pos or told.gender:
                 grammar = Grammar(told.pos or grammar.pos, told.gender or grammar.gender * (not told.pos))
-            if definition := _NUMBER.sub("", "".join(text for role, text in line.pieces if role is Role.DEFINITION)):
-                definitions += [(line.senses, definition.strip())] if any(map(str.isalpha, definition)) else []
+            definition = "".join([piece for role, piece in line.pieces if role is Role.DEFINITION])
+            if any(map(str.isalpha, definition)):
+                line.senses += (-len(lists) - 1,) if text else ()  # beside translations, it is theirs alone
+                definitions.append((line.senses, _ENCLOSED.sub(r"\1", _NUMBER.sub("", definition).strip())))
             for part in _INNER_NUMBER.split(text) if text else ():
                 language = stated_language(line.language, self._language) if line.language else self._language
                 if words := self._words(part, language, grammar.pos, marked):
@@ -170,7 +186,7 @@ class _Article:
                 text += piece
             elif role is Role.SOUND and not started:
                 self.sounds.append(piece.strip("/[] "))
-            elif role in (Role.GRAMMAR, Role.NOTE) and (piece := piece.strip("() ")):
+            elif role in (Role.GRAMMAR, Role.NOTE) and any(map(str.isalpha, piece := piece.strip("() "))):
                 if started:
                     text += f" ({_GENDERS.get(piece.rstrip('.'), piece)}) "
                 else:

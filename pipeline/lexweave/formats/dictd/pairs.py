@@ -7,6 +7,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from lexweave.dictionary.notes import NO_GRAMMAR, Grammar, combined, grammar_in
+from lexweave.dictionary.respelling import LATIN_1_FOR_HUNGARIAN
 from lexweave.dictionary.sense_numbers import MEANING
 from lexweave.errors import InputError
 from lexweave.formats.collect import shared_columns
@@ -32,7 +33,6 @@ from lexweave.text.languages import language_code
 
 _PHRASE = r", | \S+ .*[.!?]$"  # a headword whose translation has commas of its own
 _ALL_CAPITALISED = 0.98
-_LATIN_1_FOR_HUNGARIAN = {"û": "ű", "ô": "ő", "õ": "ő", "Û": "Ű", "Ô": "Ő", "Õ": "Ő"}
 
 
 class Block:
@@ -153,7 +153,7 @@ def _joined(left: Rows, right: Rows, spend: Callable[[int], None] = lambda _: No
 
 def _mended(words: pa.Array, language: str) -> pa.Array:
     """Return the words without two habits of old lists: a capital on every word, and Latin-1's Hungarian."""
-    for typed, meant in _LATIN_1_FOR_HUNGARIAN.items() if language_code(language) == "hun" else ():
+    for typed, meant in LATIN_1_FOR_HUNGARIAN.items() if language_code(language) == "hun" else ():
         words = pc.replace_substring(words, typed, meant)
     sample = take(words, np.arange(0, len(words), 1 + len(words) // 1000))
     capitalised = matching(sample, pc.match_substring_regex, r"^\p{Lu}").mean()

@@ -66,17 +66,21 @@ def _add(articles: ArticleCollector, line: int, term: list[Any]) -> None:
     """Add a term. Its plain glosses are one sense, and a gloss that is a list only names the term's lemma."""
     word, reading, tags, rules = map(_text, term[:4])
     glosses = term[5] if isinstance(term[5], list) else term[5:]  # as in the format's first version
-    named = f"{tags} {rules}".split()
-    if "forms" in named or (glosses and all(isinstance(gloss, list) for gloss in glosses)):
+    if "forms" in tags.split() or (glosses and all(isinstance(gloss, list) for gloss in glosses)):
         return
     texts = [_text(gloss.get("text") if isinstance(gloss, dict) else gloss) for gloss in glosses]
     lines: list[Line] = plain_lines("; ".join(filter(None, texts)))
     for gloss in glosses:
         if isinstance(gloss, dict) and "content" in gloss:
             lines += html_lines(f"<p></p>{_as_html(gloss['content'], 0)}", articles.roles)
-    classes = ("verb" if _VERB_TAG.fullmatch(tag) else part_of_speech(tag.partition("-")[0]) for tag in named)
-    grammar = Grammar(next(filter(None, classes), ""), gender_in_pos(tags))
+    inflected_as = _classes(rules)  # several, where the part of speech is unknown
+    grammar = Grammar([*_classes(tags), *inflected_as * (len(inflected_as) == 1), ""][0], gender_in_pos(tags))
     articles.add(line, [word] if word.strip() else [], lines, (), grammar, reading if reading != word else "")
+
+
+def _classes(tags: str) -> list[str]:
+    named = ("verb" if _VERB_TAG.fullmatch(tag) else part_of_speech(tag.partition("-")[0]) for tag in tags.split())
+    return list(dict.fromkeys(filter(None, named)))
 
 
 def _as_html(content: Any, depth: int) -> str:
