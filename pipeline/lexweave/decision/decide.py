@@ -28,7 +28,7 @@ BETWEEN_GUESSES = 0.25
 MARGIN = 1e-6
 UNPROPOSED = -5.0  # the log-odds of a pair that was no candidate
 SUGGESTED = -1  # the basis of a pair that the dictionaries alone would not keep
-CHOICE_WEIGHT = -0.6  # of the tie between a fully trusted table's choice and another translation of its headword
+CHOICE_WEIGHT = -1.2  # of the tie between a fully trusted table's choice and another translation of its headword
 CONTENDERS = 16  # likeliest candidates of a word that may become its one translation
 
 

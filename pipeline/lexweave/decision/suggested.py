@@ -9,7 +9,7 @@ from lexweave.outside.suggestions import Outside, Suggestions
 from lexweave.outside.trust import STRONG
 from lexweave.scorer.score import Scored
 
-DRAFT = 0.4  # the highest confidence of a weak answer
+DRAFT = 0.4  # the highest confidence of an answer that only fills a blank
 LEADING = 9.0  # the log-odds of being usual that only a strong answer exceeds
 
 
@@ -38,18 +38,15 @@ def with_suggestions(scored: Scored, outside: Outside) -> tuple[Scored, dict[str
     is_answered = np.isin(source, source[chosen])
     usual[0, is_answered] = np.minimum(usual[0, is_answered], LEADING)
     usual[0, chosen] = LEADING + 0.1 + np.minimum(lead[chosen], 3)
-    best = np.full(len(outside.view.pos), -np.inf)
-    np.maximum.at(best, source, log_odds)
     is_sense = is_answered & np.isin(source, outside.view.graph.own_senses)
     first_choice[is_sense] = trust[is_sense] > 0
-    first_choice[chosen] |= log_odds[chosen] == best[source[chosen]]
     basis, shared_pos = np.pad(scored.basis, added, constant_values=SUGGESTED), np.pad(scored.shared_pos, added)
     moved = Scored(source, target, log_odds, basis, shared_pos, scored.features, usual, first_choice)
     return moved, shifts, Choices(trust, probability(before.astype(float)))
 
 
 def with_drafts(decided: Decided, before: Scored, outside: Outside, threshold: float, one_to_one: bool) -> Decided:
-    """Return the decisions with weak answers for the words and senses that are still blank, and the tables' traces.
+    """Return the decisions with drafts for the words and senses that are still blank, and the tables' traces.
 
     `before` are the scores without the tables. A blank takes its drafts from the most trusted table that has any.
     """
@@ -69,7 +66,9 @@ def with_drafts(decided: Decided, before: Scored, outside: Outside, threshold: f
         answering[place] &= (decided.clamp[place] == 0) | ~is_doubtful[place] | one_to_one
         is_answered[np.concatenate([*outside.view.listed()[: 1 + one_to_one], decided.source[answering]])] = True
         is_answered[decided.target[answering]] = one_to_one
-        rows = np.flatnonzero((table.trust < STRONG) & ~is_answered[table.source])
+        # A strong answer that was dropped is a last resort too, unless it would bring in a headword of its own.
+        is_known = np.isin(table.source, outside.moved)
+        rows = np.flatnonzero(((table.trust < STRONG) | is_known) & ~is_answered[table.source])
         if one_to_one:
             rows = rows[(table.rank[rows] == 0) & ~is_answered[table.target[rows]]]
             rows = rows[np.unique(table.target[rows], return_index=True)[1]]

@@ -17,7 +17,7 @@ from lexweave.outside.words import NewWord, with_words
 # An answer that the dictionaries did not find is the less likely, the surer they are of another partner for either of
 # its words. Its odds are multiplied by their doubt in that partner, to these powers. They know only a gloss's words,
 # where a translator has read all of it, so they say little against the answer for a lexicon's sense.
-SOURCE_DOUBT, TARGET_DOUBT, SENSE_DOUBT = 0.65, 0.3, 0.1
+WORD_DOUBT, SENSE_DOUBT = 0.5, 0.1
 LEAST_DOUBT = 0.01
 CLASHING = 0.1  # the factor for two words that have no part of speech in common
 
@@ -86,6 +86,6 @@ def _odds(answers: Answers, trust: Array, beliefs: Beliefs, view: View) -> Array
     source, target = (np.maximum(1 - beliefs.best(words, side)[1], LEAST_DOUBT) for side, words in enumerate(ends))
     own, other = (np.append(view.pos, 0)[np.minimum(words, len(view.pos))] for words in ends)
     clash = np.where((own != 0) & (other != 0) & (own & other == 0), CLASHING, 1)
-    factor = np.where(answers.is_sense, source**SENSE_DOUBT, source**SOURCE_DOUBT * target**TARGET_DOUBT * clash)
+    factor = np.where(answers.is_sense, source**SENSE_DOUBT, (source * target) ** WORD_DOUBT * clash)
     odds: Array = trust / (1 - trust) * factor
     return odds
