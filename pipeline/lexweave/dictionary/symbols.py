@@ -1,4 +1,4 @@
-"""Apertium's symbols, in which every format's grammatical tags are kept."""
+"""Defines Apertium's symbols, in which every format's grammatical tags are kept."""
 
 import re
 from collections.abc import Sequence
@@ -93,14 +93,14 @@ _HOMOGRAPH_MARK = re.compile(r"(?<=[^\W\d_¹²³⁴-⁹]{3})[¹²³⁴-⁹](?=#|
 
 @lru_cache(maxsize=1024)
 def gender_symbol(label: str) -> str:
-    """The symbol for a label such as "masc", "n" or "m/f"; "" if it names no gender."""
+    """Return the symbol for a label such as "masc", "n" or "m/f"; "" if it names no gender."""
     names = (name for word in re.findall(r"\w+", label.lower()) for name in _GENDER_NAMES.get(word, ()))
     return _GENDER_SYMBOLS.get(frozenset(names), "")
 
 
 @lru_cache(maxsize=1024)
 def gender_in_pos(label: str) -> str:
-    """The gender symbol in a part of speech such as "nm", "n.f." or "masculine noun"."""
+    """Return the gender symbol in a part of speech such as "nm", "n.f." or "masculine noun"."""
     if compact := re.fullmatch(r"[ns][. ]*(mf|m|f|nt)\.?", label.strip().lower()):
         return compact[1]
     return gender_symbol(" ".join(re.findall(r"\w{3,}", label)))
@@ -112,7 +112,7 @@ def gender_in_tags(tags: str | None) -> str:
 
 
 def count_lexical(tags: Sequence[str]) -> int:
-    """How many of the leading tags the word keeps in every inflection, the part of speech among them."""
+    """Return how many of the leading tags the word keeps in every inflection, the part of speech among them."""
     lexical = _LEXICAL.get(tags[0], _KINDS)
     return 1 + len(list(takewhile(lexical.__contains__, tags[1:])))
 
@@ -123,15 +123,15 @@ def split_tags(tags: str | None) -> tuple[str, ...]:
 
 
 def noun_genders(tags: str | None) -> tuple[str, ...]:
-    """The names of a noun's genders. Other words have none of their own."""
+    """Return the names of a noun's genders. Other words have none of their own."""
     return GENDERS.get(gender_in_tags(tags), ()) if tags and tags.startswith(("n.", "np.")) else ()
 
 
 def without_sense_suffix(lemma: str) -> str:
-    """`groot:1` is `groot` everywhere but in the rules of one language pair."""
+    """Return `groot` for `groot:1`, as it is everywhere but in the rules of one language pair."""
     return _SENSE_SUFFIX.sub("", lemma) if ":" in lemma else lemma
 
 
 def without_numbering(lemma: str) -> str:
-    """The lemma without a sense suffix or a homograph's raised number."""
+    """Return the lemma without a sense suffix or a homograph's raised number."""
     return lemma if lemma.isalpha() else _HOMOGRAPH_MARK.sub("", without_sense_suffix(lemma))

@@ -1,20 +1,23 @@
-"""Gives inferred pairs the tags, lookup forms and identifiers that their words have in the input dictionaries."""
+"""Gives inferred pairs the tags and lookup forms that their words have in the input dictionaries."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from functools import cache, partial
 
+import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from lexweave.dictionary.symbols import POS_SYMBOLS, split_tags, without_sense_suffix
 from lexweave.export.names import NameTags, complete_names
-from lexweave.export.occurrences import SIDES, Lexeme, Translations, fill, rows_about, words_of
+from lexweave.export.occurrences import SIDES, Lexeme, Translations, rows_about, words_of
 from lexweave.export.tags import tags_of
 from lexweave.formats.apertium.strings import Tags
+from lexweave.text.columns import lookup, single, strings, take, to_numpy, with_columns
 
 
 def carry_details(pairs: pa.Table, inputs: pa.Table) -> pa.Table:
-    """`pairs` with its null tags, forms and identifiers filled in. The order of `inputs` does not matter.
+    """Return `pairs` with tags and forms in the rows that lack tags. The order of `inputs` does not matter.
 
     Where a word has several values, the commonest wins. Genders and senses also tell homographs apart, so for them a
     value that the word has beside one of its new partner's translations comes first.
@@ -22,20 +25,26 @@ def carry_details(pairs: pa.Table, inputs: pa.Table) -> pa.Table:
     carried = ("source_tags", "target_tags", "source_form", "target_form")
     if not len(pairs) or all(inputs[name].null_count == len(inputs) for name in carried):
         return pairs
-    words = {side: words_of(pairs, side) for side in ("source", "target")}
-    found = [tags_of(inputs, words[side], Translations(inputs, words[other])) for side, other in SIDES]
-    for side, tags in zip(
-        words, zip(*_completed(inputs, words["source"], words["target"], *found), strict=True), strict=True
-    ):
-        pairs = fill(pairs, f"{side}_tags", list(map(".".join, tags)))
-        pairs = fill(pairs, f"{side}_form", _forms(inputs, words[side]))
-    return pairs
+    lacking = to_numpy(pc.or_(pairs["source_tags"].is_null(), pairs["target_tags"].is_null()))
+    if not lacking.any():
+        return pairs
+    sources, targets = (words_of(take(pairs, lacking), side) for side, _ in SIDES)
+    words = sources + targets
+    tags = tags_of(inputs, words, Translations(inputs, targets + sources))
+    completed = zip(*_completed(inputs, sources, targets, tags[: len(sources)], tags[len(sources) :]), strict=True)
+    forms = _forms(inputs, words)
+    places, columns = np.where(lacking, np.cumsum(lacking) - 1, -1), {}
+    for (side, _), own, start in zip(SIDES, completed, (0, len(sources)), strict=True):
+        found = {"tags": [".".join(each) or None for each in own], "form": forms[start : start + len(sources)]}
+        for name, values in found.items():
+            columns[f"{side}_{name}"] = pc.coalesce(single(pairs[f"{side}_{name}"]), lookup(strings(values), places))
+    return with_columns(pairs, **columns)
 
 
 def _completed(
     inputs: pa.Table, sources: list[Lexeme], targets: list[Lexeme], lefts: list[Tags], rights: list[Tags]
 ) -> Iterator[tuple[Tags, Tags]]:
-    """A name, a pronoun or a determiner takes from its partner the tags that no dictionary gives it."""
+    """Yield each pair's tags. A name, pronoun or determiner takes from its partner those that no dictionary gives."""
     name_tags, complete = cache(partial(NameTags, inputs)), cache(complete_names)
     for source, target, left, right in zip(sources, targets, lefts, rights, strict=True):
         own, other = left or split_tags(POS_SYMBOLS.get(source[2])), right or split_tags(POS_SYMBOLS.get(target[2]))
@@ -48,6 +57,7 @@ def _completed(
 
 
 def _forms(inputs: pa.Table, words: list[Lexeme]) -> list[str | None]:
+    """Return the lookup form that each word has most often, if that is not its spelling."""
     seen: dict[Lexeme, Counter[str]] = defaultdict(Counter)
     for side, other in SIDES:
         for word, _, (form,) in rows_about(inputs, words, side, other, (f"{side}_form",)):

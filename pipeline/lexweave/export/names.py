@@ -18,7 +18,7 @@ _USUAL_SHARE = 0.1  # tags that are rarer than this among their rivals are taken
 
 
 class NameTags:
-    """What the inputs show of one language's names."""
+    """Holds what the inputs show of one language's names."""
 
     def __init__(self, inputs: pa.Table, language: str) -> None:
         rows = Counter[tuple[Tags, Tags]]()
@@ -41,7 +41,7 @@ class NameTags:
         self._known = self.lacks_gender or self._kinds[""] < (1 - _USUAL_SHARE) * rows.total()
 
     def with_kind(self, tags: Tags, partner: Tags) -> Tags:
-        """A name of no stated kind is of its partner's, or of the closest that this language has."""
+        """Return the tags with a kind: the partner's if none is stated, or the closest that this language has."""
         if len(tags) > 1 or not (self._known and (kind := _kind(partner))):
             return tags
         kinds = (kind, *SIMILAR_KINDS.get(kind, ()))
@@ -49,7 +49,7 @@ class NameTags:
         return (*tags, next(kind for kind in kinds if self._kinds[kind] >= least))
 
     def with_agreement(self, tags: Tags, partner: Tags, other: "NameTags") -> Tags:
-        """With the gender and number that cannot be copied: the partner's if they are usual, or the commonest."""
+        """Add the gender and number that cannot be copied: the partner's if they are usual, or the commonest."""
         if self.lacks_gender or not _kind(tags) or number_of(tags):
             return tags
         if not (other.lacks_gender or other.lacks_number or len(partner) > len(tags)):
@@ -71,7 +71,7 @@ def complete_names(left: Tags, right: Tags, languages: tuple[NameTags, NameTags]
 
 
 def _without_lone_number(tags: Tags, partner: Tags, language: NameTags) -> Tags:
-    """A number that the partner has too, but does not state, must be copied."""
+    """Drop a number that the partner has too but does not state, so that it is copied."""
     copied = tags[-1] in NUMBERS and _kind(partner) and not number_of(partner) and not language.lacks_number
     return tags[:-1] if copied else tags
 

@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from lexweave.text.columns import single, strings
+from lexweave.text.columns import strings
 
 Value = TypeVar("Value", bound=Hashable)
 Spelling = tuple[str, str]  # language, spelling
@@ -19,7 +19,7 @@ SIDES = (("source", "target"), ("target", "source"))
 
 
 class Translations:
-    """What the inputs pair each of some words with. Only the words that are asked about are looked up."""
+    """Finds what the inputs pair some words with. Only the words that are asked about are looked up."""
 
     def __init__(self, inputs: pa.Table, words: list[Lexeme]) -> None:
         self._inputs, self._words = inputs, words
@@ -38,7 +38,7 @@ def choose(
     best: Callable[[Occurrences[Value], dict[Value, int]], Value],
     meaning: Callable[[Value], Hashable],
 ) -> list[Value | None]:
-    """The best value for each row. Values of one `meaning` share the support of the partner's translations."""
+    """Return the best value for each row. Values of one `meaning` share the support of the partner's translations."""
     doubtful = [row for row, values in enumerate(choices) if len(values) > 1 and len(set(map(meaning, values))) > 1]
     translations = partners.of_rows(doubtful)
     chosen: list[Value | None] = []
@@ -56,7 +56,7 @@ def choose(
 def rows_about(
     inputs: pa.Table, words: Iterable[Lexeme], side: str, other: str, details: tuple[str, ...]
 ) -> Iterator[tuple[Lexeme, Spelling, tuple[Any, ...]]]:
-    """The word, its partner and the details of the rows that may be about one of `words` and have any of `details`."""
+    """Yield the word, partner and `details` of each row that has any of those and may be about one of `words`."""
     if details and all(inputs[name].null_count == len(inputs) for name in details):
         return iter(())
     languages, spellings = (strings(list(set(column))) for column in list(zip(*words, strict=True))[:2])
@@ -72,8 +72,3 @@ def rows_about(
 
 def words_of(table: pa.Table, side: str) -> list[Lexeme]:
     return list(zip(*(table[name].to_pylist() for name in (f"{side}_lang", side, f"{side}_pos")), strict=True))
-
-
-def fill(pairs: pa.Table, name: str, values: Sequence[str | None]) -> pa.Table:
-    filled = pc.coalesce(single(pairs[name]), strings([value or None for value in values]))
-    return pairs.set_column(pairs.schema.get_field_index(name), pairs.schema.field(name), filled)

@@ -1,4 +1,4 @@
-"""What the inputs' one-way and weighted entries, Apertium's `r` and `w`, say about pairs inferred through them."""
+"""Finds what the inputs' one-way and weighted entries (Apertium's `r` and `w`) say about pairs inferred from them."""
 
 from collections import defaultdict
 
@@ -16,7 +16,7 @@ Ways = dict[Spelling, int]  # the directions in which a word translates with eac
 
 
 def against_the_inputs(pairs: pa.Table, inputs: pa.Table) -> tuple[NDArray[np.bool_], NDArray[np.bool_]]:
-    """For each direction, the pairs that have pivots, but none by which the inputs translate that way."""
+    """Mark for each direction the pairs that have pivots, but none by which the inputs translate that way."""
     barred = np.zeros((2, len(pairs)), np.bool_)
     defaults = _defaults(inputs, "source", "RL"), _defaults(inputs, "target", "LR")
     if len(pairs) and not np.all(defaults):
@@ -32,7 +32,7 @@ def against_the_inputs(pairs: pa.Table, inputs: pa.Table) -> tuple[NDArray[np.bo
 
 
 def _defaults(inputs: pa.Table, side: str, opposite: str) -> NDArray[np.bool_]:
-    """The rows that translate their word on `side`: none of the `opposite` direction, and none that is outweighed."""
+    """Mark the rows that translate their word on `side`: not those of the `opposite` direction, nor the outweighed."""
     allowed: NDArray[np.bool_] = ~to_numpy(pc.is_in(inputs["direction"], strings([opposite, "neither"])))
     if inputs["weight"].null_count < len(inputs):
         rows = np.flatnonzero(allowed & to_numpy(pc.is_valid(inputs["direction"])))

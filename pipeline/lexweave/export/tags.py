@@ -2,8 +2,8 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable
-from functools import lru_cache
-from typing import Any, NamedTuple
+from functools import cache, lru_cache
+from typing import Any
 
 import pyarrow as pa
 
@@ -31,15 +31,11 @@ _TRANSFER_SYMBOLS = {"detnt": "det"}
 Choices = dict[Lexeme, Occurrences[Tags]]
 
 
-class _Row(NamedTuple):
-    word: Lexeme
-    partner: Spelling
-    tags: Tags
-    partner_tags: Tags
+_Row = tuple[Lexeme, Spelling, Tags, Tags]  # a word, its partner, and the tags of each
 
 
 def tags_of(inputs: pa.Table, words: list[Lexeme], partners: Translations) -> list[Tags]:
-    """The tags that each word keeps in every inflection; empty if no input has any."""
+    """Return the tags that each word keeps in every inflection, or none if no input has any."""
     known = _choices(inputs, set(words), _STEPS)
     choices = {word: _with_untagged(word, known) for word in set(words)}
     chosen = choose([choices[word] for word in words], partners, _best, gender_of)
@@ -47,8 +43,9 @@ def tags_of(inputs: pa.Table, words: list[Lexeme], partners: Translations) -> li
 
 
 def _choices(inputs: pa.Table, words: Collection[Lexeme], steps: int) -> Choices:
+    """Return the tags that the inputs state for each word, and those that they imply within so many `steps`."""
     rows = [
-        _Row(word, partner, split_tags(tags), split_tags(partner_tags))
+        (word, partner, split_tags(tags), split_tags(partner_tags))
         for side, other in (SIDES if words else ())
         for word, partner, (tags, partner_tags) in rows_about(
             inputs, words, side, other, (f"{side}_tags", f"{other}_tags")
@@ -56,20 +53,23 @@ def _choices(inputs: pa.Table, words: Collection[Lexeme], steps: int) -> Choices
         if tags
     ]
     stated: Choices = defaultdict(lambda: defaultdict(list))
-    for row in rows:
-        stated[row.word][_own_tags(row.tags, row.partner_tags)].append(row.partner)
+    for word, partner, tags, partner_tags in rows:
+        stated[word][_own_tags(tags, partner_tags)].append(partner)
     implied = _implied(inputs, rows, steps) if steps else []
     genderless = _genderless_languages(stated, rows, implied)
     guessed: Choices = defaultdict(lambda: defaultdict(list))
-    for row in implied:
-        if not (row.word[0] in genderless and _AGREEMENT.intersection(row.tags)):
-            guessed[row.word][row.tags].append(row.partner)
-    return {word: _merged(own, guessed.get(word, {}), word[0] in genderless) for word, own in stated.items()}
+    for word, partner, tags, _ in implied:
+        if word[0] not in genderless or _AGREEMENT.isdisjoint(tags):
+            guessed[word][tags].append(partner)
+    return {
+        word: _merged(own, guessed.get(word, {}), word[0] in genderless) if len(own) > 1 or word in guessed else own
+        for word, own in stated.items()
+    }
 
 
 @lru_cache(maxsize=4096)
 def _own_tags(tags: Tags, partner: Tags) -> Tags:
-    """The tags up to the first that only served this partner. GD and ND stay, as a sign that the word inflects."""
+    """Return the tags before any that only served this partner. GD and ND stay, as a sign that the word inflects."""
     tags = (_TRANSFER_SYMBOLS.get(tags[0], tags[0]), *tags[1:])
     end = count_lexical(tags)
     if tags[0] not in ("n", "np", "adj"):
@@ -82,37 +82,35 @@ def _own_tags(tags: Tags, partner: Tags) -> Tags:
 
 
 def _implied(inputs: pa.Table, rows: list[_Row], steps: int) -> list[_Row]:
-    """Apertium leaves out the tags that both sides share, so the partner's, from any dictionary, are the word's too.
+    """Return rows with the tags that Apertium left out because both sides share them.
 
-    Names are the exception: languages tag them too differently.
+    Those are the partner's, from any dictionary. Names are the exception: languages tag them too differently.
     """
-    even = [
-        row
-        for row in rows
-        if len(row.tags) == len(row.partner_tags) == count_lexical(row.tags) and row.word[2] != "properNoun"
-    ]
-    known = _choices(inputs, {(*row.partner, row.word[2]) for row in even}, steps - 1)
-    fullest = {word: _fullest(choices) for word, choices in known.items()}
+    even = [row for row in rows if _may_be_short(row[2], row[3]) and row[0][2] != "properNoun"]
+    partners = [(*partner, word[2]) for word, partner, _, _ in even]
+    known = _choices(inputs, set(partners), steps - 1)
     # A tag that a language mostly goes without beside its partners' is one that it does not have.
     balance = Counter[tuple[str, str]]()
-    for (language, tags, partner_tags), count in Counter((row.word[0], *row[2:]) for row in rows).items():
+    for (language, tags, partner_tags), count in Counter((row[0][0], row[2], row[3]) for row in rows).items():
         balance.update({(language, tag): count for tag in tags})
         balance.subtract({(language, tag): count for tag in partner_tags[len(tags) :] if tag not in _AGREEMENT})
-    found = []
-    for row in even:
-        fuller, end = fullest.get((*row.partner, row.word[2]), ()), len(row.tags)
-        if (
-            fuller[:end] == row.partner_tags
-            and fuller[end:]
-            and all(balance[row.word[0], t] >= 0 for t in fuller[end:])
-        ):
-            found.append(row._replace(tags=row.tags + fuller[end:]))
-    return found
+
+    @cache
+    def left_out(language: str, stated: Tags, choices: tuple[Tags, ...]) -> Tags:
+        fullest = shared_start(tags for tags in choices if not _stops_short(tags, choices))
+        more = fullest[len(stated) :] if fullest[: len(stated)] == stated else ()
+        return more if all(balance[language, tag] >= 0 for tag in more) else ()
+
+    return [
+        (word, partner, tags + more, partner_tags)
+        for (word, partner, tags, partner_tags), lexeme in zip(even, partners, strict=True)
+        if (more := left_out(word[0], partner_tags, tuple(known.get(lexeme, ()))))
+    ]
 
 
-def _fullest(choices: Collection[Tags]) -> Tags:
-    """As many tags as no choice contradicts."""
-    return shared_start(tags for tags in choices if not _stops_short(tags, choices))
+@lru_cache(maxsize=4096)
+def _may_be_short(tags: Tags, partner: Tags) -> bool:
+    return len(tags) == len(partner) == count_lexical(tags)
 
 
 def _stops_short(tags: Tags, others: Iterable[Tags]) -> bool:
@@ -120,13 +118,13 @@ def _stops_short(tags: Tags, others: Iterable[Tags]) -> bool:
 
 
 def _genderless_languages(stated: Choices, rows: list[_Row], implied: list[_Row]) -> set[str]:
-    """One dictionary may mark an English noun's natural gender, which the analyser of another pair never gives.
+    """Return the languages whose nouns have no gender, though one dictionary may mark an English noun's natural one.
 
     Beside a language without genders, the partner's is written. Beside one with genders it is mostly left out, and
     a close relative states few genders only because few differ.
     """
-    left_out = Counter(row.word[0] for row in implied if row.tags[0] == "n" and gender_of(row.tags))
-    sharing = left_out - Counter(row.word[0] for row in rows if row.tags == ("n",) and gender_of(row.partner_tags))
+    left_out = Counter(word[0] for word, _, tags, _ in implied if tags[0] == "n" and gender_of(tags))
+    sharing = left_out - Counter(word[0] for word, _, tags, other in rows if tags == ("n",) and gender_of(other))
     nouns, gendered = Counter[str](), Counter[str]()
     for word, choices in stated.items():
         if word[2] in ("noun", ""):
@@ -137,9 +135,7 @@ def _genderless_languages(stated: Choices, rows: list[_Row], implied: list[_Row]
 
 
 def _merged(stated: Occurrences[Tags], guessed: Occurrences[Tags], genderless: bool) -> Occurrences[Tags]:
-    """A stated gender beats a guessed one, and either beats tags that may only have left it out."""
-    if len(stated) == 1 and not guessed:
-        return stated
+    """Return a word's choices. A stated gender beats a guessed one, and either beats tags that may have left it out."""
     if genderless:
         return {
             tags: rows for tags, rows in stated.items() if tags[0] != "n" or not gender_of(tags)
@@ -153,7 +149,9 @@ def _merged(stated: Occurrences[Tags], guessed: Occurrences[Tags], genderless: b
 
 
 def _with_gender(choices: Occurrences[Tags]) -> Occurrences[Tags]:
-    """Beside GD, the genders are only those in which the word inflects."""
+    """Return the choices that say most of the gender. Beside GD, a gender is only one in which the word inflects."""
+    if len(choices) < 2:
+        return choices
     return (
         {tags: rows for tags, rows in choices.items() if UNDETERMINED_GENDER in tags}
         or {tags: rows for tags, rows in choices.items() if gender_of(tags)}
@@ -162,7 +160,7 @@ def _with_gender(choices: Occurrences[Tags]) -> Occurrences[Tags]:
 
 
 def _with_untagged(word: Lexeme, known: Choices) -> Occurrences[Tags]:
-    """With the tags of the rows that give the spelling no part of speech, where they fit."""
+    """Return a word's choices, with those that fit it from rows that give its spelling no part of speech."""
     choices = dict(known.get(word, {}))
     for tags, partners in known.get((*word[:2], ""), {}).items() if word[2] else ():
         if tags[0] == POS_SYMBOLS.get(word[2]) or part_of_speech(tags[0]) == word[2]:

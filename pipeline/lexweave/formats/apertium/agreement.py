@@ -1,4 +1,4 @@
-"""The tags that the entries of a pair need, so that each form of one word translates to a form that the other has.
+"""Finds the tags that a pair's entries need, so that each form of one word translates to a form that the other has.
 
 `lt-proc -b` finds the longest entry that starts a word's analysis, and copies the remaining tags to the translation.
 """
@@ -25,7 +25,7 @@ Lookup = Mapping[Tags, Tags]  # a pair's entries in one direction
 
 @lru_cache(maxsize=1 << 14)
 def rules_between(left: Inflection, right: Inflection, cells: tuple[frozenset[Cell], ...]) -> tuple[Rule, ...]:
-    """The fewest entries that translate just these `cells` of the left word and of the right one."""
+    """Return the fewest entries that translate just these `cells` of the left word and of the right one."""
     directions = Counter[tuple[Tags, Tags]]()
     for side, (source, target) in enumerate(((left, right), (right, left))):
         wanted = {cell: _counterpart(cell, source, target) for cell in cells[side] if target.generated}
@@ -39,12 +39,12 @@ def lookup_of(rules: Iterable[Rule], side: int) -> Lookup:
 
 
 def translate(lookup: Lookup, tags: Tags) -> Tags | None:
-    """As `lt-proc -b` does."""
+    """Return the tags that `lt-proc -b` would give, or None if no entry starts them."""
     return next((lookup[tags[:end]] + tags[end:] for end in range(len(tags), -1, -1) if tags[:end] in lookup), None)
 
 
 def _counterpart(cell: Cell, source: Inflection, target: Inflection) -> Cell:
-    """The target's closest cell, with GD or ND where the source leaves a choice."""
+    """Return the target's closest cell, with GD or ND where the source leaves a choice."""
     degree = degree_of(cell)
     alike = {other for other in target.generated if degree_of(other) == degree}
     options = alike or {other for other in target.generated if not degree_of(other)} or set(target.generated)
@@ -89,7 +89,7 @@ def _with(cell: Cell, old: str, new: str) -> Cell:
 
 
 def _shortened(wanted: dict[Cell, Cell], cells: frozenset[Cell]) -> Lookup:
-    """Entries that leave out the tags which can be copied. Those of `cells` that are not wanted stay untranslated."""
+    """Return entries without the tags that can be copied. Those of `cells` that are not wanted stay untranslated."""
     lookup: dict[Tags, Tags] = {}
     lexical = len(shared_start(cells))
     for cell in sorted(wanted, key=lambda cell: (degree_of(cell), len(cell), cell)):

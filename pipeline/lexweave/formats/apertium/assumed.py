@@ -14,7 +14,7 @@ _AGREEING = (("n",), ("adj",))
 
 
 def inflected(candidates: Sequence[Candidate]) -> list[Candidate]:
-    """Candidates that the transducer cannot tell apart, such as one pair in two senses, become one."""
+    """Return the candidates with inflections. Those that the transducer cannot tell apart become one."""
     first, second = (_Language([candidate.sides[side] for candidate in candidates]) for side in (0, 1))
     merged: dict[tuple[tuple[str, Tags], ...], Candidate] = {}
     for candidate in candidates:
@@ -30,7 +30,7 @@ def inflected(candidates: Sequence[Candidate]) -> list[Candidate]:
 
 
 def _from_monodix(word: Side, partner: Side) -> Side:
-    """Of a noun's homographs, only the row's is generated, unless the partner has genders to choose by."""
+    """Inflect a word. Of a noun's homographs only the row's is generated, unless the partner has genders to pick by."""
     inflection = inflection_of(word.analyses)
     gender = gender_of(word.tags) if word.tags[0] == "n" else ""
     fitting = frozenset(cell for cell in inflection.generated if gender and gender_of(cell) == gender)
@@ -42,7 +42,7 @@ def _from_monodix(word: Side, partner: Side) -> Side:
 
 
 def _even(left: Tags, right: Tags) -> tuple[Tags, Tags]:
-    """A side without tags, or a name of no stated kind, would get its partner's tags on top of its own."""
+    """Even out two sides' tags. One with none, or a name of no stated kind, would get its partner's on top."""
     if ("np",) in (left, right) and left[:1] == right[:1]:
         return left[:1], right[:1]
     return left or right[:1], right or left[:1]
@@ -77,7 +77,7 @@ class _Language:
 
 @lru_cache(maxsize=4096)
 def _assumed(tags: Tags, partner: Tags, genders: tuple[str, ...], is_open: bool) -> Inflection:
-    """GD stands for the language's `genders`, and ND for singular and plural, unless the partner has them too."""
+    """Return the cells that tags imply. GD is any of `genders`, and ND any number, unless the partner has them too."""
     if is_open:
         tags = (tags[0], UNDETERMINED_GENDER)
     if is_open and tags[0] == "n" and gender_of(partner) != "mf":

@@ -32,7 +32,7 @@ def with_reserves(candidates: Sequence[Candidate]) -> list[Candidate]:
 
 
 def entries_of(candidates: Sequence[Candidate], taken: Sequence[Sequence[bool]] | None = None) -> list[Entry]:
-    """`taken` says, for each side and candidate, whether the word must be left to another entry."""
+    """Return each candidate's entry. `taken` says by side and candidate whether the word is another entry's."""
     won = [
         _cells_won(candidates, [i for i in _ranking(candidates, side) if not (taken and taken[side][i])], side)
         for side in (0, 1)
@@ -49,7 +49,7 @@ def entries_of(candidates: Sequence[Candidate], taken: Sequence[Sequence[bool]] 
 
 
 def _ranking(candidates: Sequence[Candidate], side: int) -> list[int]:
-    """The candidates that may translate their word on this side, the best first.
+    """Return the candidates that may translate their word on this side, the best first.
 
     Stated defaults and then rows without a direction go by weight, confidence and row. Reserves come last, and those
     of a source word go by row alone, since its usual translation comes first.
@@ -65,7 +65,7 @@ def _ranking(candidates: Sequence[Candidate], side: int) -> list[int]:
 
 
 def _cells_won(candidates: Sequence[Candidate], ranking: list[int], side: int) -> dict[int, list[Cell]]:
-    """The best candidate takes each cell, unless it is about a homograph of another gender and a later one is not."""
+    """Give each cell to the best candidate, unless that is about a homograph of another gender and a later is not."""
     winners: dict[tuple[str, Cell], tuple[int, bool]] = {}
     for place in ranking:
         word, partner = candidates[place].sides[side], candidates[place].sides[1 - side]

@@ -21,7 +21,7 @@ class Missing(NamedTuple):
 def look_up(
     candidates: Sequence[Candidate], monodixes: Sequence[Monodix | None]
 ) -> tuple[list[Candidate], list[Missing]]:
-    """The candidates whose words the monodixes have, with their lemmas and tags, and the words that they lack."""
+    """Return the candidates whose words the monodixes have, with their lemmas and tags, and the missing words."""
     found, missing = [], []
     for candidate in candidates:
         left, right = candidate.sides
@@ -41,7 +41,7 @@ def look_up(
 
 
 def _options(word: Side, partner: Side, monodix: Monodix | None) -> list[Side]:
-    """The monodix's words of this spelling and part of speech, the likeliest first."""
+    """Return the monodix's words of this spelling and part of speech, the likeliest first."""
     if monodix is None:
         return [word]
     wanted = word_class(word.pos) or class_of(word.tags[:1] or partner.tags[:1])
@@ -70,7 +70,7 @@ def _options(word: Side, partner: Side, monodix: Monodix | None) -> list[Side]:
 
 @lru_cache(maxsize=4096)
 def _tags(analyses: Analyses, stated: Tags, partner: Tags) -> Tags:
-    """What a bidix would write of the word. The `stated` tags choose among its homographs."""
+    """Return the tags that a bidix would write. The `stated` tags choose among its homographs."""
     inflection = inflection_of(analyses)
     cells = inflection.generated or inflection.analysed
     cells = frozenset(cell for cell in cells if not degree_of(cell)) or cells

@@ -1,4 +1,4 @@
-"""The genders and numbers in which a word occurs, from a monodix's analyses or from a bidix's tags."""
+"""Finds the genders and numbers in which a word occurs, from a monodix's analyses or from a bidix's tags."""
 
 from functools import lru_cache
 from itertools import takewhile
@@ -24,10 +24,11 @@ class Inflection(NamedTuple):
 
 @lru_cache(maxsize=256)
 def class_of(symbol: Tags) -> str:
-    """The broadest part of speech of a word's first tag, if it has one."""
+    """Return the broadest part of speech of a word's first tag, if it has one."""
     return word_class(part_of_speech("".join(symbol)))
 
 
+@lru_cache(maxsize=1 << 14)
 def gender_of(cell: Cell) -> str:
     return next((tag for tag in cell[1:] if tag in GENDERS), "")
 
@@ -37,13 +38,13 @@ def number_of(cell: Cell) -> str:
 
 
 def degree_of(cell: Cell) -> str:
-    """Empty for the positive."""
+    """Return the degree of comparison, or "" for the positive."""
     return next((tag for tag in cell[1:] if tag in DEGREES), "")
 
 
 @lru_cache(maxsize=4096)
 def inflection_of(analyses: Analyses) -> Inflection:
-    """From all the analyses of one lemma and part of speech."""
+    """Return the cells among all the analyses of one lemma and part of speech."""
     alone = len({tags for tags, _ in analyses}) == 1
     cells = [(_cell(tags, alone), tags, directions) for tags, directions in analyses]
     analysed, generated = (frozenset(cell for cell, _, ways in cells if ways & way) for way in (ANALYSED, GENERATED))
@@ -55,7 +56,7 @@ def inflection_of(analyses: Analyses) -> Inflection:
 
 @lru_cache(maxsize=1 << 14)
 def _cell(tags: Tags, alone: bool) -> Cell:
-    """`alone` says that the word has no other analysis."""
+    """Return an analysis's cell. `alone` says that the word has no other analysis."""
     end = count_lexical(tags)
     if class_of(tags[:1]) == "verb":
         return tags[:end]

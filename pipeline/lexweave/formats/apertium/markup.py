@@ -1,4 +1,4 @@
-"""Entries and paradigms as the text of a `.dix` file."""
+"""Writes entries and paradigms as the text of a `.dix` file."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import count
@@ -34,7 +34,7 @@ _ORDER = {tag: place for place, tag in enumerate((*GENDERS, UNDETERMINED_GENDER,
 
 
 class Line(NamedTuple):
-    """One `<e>` element, without its lemmas."""
+    """Stands for one `<e>` element, without its lemmas."""
 
     rule: Rule
     paradigms: tuple[str, ...] = ()
@@ -73,13 +73,13 @@ class NewParadigms:
 
 
 def _start(cells: Sequence[Tags]) -> Tags:
-    """The tags to write beside the lemma. Maintainers put `mf` and `sp` in the paradigm, opposite GD and ND."""
+    """Return the tags to write beside the lemma. Maintainers put `mf` and `sp` in the paradigm, opposite GD and ND."""
     start = shared_start(cells)
     return start[:-1] if len(set(cells)) == 1 and start[-1:] and start[-1] in _INVARIABLE else start
 
 
 def _name(left: Tags, right: Tags, endings: Sequence[Rule]) -> str:
-    """Such as `mf_GD`: what the positive has on each side, and then the degrees that need entries of their own."""
+    """Return a name such as `mf_GD`: what the positive has on each side, then the degrees with entries of their own."""
     degrees = {tag for rule in endings for tag in rule.left + rule.right if tag in DEGREES}
     positive = [rule for rule in endings if degrees.isdisjoint(rule.left + rule.right)]
     labels = _label(left, (rule.left for rule in positive)), _label(right, (rule.right for rule in positive))
@@ -87,7 +87,7 @@ def _name(left: Tags, right: Tags, endings: Sequence[Rule]) -> str:
 
 
 def _label(start: Tags, endings: Iterable[Tags]) -> str:
-    """GD stands for the genders beside it, and ND for the numbers."""
+    """Return one side of a name. GD stands for the genders beside it, and ND for the numbers."""
     tags = {tag for ending in endings for tag in ending} or set(start[-1:])
     tags -= GENDERS.keys() if UNDETERMINED_GENDER in tags else set()
     tags -= set(NUMBERS) if UNDETERMINED_NUMBER in tags else set()
@@ -110,7 +110,7 @@ def symbols_used(entry: Entry, lines: Iterable[Line]) -> set[str]:
 def entry_markup(
     entry: Entry, line: Line, gaps: Sequence[str] = NO_GAPS, variants: Sequence[str] = ("vl", "vr")
 ) -> str:
-    """`variants` are the attributes that limit the generation of the left and of the right word to one variant."""
+    """Return an `<e>` element. `variants` are the attributes that keep its left and its right word to one variant."""
     sides, _, confidence, weight, literal, *_ = entry.candidate
     ignored = not entry.directions
     remarks = (confidence_text(confidence), ALTERNATIVE * ignored, LITERAL * literal)
