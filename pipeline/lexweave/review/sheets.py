@@ -1,7 +1,7 @@
 """Writes review sheets: workbooks in which a speaker without lexweave corrects the senses of a dictionary."""
 
 from collections.abc import Iterable, Iterator
-from itertools import groupby
+from itertools import groupby, islice
 from operator import itemgetter
 from pathlib import Path
 from typing import Any
@@ -16,6 +16,7 @@ from openpyxl.worksheet.datavalidation import DataValidation
 from lexweave.dictionary.entries import ACCEPTED, BLANK, DROPPED, FILTERED, KEPT, LISTED, REJECTED, TRANSLATING, Row
 from lexweave.errors import LexweaveError
 from lexweave.formats.xlsx.workbook import MAX_ROWS, save_workbook, text_safe_cell
+from lexweave.graph.words import word_at
 from lexweave.review.entry import Entry
 from lexweave.review.standing import Standing
 from lexweave.review.typed import listed
@@ -73,7 +74,15 @@ def sheet_rows(inference: Inference, standing: Standing, by_doubt: bool, limit: 
         rows.sort(key=lambda row: row["confidence"] if row["confidence"] != "" else 3 if row["target"] else 2)
     if len(rows[:limit]) >= MAX_ROWS:
         raise LexweaveError(f"a sheet holds {MAX_ROWS - 1:,} senses, not {len(rows):,}; give a --limit")
-    return rows[:limit]
+    return [row | {"gloss": row["gloss"] or _pivots(inference, row["source"])} for row in rows[:limit]]
+
+
+def _pivots(inference: Inference, headword: str) -> str:
+    """Return some of a headword's translations into other languages, for a sense that nothing else describes."""
+    graph = inference.graph
+    given = (other for word in graph.find_all(inference.source_lang, headword) for other in graph.neighbours(word))
+    words = (word_at(graph, other) for other in given)
+    return listed(islice((word.spelling for word in words if word.language != inference.target_lang), OTHERS_SHOWN))
 
 
 def _entries(inference: Inference, standing: Standing) -> Iterator[list[Row]]:
