@@ -23,7 +23,7 @@ from lexweave.senses.filing import file_pairs
 from lexweave.text.columns import filled_columns, from_numpy, index_in, lookup, named, single, string, take, to_numpy
 
 INFERRED = "inferred"  # as a row's origin
-PLAUSIBLE = 0.05  # the confidence from which a dropped candidate is filed under a sense, and may be its guess
+PLAUSIBLE = 0.05  # the confidence from which a dropped candidate is filed under a sense, even without a pivot
 UNSCORED = 0.5  # the priority of a listed pair that was no candidate
 OWN_ORDER = 2  # added to the priority of the translations that a lexicon lists
 _OF_WORDS = [name for name in DETAIL_COLUMNS if name.startswith(("source_", "target_"))]
@@ -47,7 +47,9 @@ def drafts(view: View, decided: Decided, senses: pa.Table, listed: pa.Table) -> 
     """Return a row for each candidate and each `listed` pair, in no order. `senses` are the lexicons' own."""
     pairs = _pairs(view, decided)
     shared = _of_candidates(decided.shared_pos, pairs.candidate, 0)
-    filed = _sense_columns(view, pairs, shared, _of_candidates(decided.clamp, pairs.candidate, 0) != 0)
+    filed = _sense_columns(
+        view, pairs, shared, _of_candidates(decided.basis, pairs.candidate, 0) == BASES.index("pivot")
+    )
     pair_of_listed, namesakes = _listed_pairs(view, pairs, listed)
     inferred = np.flatnonzero(~pairs.is_listed & ~_is_under_own_sense(view.graph, pairs))
     row, *pos = pos_rows(view, pairs.source[inferred], pairs.target[inferred], shared[inferred])
@@ -86,11 +88,11 @@ def _of_candidates(values: Array, candidate: Array, otherwise: float) -> Array:
     return result
 
 
-def _sense_columns(view: View, pairs: _Pairs, shared: Array, is_ruled: Array) -> dict[str, pa.Array]:
+def _sense_columns(view: View, pairs: _Pairs, shared: Array, has_pivot: Array) -> dict[str, pa.Array]:
     """Return each pair's definition, cue and sense key, unless its sense is a lexicon's."""
     graph, is_free = view.graph, pairs.number < 0
     classes = np.where(shared, shared, view.pos[pairs.source] & view.pos[pairs.target])
-    guests = is_free & ~pairs.is_favoured & (is_ruled | (pairs.confidence >= PLAUSIBLE))
+    guests = is_free & ~pairs.is_favoured & (has_pivot | (pairs.confidence >= PLAUSIBLE))
     weight = np.maximum(pairs.priority[0], 0.01)
     lead, text, cue = file_pairs(view, pairs[:2], weight, classes, is_free & pairs.is_favoured, guests)
     definition = lookup(unpacked(graph.senses.texts), text).cast(pa.string())
