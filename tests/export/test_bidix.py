@@ -322,6 +322,14 @@ def test_an_accepted_default_takes_over_from_a_draft_but_not_from_a_signed_entry
     assert translations(merged, "lr", "casa<n><f><sg>") == ["cidade<n><f><sg>"]
 
 
+def test_an_accepted_pair_that_a_signed_entry_keeps_out_moves_nothing_at_later_merges(export):
+    rows, verdicts = [row("casa", "casa", direction="both")], [verdict("casa", "casa", True)]
+    once = export(*rows, into=declared(dix_entry("casa|n", "lar|n")), verdicts=verdicts).read_text()
+    assert export(*rows, into=once, verdicts=verdicts).read_text() == once
+    merged = export(*rows, into=once.replace(dix_entry("casa|n", "lar|n"), ""), verdicts=verdicts)
+    assert translations(merged, "lr", "casa<n><f><sg>") == ["casa<n><f><sg>"]
+
+
 def test_removing_a_draft_spares_what_shares_its_line(export):
     kept = "<!-- doubtful -->" + dix_entry("libro|n", "livro|n")
     original = declared(dix_entry("casa|n", "cidade|n", 'a="lexweave" c="0.9"').strip() + kept)

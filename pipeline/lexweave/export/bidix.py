@@ -48,7 +48,8 @@ def write_bidix(
     for original in options.merge_into:
         order = languages_in_name(original)
         rejected -= {candidate.spellings for candidate in offered}  # which stand in another sense
-        merge = Merge(original, order != languages, candidates, monodixes, rejected, bool(options.try_with))
+        is_tried = bool(options.try_with and paths[0])  # a pair's own analyser may lack the new words
+        merge = Merge(original, order != languages, candidates, monodixes, rejected, any_capitals=is_tried)
         if options.corpus:
             selection = for_corpus(merge, options, languages, missing, dictionary.entries if rows is None else rows)
         else:

@@ -63,7 +63,7 @@ def for_corpus(
         trial = try_merge(merge, additions, list(corpus.sentences()), mode, monodix)
         additions, tables["changes"] = trial.kept, [Change._fields, *trial.changes]
         reasons |= {each.source: (FAILED_TRIAL, each.words[1].spelling) for each in trial.failed}
-        notes += _trial_notes(trial, mode.path.name, pair)
+        notes += _trial_notes(trial, mode.path.name, pair, bool(monodix))
     unknown, counts = coverage.explained(coverage.unknown(additions), reasons, rows), Counter[str]()
     tables["unknown"] = [("word", "count", "forms", "reason", "guess"), *unknown]
     for word in unknown:
@@ -85,9 +85,12 @@ def _coverage_notes(coverage: Coverage, unknown: Sequence[Unknown], corpus: str,
         yield f"  {pair}.unknown.tsv has the {reasons.total():,} that stay unknown: {listed}"
 
 
-def _trial_notes(trial: Trial, mode: str, pair: str) -> Iterator[str]:
+def _trial_notes(trial: Trial, mode: str, pair: str, has_monodix: bool) -> Iterator[str]:
     unknown, errors = (f"from {before:,} to {after:,}" for before, after in (trial.unknown, trial.errors))
     yield f"With {mode}, unknown words (*) go {unknown}, and errors (# and @) {errors}"
     if trial.failed:
         yield f"  Left out: {len(trial.failed):,} pairs that brought new errors"
+    if trial.untried:
+        advice = "" if has_monodix else "; with --monodix for the first language, the analyser is made anew"
+        yield f"  Not tried: {len(trial.untried):,} pairs whose words the pair's analyser did not find{advice}"
     yield f"  {pair}.changes.tsv has the {len(trial.changes):,} of {trial.sentences:,} sentences that change"

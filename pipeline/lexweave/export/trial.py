@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import NamedTuple
@@ -24,6 +24,7 @@ class Change(NamedTuple):
 class Trial(NamedTuple):
     kept: list[Addition]
     failed: list[Addition]
+    untried: list[Addition]  # those of the kept that no analysis of the corpus reached
     changes: list[Change]
     sentences: int
     unknown: tuple[int, int]  # words marked *, before and after
@@ -37,6 +38,9 @@ def try_merge(
 
     The pair's own analyser is trimmed to its old bidix. So with a `monodix`, that is compiled and trimmed anew.
     """
+    by_lemma = defaultdict(list)
+    for addition in additions:
+        by_lemma[_head(addition.words[0].lemma)].append(addition)
     with TemporaryDirectory() as name:
         folder = Path(name)
         analyser = compile_dix(monodix, "lr", folder / "analyser.bin") if monodix else None
@@ -49,13 +53,16 @@ def try_merge(
 
         before = translate(merge.original, sentences)[1]
         after, failed, kept, places = list(before), list[Addition](), list(additions), list(range(len(sentences)))
+        reached: set[Addition] = set()
         while places:
             (folder / "merged.dix").write_bytes(merge.text(kept))
             analyses, translations = translate(folder / "merged.dix", [sentences[place] for place in places])
-            blame, culprits = _Blame(kept), set[Addition]()
+            culprits = set[Addition]()
             for place, analysed, translation in zip(places, analyses, translations, strict=True):
                 after[place] = translation
-                culprits.update(blame.culprits(analysed, before[place], translation))
+                suspects = [each for each in _suspects(analysed, by_lemma) if each[1] not in failed]
+                reached.update(addition for _, addition in suspects)
+                culprits.update(_culprits(suspects, before[place], translation))
             failed += [addition for addition in kept if addition in culprits]
             kept = [addition for addition in kept if addition not in culprits]
             places = [place for place in places if culprits and after[place] != before[place]]
@@ -64,39 +71,33 @@ def try_merge(
         own, old, new = (len(mark.findall("\n".join(texts))) for texts in (sentences, before, after))
         return max(old - own, 0), max(new - own, 0)
 
+    untried = [addition for addition in kept if addition not in reached]
     changes = [Change(*texts) for texts in zip(sentences, before, after, strict=True) if texts[1] != texts[2]]
     changes.sort(key=lambda change: bool(_UNKNOWN.search(change.before)))  # the unlooked-for changes first
-    return Trial(kept, failed, changes, len(sentences), marked(_UNKNOWN), marked(_ERROR))
+    return Trial(kept, failed, untried, changes, len(sentences), marked(_UNKNOWN), marked(_ERROR))
 
 
-class _Blame:
-    """Finds the additions behind a sentence's new errors."""
+def _suspects(analyses: str, by_lemma: Mapping[str, list[Addition]]) -> Iterator[tuple[float, Addition]]:
+    """Yield the additions that a sentence's analyses may use, each after its place in the sentence, from 0 to 1."""
+    words = analyses.split("$")
+    for place, word in enumerate(words):
+        for lemma in _LEMMA.findall(word):
+            yield from ((place / len(words), addition) for addition in by_lemma.get(_head(lemma), ()))
 
-    def __init__(self, additions: Sequence[Addition]) -> None:
-        self._by_lemma: dict[str, list[Addition]] = defaultdict(list)
-        for addition in additions:
-            self._by_lemma[_head(addition.words[0].lemma)].append(addition)
 
-    def culprits(self, analyses: str, before: str, after: str) -> Iterator[Addition]:
-        """Yield for each new error the addition that it names, or else the one that stands nearest to it.
+def _culprits(suspects: Sequence[tuple[float, Addition]], before: str, after: str) -> Iterator[Addition]:
+    """Yield for each new error the addition that it names, or else the one that stands nearest to it.
 
-        An entry can spoil its neighbour, as a noun does by asking an adjective for a gender that it lacks.
-        """
-        old, new = Counter(_ERROR.findall(before.lower())), list(_ERROR.finditer(after.lower()))
-        if not (more := Counter(error[0] for error in new) - old):
-            return
-        words = analyses.split("$")
-        suspects = [
-            (place / len(words), addition)
-            for place, word in enumerate(words)
-            for lemma in _LEMMA.findall(word)
-            for addition in self._by_lemma.get(lemma.lower(), ())
-        ]
-        for error in (error for error in new if error[0] in more and suspects):
-            text, where = error[0][1:], error.start() / len(after)
-            named = [each for each in suspects if _head(each[1].words[error[0][0] == "#"].lemma).split()[0] == text]
-            yield min(named or suspects, key=lambda suspect: abs(suspect[0] - where))[1]
+    An entry can spoil its neighbour, as a noun does by asking an adjective for a gender that it lacks.
+    """
+    errors = list(_ERROR.finditer(after.lower())) if suspects else []
+    new = Counter(error[0] for error in errors) - Counter(_ERROR.findall(before.lower()))
+    for error in (error for error in errors if error[0] in new):
+        side, text, where = error[0][0] == "#", error[0][1:], error.start() / len(after)
+        named = [each for each in suspects if _head(each[1].words[side].lemma) == text]
+        yield min((abs(place - where), order, each) for order, (place, each) in enumerate(named or suspects))[2]
 
 
 def _head(lemma: str) -> str:
-    return lemma.partition(GROUP)[0].lower()
+    """Return a lemma's first word, in small letters."""
+    return re.split(f"[ {GROUP}]", lemma)[0].lower()

@@ -116,7 +116,8 @@ class Analyser:
 
     def forms(self, paradigm: str) -> frozenset[str]:
         """Return the endings that a paradigm gives a stem, without clitics or the first parts of compounds."""
-        found, todo = set(), [("", (self._paradigm(paradigm),))]
+        found: set[str] = set()
+        todo: list[tuple[str, _Parts]] = [("", (self._paradigm(paradigm),))]
         for _ in range(_MOST_STEPS):
             if not todo:
                 break
@@ -134,7 +135,7 @@ class Analyser:
 
     def _follow_text(self, text: str) -> tuple[tuple[Reading, ...], bool]:
         """Return the analyses of a text as it is spelt, and whether an entry goes on after it."""
-        found, continues = set(), False
+        found, continues = set[Reading](), False
         todo: list[tuple[str, str, _Parts]] = [(text, "", (self._words,))]
         for _ in range(_MOST_STEPS):
             if not todo:

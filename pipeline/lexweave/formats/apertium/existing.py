@@ -194,8 +194,8 @@ class Bidix:
             (source, tags), (target, other_tags) = _unit(left), _unit(right)
             rules[source, target].append(Rule(tags, other_tags, directions))
         symbols = defaultdict(list)
-        for source, target, *first_tags in distinct_pairs(expansions or ()):
-            symbols[source, target].append(tuple(first_tags))
+        for key in distinct_pairs(expansions or ()):
+            symbols[key[:2]].append(key[2:])
         return {
             lemmas: _Expanded(own, tuple(frozenset(lookup_of(own, side)) for side in (0, 1)), symbols[lemmas])
             for lemmas, own in rules.items()

@@ -72,7 +72,7 @@ class Habits:
     ) -> tuple[Wording, int]:
         """Return the first of the file's ways that translates the most forms, and all of them into real words."""
         cells = left.inflection, right.inflection
-        alike = kind or (min(cells[0].generated, default=()), min(cells[1].generated, default=()))
+        alike: Hashable = kind or (min(cells[0].generated, default=()), min(cells[1].generated, default=()))
         options = [wording for wording, _ in self._precedents[alike].most_common(_TRIED if whole else 0)]
         options += self._equivalent(rules, cells)
         if len(rules) <= self._longest:

@@ -101,26 +101,30 @@ class Merge:
             list(map(symbol_declaration, sorted(symbols - self.bidix.symbols))), heading + section
         )
 
-    def _overruled(self, candidates: Sequence[Candidate], rejected: Collection[tuple[str, str]]) -> list[Draft]:
+    def _overruled(self, candidates: Sequence[Candidate], rejected: Collection[tuple[str, ...]]) -> list[Draft]:
         """Return the drafts that are rejected or stand in an accepted default's way, and those that must move up."""
         if not self.bidix.drafts:
             return []
-        defaults = {}
-        for candidate in candidates:
-            if candidate.accepted and candidate.directions:
-                words = _words(candidate.sides[:: self._step])
-                ways = self._in_file_order(candidate.directions & self._generating(candidate))
-                defaults |= {(side, words[side]): words for side in (0, 1) if ways & WAYS[side]}
-        for draft in self.bidix.drafts:
-            for word in _served(draft):
-                if defaults.get(word) == draft.words:
-                    del defaults[word]
+        drafted = {draft.words for draft in self.bidix.drafts}
+        served = {word for draft in self.bidix.drafts for word in _served(draft)}
+        settled = {(word, draft.words) for draft in self.bidix.drafts for word in _served(draft)}
+        claims: dict[tuple[int, Unit], tuple[Unit, Unit]] = {}  # the accepted defaults that the file lacks
+        for candidate in (each for each in candidates if each.accepted and each.directions):
+            sides = candidate.sides[:: self._step]
+            if (words := _words(sides)) in drafted or not self.bidix.lists(*sides):
+                ways = self._in_file_order((candidate.directions or 0) & self._generating(candidate))
+                for side, word in enumerate(words):
+                    is_open = (side, word) in served or not self.bidix.translated([sides[side]], side)[0]
+                    if ways & WAYS[side] and is_open and ((side, word), words) not in settled:
+                        claims[side, word] = words
         overruled = {
             draft
             for draft in self.bidix.drafts
-            if tuple(key_of(lemma) for lemma, _ in draft.words) in rejected or defaults.keys() & _served(draft)
+            if tuple(key_of(lemma) for lemma, _ in draft.words) in rejected
+            or claims.keys() & _served(draft)
+            or draft.words in claims.values()
         }
-        freed = {word for draft in overruled for word in _served(draft)} | defaults.keys()
+        freed = {word for draft in overruled for word in _served(draft)}
         offered = {_words(candidate.sides[:: self._step]) for candidate in candidates}
         return [
             draft
@@ -193,7 +197,7 @@ class Merge:
         )
 
 
-def _words(sides: tuple[Side, Side]) -> tuple[Unit, Unit]:
+def _words(sides: Sequence[Side]) -> tuple[Unit, Unit]:
     return (sides[0].lemma, sides[0].tags[:1]), (sides[1].lemma, sides[1].tags[:1])
 
 

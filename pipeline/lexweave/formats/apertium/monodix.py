@@ -68,7 +68,7 @@ def open_monodix(path: Path) -> Document:
         raise InputError(
             path,
             "lexc, lexd and compiled analysers are not supported as a monodix, only .dix and .metadix; leave this one "
-            "out. --corpus with --try-with still checks the new entries against the pair's own compiled files",
+            "out, and its words will take their tags from the bidixes",
         )
     return Document(path, roots=("dictionary",))
 
