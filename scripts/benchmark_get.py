@@ -76,11 +76,11 @@ def size(offers):
     return sum(offer.size for offer in offers)
 
 
-def random_routes(routes, budget, draw):
-    """Return the dictionaries of routes in a random order, until they weigh as much as the budget."""
+def random_routes(routes, like, measure, draw):
+    """Return the dictionaries of routes in a random order, until they measure as much as `like`."""
     order = random.Random(draw).sample(sorted(routes), len(routes))
     sets = list(accumulate(map(set, order), set.union))
-    return min(sets, key=lambda offers: abs(size(offers) - budget))
+    return min(sets, key=lambda offers: abs(measure(offers) - measure(like)))
 
 
 def show_reach():
@@ -92,10 +92,14 @@ def show_reach():
             total = reach(everything, routes)
             for least_gain in LEAST_GAINS:
                 offers = chosen(source, target, least_gain)
-                by_chance = mean(reach(random_routes(routes, size(offers), draw), routes) for draw in range(DRAWS))
-                shares = size(offers) / size(everything), reach(offers, routes) / total, by_chance / total
+                shares = [size(offers) / size(everything), reach(offers, routes) / total]
+                for measure in (size, len):
+                    drawn = (random_routes(routes, offers, measure, draw) for draw in range(DRAWS))
+                    shares.append(mean(reach(each, routes) for each in drawn) / total)
                 rows[least_gain].append(shares)
-    print(f"{len(rows[choice.LEAST_GAIN])} hidden pairs\nleast gain\tmegabytes\treach\treach of random routes")
+    print(
+        f"{len(rows[choice.LEAST_GAIN])} hidden pairs\nleast gain\tmegabytes\treach\trandom, same megabytes\trandom, same number"
+    )
     for least_gain, shares in rows.items():
         print(least_gain, *(f"{mean(column):.3f}" for column in zip(*shares, strict=True)), sep="\t")
 

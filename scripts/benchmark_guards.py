@@ -53,7 +53,7 @@ def edits(table, foreign):
     yield "10% of the targets garbled", table, with_targets(table, block, lambda words: [w[::-1] for w in words])
     yield "3% shuffled, among 30% of good new rows", table.take(order[: size * 7 // 10]), shuffled(order[: size // 33])
     for share in (0.002, 0.15, 0.7):
-        yield f"{share:.1%} of the rows are good and new", table.take(order[int(share * size) :]), table
+        yield f"{100 * share:g}% of the rows are good and new", table.take(order[int(share * size) :]), table
     yield (
         "15% of the rows go, and as many good ones come",
         table.take(order[size // 7 :]),

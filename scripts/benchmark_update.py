@@ -37,7 +37,7 @@ def measure_edit(source: Path, pair: str) -> None:
     output = Path(f"outputs/{pair}.tsv")
     before = output.read_text("utf-8").splitlines()
     rows = swap_targets(source, EDITED_SHARE)
-    print(f"{rows} rows of {source.name} edited", *lexweave("update").cells(), sep="\t")
+    print(f"{rows} rows of {source.name} edited", *lexweave("update", "--accept-changes").cells(), sep="\t")
     counts = json.loads(max(Path("outputs/releases").glob("*/release.json")).read_bytes())["pairs"][pair]
     share = (counts["added"] + counts["removed"]) / counts["pairs"]
     reworded = len(set(before) - set(output.read_text("utf-8").splitlines())) / len(before)

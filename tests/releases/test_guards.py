@@ -92,7 +92,14 @@ def garble():
     Path("lists/eng-ita.tsv").write_text("".join(f"{line}{'x' * (0 < n < 46)}\n" for n, line in enumerate(lines)))
 
 
+def turn_round():
+    header, *lines = Path("lists/eng-ita.tsv").read_text().splitlines()
+    turned = ["\t".join(line.split("\t")[::-1]) for line in lines[:45]]
+    Path("lists/eng-ita.tsv").write_text("\n".join([header, *turned, *lines[45:], ""]))
+
+
 DAMAGE = {
+    "columns exchanged": turn_round,
     "shuffled": lambda: write_source("eng-ita", range(300), wrong=range(45)),
     "among good additions": lambda: write_source("eng-ita", range(600), wrong=range(30)),
     "added": lambda: append((n, n + 1) for n in range(300, 345)),

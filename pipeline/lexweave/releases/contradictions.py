@@ -30,14 +30,14 @@ class _Judged(NamedTuple):
     hashes: Array
     confirmed: Array
     reach: Array  # how many of its two words the others lead into the other's language
-    replacing: Array  # the source has dropped a pair of one of its words which the others confirm
+    replacing: Array  # the source has dropped a pair of one of its words which the others confirm, or its reverse
 
 
 class Witnesses:
     """The graph's links, each known by its hash, and so by the sources that give it."""
 
     def __init__(self, graph: Graph, sources: Mapping[str, Pairs]) -> None:
-        self.sources, self.language = sources, graph.words.language
+        self.graph, self.sources, self.language = graph, sources, graph.words.language
         text, start = graph.spellings.text.tobytes(), graph.spellings.start.tolist()
         words = zip(self.language.tolist(), graph.words.spelling.tolist(), strict=True)
         self.words = word_hashes((graph.languages[code], text[start[k] : start[k + 1]].decode()) for code, k in words)
@@ -58,6 +58,7 @@ class Witnesses:
         step = others + others.T + sparse.eye_array(size, dtype=np.bool_, format="csr")
         gained = mine[old.lacks(self.hashes[mine])]
         new = self._judge(step, gained[:MOST_NEW], gone)
+        new.replacing[find(gone, self._turned_round(gained[:MOST_NEW])) >= 0] = True
         kept = self._judge(step, mine[old.has(self.hashes[mine])][:MOST_OLD], gone)
         tallies = [_tally(new, new.reach == 2, kept, kept.reach == 2)]
         # Where good pairs come and go, a few meet in one word by chance. Damage replaces most of what it removes.
@@ -65,6 +66,13 @@ class Witnesses:
         if replaced > REPLACED_SHARE * len(gone) * (kept.confirmed.sum() + 1) / (len(kept.confirmed) + 1):
             tallies.append(_tally(new, new.replacing, kept, kept.reach == 2)._replace(replacing=True))
         return tallies
+
+    def _turned_round(self, links: Array) -> Array:
+        """Return the hash that each link would have if its two spellings changed columns."""
+        sides = self.links[:, links].tolist()
+        spellings = [map(self.graph.spelling_of, words) for words in reversed(sides)]
+        languages = [[self.graph.languages[self.language[word]] for word in words] for words in sides]
+        return joined(*(word_hashes(zip(*side, strict=True)) for side in zip(languages, spellings, strict=True)))
 
     def _judge(self, step: sparse.csr_array, links: Array, gone: Array) -> _Judged:
         """Look up some links in the other dictionaries. `step` joins each word to itself and to its translations."""
