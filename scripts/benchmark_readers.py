@@ -98,7 +98,7 @@ def write_dictionaries(folder: Path, count: int) -> Iterator[tuple[str, Path, in
         write_dictionary(dictionary, path := folder / f"eng-spa.{format}")
         yield format.upper(), path, XML_TARGET
     for label, suffix in (("StarDict", "ifo"), ("Yomitan", "yomitan.zip"), ("Turtle", "ttl")):
-        write_dictionary(dictionary, path := folder / f"eng-spa.{suffix}")
+        write_dictionary(dictionary, path := folder / f"book.{suffix}")
         yield label, path, ARTICLE_TARGET
 
 

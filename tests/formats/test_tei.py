@@ -159,7 +159,5 @@ def test_sounds_and_forms_are_kept_and_the_habits_of_print_are_not(tmp_path):
     text = (
         f'<TEI><entry>{form}<sense><cit type="trans"><quote>to run, to race, etc.</quote></cit></sense></entry></TEI>'
     )
-    found = columns(
-        read_text(tmp_path / "hun-eng.tei", text), "source", "target", "source_pronunciation", "source_inflections"
-    )
+    found = columns(read_text(tmp_path / "hun-eng.tei", text), "source_pronunciation", "source_inflections")
     assert found == [("fut", word, "fut", "futott") for word in ("run", "race")]

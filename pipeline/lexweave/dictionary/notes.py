@@ -26,7 +26,7 @@ _CLOSERS = {"(": ")", "[": "]", "{": "}", "<": ">", "（": "）"}
 _GENDER = re.compile(r"m|f|nt|ut|masc|fem|neut|masculine|feminine|neuter")
 _CLASS = re.compile(r"n|pn|v|vt|vi|vr|nm|nf|adj|adv|prep|pron|conj|interj|noun|verb|adjective|adverb")
 _AFTER_PREPOSITION = re.compile(  # English words that follow `to` but are never verbs
-    r"(?:the|an?|one|some\w*|any\w*|every\w*|no|all|each|both|this|that|these|those|my|your|his|her|its|our|their"
+    r"(?:the|an?|one|(?:some|any|every)(?:one|body|thing)?|no|all|each|both|this|that|these|those|my|your|his|her|its|our|their"
     r"|me|you|him|it|us|them|wh(?:at|ich|om|ose|ere)|and|or|date|sb|sth|thee|such|\w+sel(?:f|ves))\b(?!-)|[^a-z(]"
 )
 _NUMBERS = ("sg", "s", "pl")

@@ -13,12 +13,12 @@ INFINITIVE_MARKS = {"eng": "to ", "ron": "a ", "swe": "att ", "dan": "at ", "nor
 _HAS_BRACKET = re.compile(r"[(\[{<（]").search
 _HAS_LETTER = re.compile(rf"[^\s{SEPARATORS}.?~…*:•/\[\]()-]").search
 _IS_MARKED = re.compile(r"[.~`]").search
-_OBJECT = r"(?:jd[mns]?|etw|sb|sth)\.(?:/(?:jd[mns]?|etw|sb|sth)\.)*"
-_OBJECTS = re.compile(rf"^(?:{_OBJECT} ){{1,2}}|(?: {_OBJECT}){{1,2}}$")
+_OBJECT = r"(?:jm?d[mns]?|etw|sb|sth)\.(?:/(?:jm?d[mns]?|etw|sb|sth)\.)*"
+_OBJECTS = re.compile(rf"^(?:{_OBJECT}(?: |$)){{1,2}}|(?: {_OBJECT}){{1,2}}$")
 _AFTER_PHRASE = re.compile(r"(?<=[.!?>\]]), ")
-_TILDE_FOR_SPACE = re.compile(r"(?<=[^\s~])~+(?=[^\s~])")
+_TILDE_FOR_SPACE = re.compile(r" ?(?:(?<=[^\s~])~+|~+(?=[^\s~,])) ?")
 _TILDE_FOR_WORD = re.compile(r"([^,~]+), ([^,~]* )?~( [^,~]*)?")
-_AND_SO_ON = re.compile(r"(?<=\S),? (?:etc|usw|ecc|enz|и т\. ?[дп])\.(?=$|[,;]| [(\[<])")
+_AND_SO_ON = re.compile(r"(?<=\S),? (?:etc|usw|ecc|enz|и т\. ?[дп])\.?(?=$|[,;]| [(\[<])")
 _ABBREVIATION = re.compile(r"(?:\.\w*|\b[A-Z]\w{3}|(?:^|[ /])\w{1,3})\.$")
 # Words that send the reader to another article.
 _SEE = re.compile(r"(?i)\W*(?:see(?: also)?:|(?:cf|vgl|см|bak|bkz|vid)\.|→)")
@@ -59,13 +59,13 @@ def bare_word(word: str, grammar: Grammar, language: str, pos: str = "") -> tupl
     if _IS_MARKED(word):
         word = _TILDE_FOR_SPACE.sub(" ", word).strip("~ ").replace("`", "'")
         if (bare := _OBJECTS.sub("", word)) != word:
-            word, grammar = bare, combined(grammar, Grammar(label=word.replace(bare, "~")))
+            word, grammar = bare, combined(grammar, Grammar(label=word.replace(bare, "~", 1)))
     return word, grammar
 
 
 def without_closing(text: str, headword: str) -> str:
     """Return a list without `etc.` and its final stop, unless it translates an abbreviation or a sentence."""
-    if "." not in text or headword.rstrip().endswith("."):
+    if ("." not in text and "etc" not in text) or headword.rstrip().endswith("."):
         return text
     text = _AND_SO_ON.sub("", text.rstrip())
     return text[:-1].rstrip() if text.endswith(".") and not _ABBREVIATION.search(text[-20:]) else text

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -69,6 +70,7 @@ class SenseCollector:
         # Hashes stand in for words, so that the text of a large dictionary is not kept a second time.
         self._highest: dict[int, int] = {}
         self._used: set[int] = set()
+        self._tags = lru_cache(maxsize=1024)(self._noun_tags)
 
     def lines(self) -> Iterator[tuple[int, str]]:
         """Yield the numbered lines of a source that is plain text, and earn their allowance."""
@@ -130,8 +132,8 @@ class SenseCollector:
     def described(self, source: Grammar, target: Grammar) -> _Described:
         """Return the columns that a pair's two grammars fill."""
         return _Described(
-            *(source.pos, self._noun_tags(source.pos, source.gender, ""), source.label),
-            *(target.pos, self._noun_tags(target.pos, target.gender, source.pos), target.label, target.pronunciation),
+            *(source.pos, self._tags(source.pos, source.gender, ""), source.label),
+            *(target.pos, self._tags(target.pos, target.gender, source.pos), target.label, target.pronunciation),
         )
 
     def _number(self, word: str, stated: str) -> str:

@@ -14,7 +14,7 @@ _GRAMMAR = re.compile(r" <([^<>]*)>(?=$| [(\[])")
 _VARIANTS = re.compile(r"\w+, \w+\t|(\w\w)\w*(?:, \1\w*)+\t?")
 _CONTEXT = re.compile(r"(?: +\([^()]*\))*? +\(([^()]*?)\b(\w)\.([^()]*)\) +(\w[^\t]*)\t?")  # `(sans c.) cheveu`
 _NOTES = re.compile(r"\[[^\[\]]*\]|\([^()]*\)")
-_WIKDICT_SOUNDS = re.compile(r" /(?! \w)| ,|  ")  # as Wiktionary's editors typed them
+_WIKDICT_SOUNDS = re.compile(r" /(?! \w)| / (?=\S+/$)| ,|  ")  # as Wiktionary's editors typed them
 
 _DEFINITION_NUMBER = re.compile(r" \d+\.")
 _AWAITS_DEFINITION = re.compile(r" 2\.$|^ \d+\.$")
@@ -33,7 +33,8 @@ _GLUED = re.compile(rf"(?:(?<=[>\]])|(?<=[a-z]{{2}})(?=[A-Z])){_ABBREVIATIONS}")
 _GLUED_WITH_WORD = re.compile(rf"(?:^|(?<=, )){_ABBREVIATIONS}")
 _FORMS_OF_TRANSLATION = re.compile(r" \([^()/]* /(?:[^()]|\(\w+\))*\)")
 
-_SENTENCE_END = re.compile(r"\([^()]*\)|(?P<stop>(?<!\bv[bs])(?<!\.\w)\.(?= |$)|:|(?<=[!?]) )")
+_BARE_LABEL = re.compile(r"^(?:(?:\w{1,4}\.)+,|(?:\w\.){2,}) *")
+_SENTENCE_END = re.compile(r"\([^()]*\)|(?P<stop>(?<!\bv[bs])(?<!\.\w)\.(?=[ ,]|$)|:|(?<=[!?]) )")
 
 # JMdict's notes on usage, each of which runs straight into the translation that follows it.
 _USAGE = re.compile(
@@ -153,6 +154,7 @@ def _prose_parts(headword: str, lines: list[str]) -> Iterator[Part]:
     """Yield the senses up to the first full stop. What follows it, even if numbered, belongs to run-on subentries."""
     stem = headword.partition(" ")[0].lower().rstrip("ey")
     for text, grammar, _, phrase in _listed_parts(".", lines):
+        text = _BARE_LABEL.sub("", text)
         end = next((mark for mark in _SENTENCE_END.finditer(text) if mark["stop"]), None)
         words = text[: end.start() if end else None].split(" ")
         run_on = next(  # one that lacks its stop: a word like the headword, in the middle of an item
@@ -191,7 +193,7 @@ _ASIDES = r'^(?:\s+(?:"|(?:[Ss]ee(?: also)?|Synonyms?|Antonyms?%s):)%s)'
 LISTS = Layout(
     _head,
     _listed_parts,
-    r"^ *(?:\w+\.|[(<-])|\.$|[~:]| /| [2-9]\. |(?:etc|usw|ecc|enz|т|ad[jv])\.| of \{|\w n\b|\pL  \pL",
+    r"^ *(?:\w+\.|[(<-])|\.$|[~:]| /| [2-9]\. |etc|(?:usw|ecc|enz|т|ad[jv])\.| of \{|\w n\b|\pL  \pL",
     _ASIDES % ("|Note", r"|\s{6}"),
 )
 PROSE = LISTS._replace(parts=_prose_parts, irregular="")

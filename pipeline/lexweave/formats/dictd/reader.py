@@ -53,7 +53,7 @@ def read(path: Path, options: SourceOptions) -> Reading:
 def _index(collector: Collector) -> tuple[Places, dict[str, Places]]:
     """Return the place of each article, once and by offset; and those of the articles about the database."""
     blocks, about = [np.zeros((0, 3), np.int64)], {}
-    for first, block in text_blocks(collector.path, collector.options.encoding, collector.code_pages.add):
+    for first, block in text_blocks(collector.path, "latin-1", collector.code_pages.add):  # only its numbers count
         lines = pc.split_pattern(strings([block]), "\n").flatten()
         valid = matching(lines, pc.match_substring_regex, _INDEX_LINE)
         for row, text in zip(np.flatnonzero(~valid).tolist(), chosen(lines, ~valid).to_pylist(), strict=True):
