@@ -12,7 +12,7 @@ import pyarrow.compute as pc
 from lexweave.errors import InputError
 from lexweave.formats.apertium.agreement import WAYS, lookup_of
 from lexweave.formats.apertium.candidates import Side
-from lexweave.formats.apertium.markup import AUTHOR, Line
+from lexweave.formats.apertium.markup import ALTERNATIVE, AUTHOR, Line
 from lexweave.formats.apertium.pairs import distinct_pairs
 from lexweave.formats.apertium.paradigms import Paradigms
 from lexweave.formats.apertium.strings import (
@@ -174,12 +174,12 @@ class Bidix:
                 self._words[side][keys[side]].append((lemma, starts[side] if active else frozenset()))
             for first, second in symbols:
                 self._pairs.add((*keys, first))
-                if not (active and line in self._expanded):
+                if line not in self._expanded:
                     continue
-                if entry.get("a") == AUTHOR:
-                    directions = sum(way for way, tags in zip(WAYS, starts, strict=True) if tags)
+                if entry.get("a") == AUTHOR and (active or ALTERNATIVE in entry.get("c", "")):
+                    directions = sum(way for way, tags in zip(WAYS, starts, strict=True) if tags and active)
                     self.drafts.append(Draft(self._count, ((left, first), (right, second)), directions))
-                else:
+                elif active:
                     self.listings[left, right, first, second].lines.append(line)
                     self.listings[left, right, first, second].rules.extend(rules)
 
