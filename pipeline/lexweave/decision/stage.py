@@ -47,7 +47,7 @@ def decide_pair(
     if rules.reads_notes and len(own.senses):
         shifts[NOTE] = note_shifts(view.graph, own, (scored.source, scored.target), scored.log_odds)
         scored = shifted(scored, shifts[NOTE])
-    before, choices = scored, None
+    before, choices = scored.log_odds, None
     if outside:
         view = outside.view
         scored, more, choices = with_suggestions(scored, outside)

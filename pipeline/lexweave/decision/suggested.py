@@ -27,71 +27,69 @@ def with_suggestions(scored: Scored, outside: Outside) -> tuple[Scored, dict[str
     first_choice, (source, target) = np.pad(scored.first_choice, added), split_keys(keys)
     log_odds, shifts, trust, lead = before.copy(), {}, np.zeros(len(keys)), np.zeros(len(keys))
     for table in outside.tables:
-        place, rank, own, odds = (each[table.trust >= STRONG] for each in (_places(keys, table), *table[3:]))
+        place, rank, own, odds, leads = (each[table.trust >= STRONG] for each in (_places(keys, table), *table[3:]))
         shift = shifts[table.name] = np.zeros(len(keys), np.float32)
         shift[place] = np.logaddexp(np.log(own / (1 - own)), np.log(odds) - log_odds[place])
         log_odds += shift
         trust[place] = np.maximum(trust[place], own)
-        lead[place] += own / (1 + rank) ** 2
-    chosen = np.flatnonzero(trust)
-    usual += log_odds - before
-    is_answered = np.isin(source, source[chosen])
-    usual[0, is_answered] = np.minimum(usual[0, is_answered], LEADING)
-    usual[0, chosen] = LEADING + 0.1 + np.minimum(lead[chosen], 3)
-    is_sense = is_answered & np.isin(source, outside.view.graph.own_senses)
+        lead[place] += leads * own / (1 + rank) ** 2
+    is_led = np.isin(source, source[lead > 0])
+    usual[1] += log_odds - before
+    usual[0, is_led] = np.where(lead > 0, LEADING + 0.1 + np.minimum(lead, 3), np.minimum(usual[0], LEADING))[is_led]
+    is_sense = np.isin(source, source[trust > 0]) & np.isin(source, outside.view.graph.own_senses)
     first_choice[is_sense] = trust[is_sense] > 0
     basis, shared_pos = np.pad(scored.basis, added, constant_values=SUGGESTED), np.pad(scored.shared_pos, added)
     moved = Scored(source, target, log_odds, basis, shared_pos, scored.features, usual, first_choice)
     return moved, shifts, Choices(trust, probability(before.astype(float)))
 
 
-def with_drafts(decided: Decided, before: Scored, outside: Outside, threshold: float, one_to_one: bool) -> Decided:
-    """Return the decisions with drafts for the words and senses that are still blank, and the tables' traces.
+def with_drafts(decided: Decided, before: Array, outside: Outside, threshold: float, one_to_one: bool) -> Decided:
+    """Return the decisions with drafts for the words and senses that are still blank, and with the tables' traces.
 
-    `before` are the scores without the tables. A blank takes its drafts from the most trusted table that has any.
+    `before` are the log-odds without the tables. A blank takes its drafts from the most trusted table that has any.
     """
     keys, size = pair_keys(decided.source, decided.target), len(decided.kept)
-    kept, log_odds, needed, usual, basis = (
-        np.array(each) for each in (decided.kept, decided.log_odds, decided.threshold, decided.usual, decided.basis)
-    )
-    is_doubtful = (
-        probability(np.pad(before.log_odds, (0, size - len(before.log_odds)), constant_values=UNPROPOSED)) < needed
-    )
-    is_answered, shifts = np.zeros(len(outside.view.pos), np.bool_), np.array(decided.shifts)
-    origins = np.zeros((len(outside.tables), size), np.bool_)
-    for table, origin in zip(outside.tables, origins, strict=True):
-        place, shift = _places(keys, table), shifts[decided.causes.index(table.name)]
-        # An accepted draft stays the draft that it was, beside its table's others.
-        answering = kept.copy()
-        answering[place] &= (decided.clamp[place] == 0) | ~is_doubtful[place] | one_to_one
-        is_answered[np.concatenate([*outside.view.listed()[: 1 + one_to_one], decided.source[answering]])] = True
-        is_answered[decided.target[answering]] = one_to_one
-        # A strong answer that was dropped is a last resort too, unless it would bring in a headword of its own.
-        is_known = np.isin(table.source, outside.moved)
-        rows = np.flatnonzero(((table.trust < STRONG) | is_known) & ~is_answered[table.source])
-        if one_to_one:
-            rows = rows[(table.rank[rows] == 0) & ~is_answered[table.target[rows]]]
-            rows = rows[np.unique(table.target[rows], return_index=True)[1]]
-        drafts, confidence = place[rows], np.minimum(table.trust[rows], DRAFT)
-        shift[drafts] = np.maximum(np.log(confidence / (1 - confidence)) - log_odds[drafts], 0)
-        log_odds[drafts] += shift[drafts]
-        usual[:, drafts] = -1 - 0.1 * table.rank[rows]
-        needed[drafts] = threshold
-        kept[drafts] |= (confidence >= threshold) & (decided.clamp[drafts] == 0)
-        origin[place] = (shift[place] != 0) | (basis[place] == SUGGESTED)
-    basis[origins.any(0) & is_doubtful] = SUGGESTED
-    return decided._replace(
-        kept=kept,
-        log_odds=log_odds,
-        threshold=needed,
-        usual=usual,
-        basis=basis,
-        shifts=shifts,
+    changing = ("kept", "log_odds", "threshold", "usual", "basis", "shifts")
+    new = decided._replace(
+        **{name: np.array(getattr(decided, name)) for name in changing},
         tables=tuple(table.name for table in outside.tables),
-        origins=origins,
+        origins=np.zeros((len(outside.tables), size), np.bool_),
         new_words=outside.new_words,
         reports=outside.reports,
     )
+    is_doubtful = probability(np.pad(before, (0, size - len(before)), constant_values=UNPROPOSED)) < decided.threshold
+    for table, origin in zip(outside.tables, new.origins, strict=True):
+        place, shift = _places(keys, table), new.shifts[new.causes.index(table.name)]
+        # An accepted draft stays the draft that it was, beside its table's others.
+        standing = new.kept.copy()
+        standing[place] &= one_to_one | ~is_doubtful[place] | (new.clamp[place] == 0)
+        rows = _filling(table, new, standing, outside, one_to_one)
+        drafts, confidence = place[rows], np.minimum(table.trust[rows], DRAFT)
+        raised = np.maximum(np.log(confidence / (1 - confidence)) - new.log_odds[drafts], 0)
+        shift[drafts] += raised
+        new.log_odds[drafts] += raised
+        new.usual[0, drafts] = np.where(table.leads[rows], LEADING, -1) - 0.1 * table.rank[rows]
+        new.threshold[drafts] = threshold
+        new.kept[drafts] |= (confidence >= threshold) & (new.clamp[drafts] == 0)
+        origin[place] = (shift[place] != 0) | (decided.basis[place] == SUGGESTED)
+    new.basis[new.origins.any(0) & is_doubtful] = SUGGESTED
+    return new
+
+
+def _filling(table: Suggestions, decided: Decided, standing: Array, outside: Outside, one_to_one: bool) -> Array:
+    """Return the table's rows that become drafts, given the `standing` translations."""
+    listed, is_weak = outside.view.listed(), table.trust < STRONG
+
+    def are_free(side: int, taken: Array) -> Array:
+        return ~np.isin((table.source, table.target)[side], np.append(listed[side], decided[side][taken]))
+
+    # A strong answer that was dropped is a last resort too, unless it would bring in a headword of its own.
+    fills = are_free(0, standing) & (is_weak | np.isin(table.source, outside.moved))
+    if one_to_one:
+        rows = np.flatnonzero(fills & (table.rank == 0) & are_free(1, standing))
+        return rows[np.unique(table.target[rows], return_index=True)[1]]
+    is_settled = standing & ((decided.clamp > 0) | decided.origins.any(0))
+    return np.flatnonzero(fills | (is_weak & table.leads & are_free(0, is_settled)))
 
 
 def _places(keys: Array, table: Suggestions) -> Array:

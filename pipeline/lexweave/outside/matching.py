@@ -30,9 +30,9 @@ class Answers(NamedTuple):
     source: Array
     target: Array
     rank: Array  # among the source word's answers, from 0
+    length: Array  # the target's, in words
     score: Array  # NaN where the table has none
     is_sense: Array  # the source word is a lexicon's sense
-    is_phrase: Array
     is_copy: Array  # it has a word of the gloss or headword that the target language is not known to have
     is_verb: Array  # the dictionaries know its first word as a verb
 
@@ -61,7 +61,7 @@ class Matcher:
     def answers(self, rows: pa.Table) -> tuple[Answers, list[int]]:
         """Return the pairs of a table from `read_translations`, and the lines of its rows whose sense is gone."""
         rows, lost = best_first(rows), []
-        found: dict[int, dict[int, tuple[float, bool, bool, bool]]] = defaultdict(dict)
+        found: dict[int, dict[int, tuple[int, float, bool, bool]]] = defaultdict(dict)
         columns = (rows[name].to_pylist() for name in (*_COLUMNS, "score"))
         for source, cell, source_pos, target_pos, sense, asked, line, score in zip(*columns, strict=True):
             words = self._sources(source, sense, asked, items := self._items(cell))
@@ -73,15 +73,15 @@ class Matcher:
                 for text in (self._spelling(item, word, question) for item in items):
                     if (target := self._targets.get(text)) is None:
                         target = self._new(self._view.target, text, target_pos)
-                    facts = " " in text, self._is_copy(text, question), self._is_verb(text.partition(" ")[0])
-                    found[word].setdefault(target, (score, *facts))
+                    facts = self._is_copy(text, question), self._is_verb(text.partition(" ")[0])
+                    found[word].setdefault(target, (text.count(" ") + 1, score, *facts))
         pairs = [
-            (word, target, rank, score, word in self._senses, *facts)
+            (word, target, rank, length, score, word in self._senses, *facts)
             for word, own in found.items()
-            for rank, (target, (score, *facts)) in enumerate(own.items())
+            for rank, (target, (length, score, *facts)) in enumerate(own.items())
         ]
         values = np.array(pairs, float).reshape(-1, len(Answers._fields)).T
-        return Answers(*values[:3].astype(np.int32), values[3], *values[4:] > 0), sorted(lost)  # type: ignore[call-arg]
+        return Answers(*values[:4].astype(np.int32), values[4], *values[5:] > 0), sorted(lost)  # type: ignore[call-arg]
 
     def _words_of(self, side: Side) -> list[tuple[str, int]]:
         words = np.arange(side.start, side.stop)

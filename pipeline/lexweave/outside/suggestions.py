@@ -6,12 +6,14 @@ from typing import NamedTuple
 import numpy as np
 import pyarrow as pa
 
+from lexweave.arrays import ranges
 from lexweave.compiled import Array
+from lexweave.glosses.language import MOST
 from lexweave.graph.view import Pairs, View, view_of
 from lexweave.outside.beliefs import Beliefs
 from lexweave.outside.matching import Answers, Matcher
 from lexweave.outside.table import OutsideTable, read_translations
-from lexweave.outside.trust import WEAK, trust_in
+from lexweave.outside.trust import STRONG, SURE, WEAK, trust_in
 from lexweave.outside.words import NewWord, with_words
 
 # An answer that the dictionaries did not find is the less likely, the surer they are of another partner for either of
@@ -19,6 +21,7 @@ from lexweave.outside.words import NewWord, with_words
 # where a translator has read all of it, so they say little against the answer for a lexicon's sense.
 WORD_DOUBT, SENSE_DOUBT = 0.5, 0.1
 LEAST_DOUBT = 0.01
+LEADING_TRUST = 0.8  # below it, most answers that differ from one of which the dictionaries are sure are wrong
 CLASHING = 0.1  # the factor for two words that have no part of speech in common
 
 
@@ -31,6 +34,7 @@ class Suggestions(NamedTuple):
     rank: Array  # among the source word's answers, from 0
     trust: Array
     odds: Array  # that it is right although the dictionaries give no reason for it
+    leads: Array  # if it is kept, it goes before the dictionaries' own answers
 
 
 class Outside(NamedTuple):
@@ -66,7 +70,7 @@ def weigh_tables(
         trust, report = trust_in(answers, beliefs, view)
         reports.append(f"{table.name}: {report}.")
         if (usable := trust >= WEAK).any():
-            columns = *answers[:3], trust, _odds(answers, trust, beliefs, view)
+            columns = *answers[:3], trust, _odds(answers, trust, beliefs, view), _leads(answers, trust, beliefs, view)
             found.append(Suggestions(table.name, *(column[usable] for column in columns)))
     size = len(graph.words.pos)
     used = {word for each in found for side in (each.source, each.target) for word in side[side >= size].tolist()}
@@ -89,3 +93,19 @@ def _odds(answers: Answers, trust: Array, beliefs: Beliefs, view: View) -> Array
     factor = np.where(answers.is_sense, source**SENSE_DOUBT, (source * target) ** WORD_DOUBT * clash)
     odds: Array = trust / (1 - trust) * factor
     return odds
+
+
+def _leads(answers: Answers, trust: Array, beliefs: Beliefs, view: View) -> Array:
+    """Mark the strong answers that set the order, and the weak ones that translate what the dictionaries leave out.
+
+    Of the gloss `a species of white bird` they may know `bird` alone. That sense is as good as blank.
+    """
+    links, senses = view.graph.links, view.graph.own_senses
+    sense, link = ranges(links.indptr[senses], links.indptr[senses + 1])
+    is_whole = links.weights[link] > MOST * links.weights[link].max(initial=0)
+    glosses = links.indices[link]
+    leads_on = view.degree[glosses] > np.bincount(glosses, minlength=len(view.degree))[glosses]
+    is_partial = answers.is_sense & ~np.isin(answers.source, senses[sense[is_whole & leads_on]])
+    completes = is_partial & (answers.length > 2) & ~answers.is_copy & (answers.rank == 0)
+    overrules = (trust >= LEADING_TRUST) | is_partial | (beliefs.best(answers.source)[1] < SURE)
+    return np.where(trust >= STRONG, overrules, completes)

@@ -39,8 +39,9 @@ def trust_in(answers: Answers, beliefs: Beliefs, view: View) -> Trust:
     """Return the trust in each of a table's answers."""
     partner, best = beliefs.best(answers.source)
     agreement, is_first = beliefs.of(answers.source, answers.target) / np.maximum(best, 0.01), answers.rank == 0
-    words = is_first & ~answers.is_phrase
-    is_lazy = answers.is_copy & ~answers.is_phrase & (answers.is_copy[words].sum() > STRAY_COPIES * words.sum())
+    is_phrase = answers.length > 1
+    words = is_first & ~is_phrase
+    is_lazy = answers.is_copy & ~is_phrase & (answers.is_copy[words].sum() > STRAY_COPIES * words.sum())
     is_sure = (best >= SURE) & ~is_lazy
     if np.count_nonzero(is_sure & is_first) < ENOUGH:
         is_sure = (best >= FAIRLY_SURE) & ~is_lazy
@@ -57,7 +58,7 @@ def trust_in(answers: Answers, beliefs: Beliefs, view: View) -> Trust:
     is_verb = np.append(view.pos, 0)[partner] == pos_bit("verb")
     flaws = {
         "of its phrases keep an untranslated word": (
-            _share(answers.is_copy, is_first & answers.is_phrase),
+            _share(answers.is_copy, is_first & is_phrase),
             MOST_COPIED,
         ),
         "of its answers for verbs are no verbs": (

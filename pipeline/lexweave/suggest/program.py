@@ -48,9 +48,10 @@ class Program:
             if not _MARK.search(question.text):
                 line = "" if all(word.startswith("*") for word in line.split()) else _MARK.sub("", line)
             keeps_capital = self._target_lang in _CAPITAL_NOUNS and question.pos in ("noun", "")
-            if adds_capitals and question.text[0].islower() and not (keeps_capital or line[1:2].isupper()):
-                line = line[:1].lower() + line[1:]
-            return plain_answers([line], question)
+            answers = plain_answers([line], question)
+            if adds_capitals and question.text[0].islower() and not keeps_capital:
+                return list(dict.fromkeys(_without_capital(text, question.text) for text in answers))
+            return answers
 
         return list(map(answer, questions))
 
@@ -107,3 +108,12 @@ class Program:
                 raise TranslatorError(
                     f"{self._name} timed out after {self._timeout:g} s; raise --timeout, or lower --batch"
                 )
+
+
+def _without_capital(answer: str, asked: str) -> str:
+    """Return an answer without the capital that a translator of sentences gives the first word that it translates."""
+    copied = set(re.findall(r"\w+", asked))
+    first = next((word for word in re.finditer(r"\w+", answer) if word[0] not in copied), None)
+    if first and first[0].istitle() and first[0] != "I":
+        return answer[: first.start()] + first[0].lower() + answer[first.end() :]
+    return answer
