@@ -74,6 +74,27 @@ def test_a_url_of_format_1_is_known_by_its_public_name(format_1):
     assert "https://example.org/.../eng-spa.tsv" in manifest.sources and "TOKEN" not in manifest.model_dump_json()
 
 
+def test_format_3_opens(lexweave, tmp_path):
+    shutil.copytree(STORED / "format_3", tmp_path, dirs_exist_ok=True)
+    verdicts = lexweave("verdicts", "list", "--json").json
+    assert [(verdict["target"], verdict["accepted"], verdict["sense"]) for verdict in verdicts] == [
+        ("banque", False, "the edge of a river"),
+        ("berge", True, "the edge of a river"),
+        ("chat", True, ""),
+    ]
+    assert [row["state"] for row in lexweave("releases", "--json").json] == ["current", "rolled back"]
+    assert "new: accept eng-fra 'cat' 'chat'" in lexweave("releases", "diff", 1, 2, "--json").json["verdicts"][0]
+    path = Path("lists/eng-ita.tsv")
+    path.write_text(path.read_text("utf-8") + "moon\tluna\n", "utf-8")
+    held = lexweave("update", "--json").json["held_by"]
+    assert list(held) == ["lists/eng-ita.tsv"] and "other dictionaries contradict" in held["lists/eng-ita.tsv"]
+    path.write_text("source\ttarget\ndog\tcane\ncat\tgatto\n", "utf-8")
+    assert lexweave("update", "--json", "--accept-changes").json["release"] == 3
+    assert {("bank", "berge"), ("bank", "banque"), ("dog", "chien")} <= kept()
+    lexweave("releases", "rollback", 1)
+    assert published()["eng-fra.ifo"] == Path("outputs/releases/0001/eng-fra.ifo").read_bytes()
+
+
 def test_format_2_opens(lexweave, tmp_path):
     shutil.copytree(STORED / "format_2", tmp_path, dirs_exist_ok=True)
     verdicts = lexweave("verdicts", "list", "--json").json

@@ -8,6 +8,8 @@ import sys
 from pathlib import Path
 
 from lexweave.evaluation.sample import sample_folder
+from lexweave.releases.changes import read_kept
+from lexweave.scorer.model import BUILT_IN
 from small_projects import SIZE, edit_project, kept, pair, published, word, write_source, write_sources
 
 
@@ -124,3 +126,41 @@ def test_what_lexweave_writes_never_becomes_a_source(lexweave):
     lexweave("update")
     lexweave("verdicts", "sheet", "eng-fra")
     assert lexweave("update", "--json").json["status"] == "unchanged"
+
+
+def test_every_format_is_released_whole_and_again_alike(project, lexweave):
+    edit_project("formats = []", 'formats = ["stardict", "yomitan", "html", "tei", "xlsx"]')
+    lexweave("update")
+    second = published()
+    assert {"eng-fra.ifo", "eng-fra.idx"} <= second.keys()
+    shutil.rmtree("outputs/.lexweave")
+    os.utime("lists/eng-spa.tsv", (0, 10**9)), os.utime("lists/spa-fra.tsv", (0, 10**9))
+    assert lexweave("update", "--json").json["status"] == "unchanged"
+    lexweave("releases", "rollback")
+    assert published().keys() == {"eng-fra.tsv", "eng-fra.untranslated.tsv", "current"}
+    lexweave("releases", "rollback", 2)
+    assert published() == second
+
+
+def test_a_change_of_the_evidence_or_the_model_is_named(project, lexweave):
+    def causes():
+        assert lexweave("update", "--json").json["status"] == "published"
+        return lexweave("releases", "diff", "--json").json["inputs"]
+
+    evidence, model = Path("suggested.tsv"), Path("model.json")
+    evidence.write_text("source\ttarget\n{}\t{}\n".format(*pair(1)))
+    model.write_bytes(BUILT_IN.read_bytes())
+    edit_project("pairs = ", 'evidence = ["suggested.tsv"]\nmodel = "model.json"\npairs = ')
+    assert causes() == ["the model is new", "the evidence suggested.tsv is new"]
+    evidence.write_text(evidence.read_text() + "{}\t{}\n".format(*pair(2)))
+    assert causes() == ["the evidence suggested.tsv has changed"]
+    model.write_text(model.read_text() + " ")
+    assert causes() == ["the model has changed"]
+    lexweave("releases", "rollback")
+    assert list(lexweave("update", "--json").json["held_by"]) == ["the model"]
+
+
+def test_a_pair_in_two_senses_counts_once_at_its_best(tmp_path):
+    rows = ["source\ttarget\tconfidence\tsense\tcue", "bank\tbanc\t0.9\t1\tshoal", "bank\tbanc\t0.5\t2\tbench", ""]
+    (tmp_path / "out.tsv").write_text("\n".join(rows))
+    assert read_kept(tmp_path / "out.tsv") == {("bank", "banc"): 0.9}

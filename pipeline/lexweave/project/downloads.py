@@ -102,7 +102,7 @@ def _certificate_fault(error: BaseException | None) -> str:
     """Return why a certificate was refused, if that caused the error. Another attempt would not help."""
     while error and not isinstance(error, ssl.SSLCertVerificationError):
         error = error.__cause__ or error.__context__
-    return error.verify_message if error else ""
+    return error.verify_message if isinstance(error, ssl.SSLCertVerificationError) else ""
 
 
 def failure_reason(error: Exception) -> str:

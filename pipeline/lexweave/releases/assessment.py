@@ -41,7 +41,7 @@ def assess(job: Job) -> tuple[Manifest, list[Change]]:
         job.checks.append(guards.worse_quality(quality, job.limits))
     job.judge()
     manifest = Manifest(
-        **dict(job.inputs) | {"sources": sources},
+        **dict(job.inputs.model_copy(update={"sources": sources})),
         number=next_number(job.context.workspace),
         created=datetime.now(UTC).strftime("%Y-%m-%dT%H:%M:%SZ"),
         previous=job.last.number if job.last else None,

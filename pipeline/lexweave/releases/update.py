@@ -132,4 +132,7 @@ def _is_unchanged(job: Job, last: Release) -> bool:
     files = [path for done in job.result.pairs for path in done.files]
     if damaged := last.damaged():
         job.pipeline.progress.note(f"warning: release {last.number} is damaged ({', '.join(damaged)}); making another")
-    return not damaged and all(is_copy(path, last.manifest.outputs.get(path.name, "")) for path in files)
+    if damaged or {path.name for path in files} != last.manifest.outputs.keys():
+        return False
+    # Other formats may carry the date of the sources' files, which a new checkout or download changes.
+    return all(is_copy(path, last.manifest.outputs[path.name]) for path in files if path.suffix in (".tsv", ".dix"))
