@@ -47,13 +47,9 @@ class Corpus:
         self.analyser = Analyser(monodix) if monodix else None
         self._lemma = lemmatiser(language)
         if not (self._lemma or monodix):
-            self.notes.append(
-                f"There is no table of lemmas for {language}, so the corpus's inflected forms do not count"
-            )
+            self.notes.append(f"There is no table of lemmas for {language}, so inflected forms are not counted")
         self._words = set(map(plain, words))
-        self._beginnings = {
-            start for word in self._words if not word.isalpha() or not word.isascii() for start in _beginnings(word)
-        }
+        self._beginnings = {start for word in self._words for start in accumulate(tokens(word)[:-1])}
         self._starts: Callable[[str], set[str]] = cache(self._find_starts)
         self.counts = Counter[str]()
         is_listed, continues = cache(self._is_listed), cache(self._continues)
@@ -63,7 +59,6 @@ class Corpus:
 
     def sentences(self, guessed: Callable[[str], None] = lambda _: None) -> Iterator[str]:
         """Yield the text's sentences. A line ends one too, unless it was only wrapped."""
-
         for _, block in text_blocks(self._path, self._encoding, guessed, LONGEST_LINE):
             for line in _WRAPPED.sub(" ", block).split("\n"):
                 for sentence in _SENTENCE_END.split(" ".join(line.split())):
@@ -82,9 +77,7 @@ class Corpus:
         return bool(self.lemmas(text))
 
     def _continues(self, text: str) -> bool:
-        return bool(self.analyser and self.analyser.continues(text)) or not self._beginnings.isdisjoint(
-            self._starts(text)
-        )
+        return bool(self._starts(text) & self._beginnings or (self.analyser and self.analyser.continues(text)))
 
     def _find_starts(self, text: str) -> set[str]:
         """Return the words, and the beginnings of phrases, that a text is with each token as spelt or as its lemma."""
@@ -113,14 +106,10 @@ def count_words(
     return [counts[plain(word)] for word in words]
 
 
-def _beginnings(phrase: str) -> Iterator[str]:
-    return accumulate(tokens(phrase)[:-1])
-
-
 def _longest_matches(
     pieces: list[str], is_listed: Callable[[str], bool], continues: Callable[[str], bool]
 ) -> Iterator[str]:
-    """Yield the longest listed phrase at each place, or else its token, if that is a word."""
+    """Yield the longest listed phrase at each place, or else its token."""
     start = 0
     while start < len(pieces):
         best = text = pieces[start]

@@ -22,6 +22,7 @@ _SHORTEST_PART = 4  # letters of a compound's part that may call for an entry. S
 NOT_ANALYSED = "not in the monodix"
 NO_TRANSLATION = "no translation"
 TARGET_MISSING = "translation not in the monodix"
+OTHER_FORMS = "the new entry lacks this form"
 BEYOND_TOP = "beyond --top"
 FAILED_TRIAL = "failed the trial"
 _BY_STATUS = {
@@ -43,7 +44,7 @@ class Unknown(NamedTuple):
 
 
 class Coverage:
-    """A word is known if the bidix translates some analysis of it, since a pair's analyser is trimmed to those."""
+    """Takes a word as known if the bidix translates some analysis of it, as a pair's trimmed analyser does."""
 
     def __init__(self, corpus: Corpus, merge: Merge) -> None:
         self._corpus, self._merge = corpus, merge
@@ -56,6 +57,7 @@ class Coverage:
         texts = {*corpus.counts, *(word for words in self._words.values() for word in words)}
         units = {unit for text in texts for reading in self._readings(text) for unit in reading}
         self._translated = merge.bidix.translating(units, merge.side)
+        # Each text that is not known as a whole, with the ways in which it is a compound.
         self._splits = {text: self._compounds(text) for text in texts if not self._any(self._readings(text), set())}
         parts = (readings for splits in self._splits.values() for split in splits for _, readings in split)
         part_units = {unit for readings in parts for reading in readings for unit in reading}
@@ -95,25 +97,16 @@ class Coverage:
 
         `reasons` has one and a translation for some lemmas. The entries table, `rows`, tells of the others.
         """
-        lemmas = {text: self._lemmas(text) for text in unknown}
-        guesses = _guesses(rows, [key_of(lemma) for units in lemmas.values() for lemma, _ in units])
-        by_spelling = {key_of(lemma): reason for (lemma, _), reason in reversed(reasons.items())}
+        lemmas, analyser = {text: self._lemmas(text) for text in unknown}, self._corpus.analyser
+        told = self._guesses(rows, [key_of(lemma) for units in lemmas.values() for lemma, _ in units])
+        told |= {(key_of(lemma), ()): reason for (lemma, _), reason in reasons.items()} if not analyser else reasons
         found: dict[tuple[str, str, str], Counter[str]] = defaultdict(Counter)
         for text, units in lemmas.items():
-            keys = [key_of(lemma) for lemma, _ in units]
-            told = [
-                reasons.get(unit) if unit[1] else by_spelling.get(key) for unit, key in zip(units, keys, strict=True)
-            ]
-            told += [guesses.get(key) for key in keys]
-            place, (reason, guess) = next(((i, each) for i, each in enumerate(told) if each), (0, (NO_TRANSLATION, "")))
-            if reason == _BY_STATUS[entries.LISTED] and self._merge.bidix.has(
-                keys[place % len(keys)], self._merge.side
-            ):
-                reason = TRANSLATED
-            guess = "" if reason == TRANSLATED else guess
-            if self._corpus.analyser and not self._readings(text):
+            known = [unit for unit in (*units, *((key_of(lemma), ()) for lemma, _ in units)) if unit in told]
+            word = form_of([*known, *units, (text, ())][0][0])
+            reason, guess = told[known[0]] if known else (NO_TRANSLATION, "")
+            if analyser and not self._readings(text):
                 reason = NOT_ANALYSED
-            word = form_of(units[place % len(units)][0]) if units else text
             found[word, reason, guess][text] = unknown[text]
         words = [
             Unknown(word, forms.total(), "; ".join(form for form, _ in forms.most_common()), reason, guess)
@@ -162,11 +155,14 @@ class Coverage:
     def _compounds(self, text: str) -> list[tuple[tuple[str, list[Reading]], ...]]:
         return self._corpus.analyser.compounds(text) if self._corpus.analyser and text.isalpha() else []
 
-
-def _guesses(rows: pa.Table, words: list[str]) -> dict[str, tuple[str, str]]:
-    """Return each word's first translation that a merge is not offered, after the reason for that."""
-    if "status" not in rows.column_names:
-        return {}
-    rows = rows.select(["source", "status", "target"]).filter(pc.is_in(rows["source"], strings(words)))
-    found = list(zip(*(column.to_pylist() for column in rows.columns), strict=True))
-    return {word: (_BY_STATUS[status], target) for word, status, target in reversed(found) if status in _BY_STATUS}
+    def _guesses(self, rows: pa.Table, words: list[str]) -> dict[Unit, tuple[str, str]]:
+        """Return each word's first translation that a merge is not offered, after the reason for that."""
+        found: dict[Unit, tuple[str, str]] = {}
+        if "status" in rows.column_names:
+            rows = rows.select(["source", "status", "target"]).filter(pc.is_in(rows["source"], strings(words)))
+            for word, status, target in zip(*(column.to_pylist() for column in rows.columns), strict=True):
+                if status == entries.LISTED and self._merge.bidix.has(word, self._merge.side):
+                    found.setdefault((word, ()), (TRANSLATED, ""))
+                elif target:  # one that is kept is for another part of speech
+                    found.setdefault((word, ()), (_BY_STATUS.get(status, NO_TRANSLATION), target))
+        return found

@@ -9,7 +9,7 @@ import pyarrow as pa
 from lexweave.errors import InputError
 from lexweave.export.apertium_options import ApertiumOptions
 from lexweave.export.corpus import Corpus
-from lexweave.export.coverage import BEYOND_TOP, FAILED_TRIAL, TARGET_MISSING, Coverage, Unknown
+from lexweave.export.coverage import BEYOND_TOP, FAILED_TRIAL, OTHER_FORMS, TARGET_MISSING, Coverage, Unknown
 from lexweave.export.trial import Change, Trial, try_merge
 from lexweave.formats.apertium.headwords import Missing
 from lexweave.formats.apertium.merge import CAPITALS, NOT_GENERATED, Addition, Merge
@@ -57,6 +57,7 @@ def for_corpus(
     additions = list(dict.fromkeys([*needed[: options.top], *(each for each in merge.additions if each.replaces)]))
     lacking = (word.candidate.sides for word in reversed(missing))
     reasons = {(own.lemma, own.tags[:1]): (TARGET_MISSING, other.spelling) for own, other in lacking} | merge.obstacles
+    reasons |= {each.source: (OTHER_FORMS, each.words[1].spelling) for each in additions}
     reasons |= {each.source: (BEYOND_TOP, each.words[1].spelling) for each in needed[options.top or len(needed) :]}
     notes, tables = list(corpus.notes), dict[str, Sequence[Sequence[object]]]()
     if mode := options.mode(languages):

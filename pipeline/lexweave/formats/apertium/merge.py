@@ -27,7 +27,6 @@ RESTRICTED = "restricted in the bidix"
 TRANSLATED = "in the bidix with other tags"
 NOT_GENERATED = "would not generate"
 CAPITALS = "capitals"
-NO_DEFAULT = "no default"
 
 
 @dataclass(frozen=True, eq=False)
@@ -143,7 +142,10 @@ class Merge:
         taken = [self.bidix.translated([pair.sides[side] for pair in new], side ^ self.side) for side in (0, 1)]
         for place, candidate in enumerate(new):
             ways = 0 if taken[0][place] and taken[1][place] else self._generating(candidate)
-            self._hinder(candidate, TRANSLATED if taken[0][place] else NO_DEFAULT if ways & WAYS[0] else NOT_GENERATED)
+            if taken[0][place]:
+                self.obstacles.setdefault(_words(candidate.sides)[0], (TRANSLATED, ""))
+            elif not ways & WAYS[0]:
+                self._hinder(candidate, NOT_GENERATED)
             for side in (0, 1):
                 taken[side][place] |= not ways & WAYS[side]
         freed = {word for draft in self.removed for word in _served(draft)}
@@ -158,6 +160,8 @@ class Merge:
                 own = _words(entry.candidate.sides)
                 replaces = any(ways & WAYS[side] and (side, own[side]) in freed for side in (0, 1))
                 additions.append(Addition(entry._replace(directions=ways), wording, words, replaces))
+                if ways & WAYS[self.side]:
+                    self.obstacles.pop(additions[-1].source, None)
         return additions
 
     def _hinder(self, candidate: Candidate, reason: str) -> None:
@@ -165,8 +169,6 @@ class Merge:
 
     def _generating(self, candidate: Candidate) -> int:
         """Return the directions in which the file's habits can write the pair so that it generates."""
-        if candidate.directions == 0 and not candidate.reserve:
-            return 0
         left, right = (side.inflection for side in candidate.sides)
         entry = self._turned(Entry(candidate, 0, rules_between(left, right, (left.analysed, right.analysed)), True))
         return self._in_file_order(sum(self._habits.wording(entry._replace(directions=way))[1] for way in WAYS))

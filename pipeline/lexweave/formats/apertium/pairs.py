@@ -13,7 +13,7 @@ Pairs = dict[tuple[str, str, Tags, Tags], list[Rule]]  # by two lemmas and their
 
 
 def distinct_pairs(expansions: Iterable[Expansion]) -> Pairs:
-    """One pair for each two lemmas and parts of speech."""
+    """Return one pair for each two lemmas and parts of speech."""
     pairs: Pairs = {}
     for left_string, right_string, directions in expansions:
         left, right = lemma_and_tags(left_string), lemma_and_tags(right_string)
@@ -24,13 +24,13 @@ def distinct_pairs(expansions: Iterable[Expansion]) -> Pairs:
 
 
 def _without_participles(pairs: Pairs) -> Pairs:
-    """Some paradigms tag a verb's participles as adjectives. The verb's lemma is not an adjective for that."""
+    """Drop a verb's participles that are tagged as adjectives. Its lemma is not an adjective for that."""
     verbs = {key[:2] for key in pairs if _VERB in key[2:]}
     return {key: pair for key, pair in pairs.items() if key[:2] not in verbs or _ADJECTIVE not in key[2:]}
 
 
 def summary(rules: Sequence[Rule]) -> Rule:
-    """The tags that all of a pair's inflections start with, and the directions in which any translates."""
+    """Return the tags that all of a pair's inflections start with, and the directions in which any translates."""
     if len(rules) == 1:
         return rules[0]
     lefts, rights, directions = zip(*rules, strict=True)
@@ -38,7 +38,7 @@ def summary(rules: Sequence[Rule]) -> Rule:
 
 
 def _shared_start(inflections: Sequence[Tags]) -> Tags:
-    """GD stands for the genders beside it, and ND for the numbers."""
+    """Return the first tags that all share. GD stands for the genders beside it, and ND for the numbers."""
     shared: list[str] = []
     for column in map(set, zip(*inflections, strict=False)):
         if len(symbols := column & _UNDETERMINED or column) > 1:

@@ -38,13 +38,13 @@ class Paradigms:
                 self._open += self.expand(entry) or ()
 
     def close(self, name: str) -> None:
-        """Only now may the paradigm be used, as in lt-comp, so no loop can form."""
+        """End a paradigm. Only now may it be used, as in lt-comp, so no loop can form."""
         self.expansions.setdefault(name, []).extend(self._open)
         self._counts[name] = self._counts.get(name, 0) + self._open_count
         self._open, self._open_count = [], 0
 
     def expand(self, entry: Element) -> list[Expansion] | None:
-        """None if there would be over MAX_EXPANSIONS."""
+        """Return an entry's strings, or None if there would be over MAX_EXPANSIONS."""
         directions = directions_of(entry)
         if len(entry) == 1 and (part := entry[0]).tag == "p":
             return [(*sides(part), directions)]
@@ -93,7 +93,7 @@ class Paradigms:
         return [(left.replace(mark, value), right.replace(mark, value), ways) for left, right, ways in expansions]
 
     def _spend(self, count: int, longest: int, entry: Element) -> None:
-        """A paradigm's expansions are kept. Those of a word are dropped at once, and cost less unless they are huge."""
+        """Charge for expansions. A paradigm's are kept. A word's are dropped at once, and cost less unless huge."""
         cost = count * (longest + _EXPANSION_COST)
         kept = entry.getparent().tag == "pardef" or cost > MEGABYTE
         self._document.allowance.spend(cost if kept else cost // 10, entry.sourceline)

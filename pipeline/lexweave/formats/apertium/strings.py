@@ -1,4 +1,4 @@
-"""The two strings of a `.dix` entry's part, with their markup as control characters."""
+"""Reads the two strings of a `.dix` entry's part, with their markup as control characters."""
 
 import re
 from collections.abc import Iterable
@@ -25,7 +25,7 @@ Tags = tuple[str, ...]
 
 
 class Rule(NamedTuple):
-    """The tags of the two sides of an entry."""
+    """Holds the tags of the two sides of an entry."""
 
     left: Tags
     right: Tags
@@ -64,12 +64,12 @@ def _string(element: Element) -> str:
 
 
 def without_parameters(text: str) -> str:
-    """A parameter that no `par` supplied is empty."""
+    """Return the text without the parameters that no `par` supplied."""
     return text.replace(TEXT_PARAMETER, "").replace(SYMBOL_PARAMETER, "")
 
 
 def lemma_and_tags(string: str) -> tuple[str, Tags] | None:
-    """The lemma and the tags, or None for a pattern or joined words.
+    """Return the lemma and the tags, or None for a pattern or joined words.
 
     Where each word of a multiword has tags, all but the last word's stay in the lemma.
     """
@@ -87,7 +87,7 @@ def lemma_and_tags(string: str) -> tuple[str, Tags] | None:
 
 
 def text_and_tags(string: str) -> tuple[str, Tags] | None:
-    """None if text other than an invariable tail follows a tag."""
+    """Return a string's text and tags, or None if text other than an invariable tail follows a tag."""
     text, start, rest = string.partition(SYMBOL)
     tags, tail = _tags(start + rest)
     return (text + tail, tags) if tail[:1] in ("", GROUP) else None
@@ -95,7 +95,7 @@ def text_and_tags(string: str) -> tuple[str, Tags] | None:
 
 @lru_cache(maxsize=4096)
 def _tags(string: str) -> tuple[Tags, str]:
-    """The symbols, and any text among them."""
+    """Return the symbols, and any text among them."""
     return symbols_in(string), without_parameters(_SYMBOL.sub("", string)).strip()
 
 
@@ -109,12 +109,12 @@ def shared_start(analyses: Iterable[Tags]) -> Tags:
 
 
 def form_of(lemma: str) -> str:
-    """The lemma in the notation of Apertium's streams: `take# out`."""
+    """Return the lemma in the notation of Apertium's streams: `take# out`."""
     return lemma.translate(_STREAM_NOTATION)
 
 
 def lemma_of(spelling: str, form: str | None) -> str:
-    """The reverse of `form_of`. A mark that the spelling has too is text, as in `C#`."""
+    """Undo `form_of`. A mark that the spelling has too is text, as in `C#`."""
     lemma = form or spelling
     if lemma.count("#") > spelling.count("#"):
         lemma = GROUP.join(lemma.rsplit("#", 1))
@@ -122,14 +122,14 @@ def lemma_of(spelling: str, form: str | None) -> str:
 
 
 def key_of(lemma: str) -> str:
-    """Equal for the lemmas and the spellings of one word, whichever apostrophe they have."""
+    """Return what the lemmas and the spellings of one word share, whichever apostrophe they have."""
     if lemma.isalpha() and lemma.isascii():
         return lemma
     return normalise(spelling_of(without_parameters(lemma))).replace("\u2019", "'")
 
 
 def spelling_of(lemma: str, numbered: bool = True) -> str:
-    """The lemma as a word of text. If it is `numbered`, what looks like a sense number is left out."""
+    """Return the lemma as a word of text. If it is `numbered`, what looks like a sense number is left out."""
     if lemma.isalpha():
         return lemma
     pieces = _SYMBOL.sub("", lemma).split(GROUP)
