@@ -136,3 +136,19 @@ def test_a_mode_that_is_more_than_a_pipeline_of_apertiums_programs_is_refused(le
     Path("pair/modes/ita-por.mode").write_text(pipeline)
     Path("text.txt").write_text("case")
     assert "only a plain pipeline" in lexweave(*command, "--corpus", "text.txt", "--try-with", "pair", code=1).err
+
+
+@pytest.mark.parametrize("start", ["ita-por.merged.dix", "ita-por.dix"])
+def test_drafts_are_no_evidence_and_an_alternative_among_them_moves_up(lexweave, command, start):
+    Path("more.tsv").write_text("spa\tpor\tpos\nlápiz\tboda\tnoun\n", encoding="utf-8")
+    lexweave(*command, "more.tsv")
+    inferred = Path("outputs/ita-por.tsv").read_text("utf-8")
+    Path(BIDIX).write_bytes(Path("outputs", start).read_bytes())
+    Path("once.dix").write_bytes(Path(BIDIX).read_bytes())
+    (first,) = translations(Path("once.dix"), "lr", "matita<n><f><sg>")
+    lexweave("run")
+    assert Path("outputs/ita-por.tsv").read_text("utf-8").count("\n") == inferred.count("\n")
+    lexweave("reject", "ita-por", "matita", first.partition("<")[0])
+    lexweave("run")
+    (second,) = translations(Path("outputs/ita-por.merged.dix"), "lr", "matita<n><f><sg>")
+    assert {first, second} == {"livro<n><m><sg>", "boda<n><f><sg>"}

@@ -16,6 +16,7 @@ from pydantic import TypeAdapter
 from lexweave.dictionary.model import ENTRY_SCHEMA, SIDES, Credit, Reading, Skipped
 from lexweave.dictionary.respelling import with_one_spelling
 from lexweave.errors import InputError
+from lexweave.formats.apertium.drafts import without_drafts
 from lexweave.formats.registry import read_source, source_files
 from lexweave.glosses.expand import expand_glosses
 from lexweave.lexicons.finding import outline_of
@@ -53,7 +54,7 @@ def file_input(source: Source, cache_folder: Path | None = None, workers: Worker
         reading = remote or read_source(source.path, source.options)
         if digests() != before:
             raise InputError(source.name, "the file changed while it was being read; run again")
-        return reading
+        return without_drafts(reading)
 
     settings = {name: value for name, value in asdict(source.options).items() if name != "weight"}
     # One file may be several sources, each with its own sheet or columns.
