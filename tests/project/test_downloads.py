@@ -110,6 +110,8 @@ def test_an_update_can_go_on_with_the_last_good_copy(served, lexweave, fault):
     bad.mishaps = [lambda handler: handler.answer(404)] * 2 * (fault == "404")
     other.body = write_source("spa-fra", range(1, SIZE)).read_bytes()
     assert "--use-last-good" in lexweave("update", code=5 if fault == "404" else 3).err
+    shown = lexweave("explain", "eng-fra", *pair(30))
+    assert "eng-spa.tsv" in shown.out and not shown.err
     lexweave("run")
     assert len(kept("outputs/trial/eng-fra.tsv")) == SIZE
     lexweave("reject", "eng-fra", *pair(1))

@@ -114,6 +114,7 @@ def test_new_pairs_that_the_other_dictionaries_contradict_are_stopped(triangle, 
     if damage == "renamed":
         edit_project('path = "lists"', 'path = "lists/*.tsv"')
     assert [guard for guard, _ in lexweave("update", "--json", code=3).guards] == ["contradicted"]
+    assert pair(1)[1] in lexweave("lookup", "eng-fra", pair(1)[0]).out  # the last build can still be reviewed
 
 
 def test_good_additions_of_any_size_pass(triangle, lexweave):

@@ -72,7 +72,10 @@ def _judge_new_pairs(job: Job) -> Iterator[tuple[str, SourceRecord]]:
         return
     from lexweave.releases.contradictions import Witnesses
 
-    graph = job.pipeline.graph.value()
+    # The graph replaces its checkpoint only when the build goes on, so after a refusal the last build can be reviewed.
+    step = job.pipeline.graph
+    graph = step.make() if step.staleness() else step.value()
+    step.make = [graph].pop
     with job.pipeline.progress.task("Checking new pairs against the other dictionaries"):
         witnesses = Witnesses(graph, job.pairs)
         tallies = {name: witnesses.tallies(name, old) for name, old in changed.items()}

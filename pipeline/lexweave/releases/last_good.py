@@ -19,6 +19,7 @@ from lexweave.store.workspace import Workspace
 
 RELEASED = ".released"  # beside a copy: its versions that releases were made from, each named by its SHA-256
 REFUSED = ".refused"  # beside a copy: the newest download, while it is not in use
+LAST_GOOD = "To go on with the last good copy of each download at fault, run `lexweave update --use-last-good`."
 
 
 class Downloads:
@@ -45,12 +46,11 @@ class Downloads:
             try:
                 download_sources(self.project, self.folder, self.progress, only=name)
             except DownloadError as error:
-                if not (use_last_good and name in self.good):
+                if name not in self.good:
                     raise
+                if not use_last_good:
+                    raise DownloadError(name, f"{error.problem}. {LAST_GOOD}") from None
                 self.pass_over({name: error.problem})
-
-    def has_good_copy(self, name: str) -> bool:
-        return name in self.good
 
     def among(self, faults: Mapping[str, str]) -> dict[str, str]:
         """Return the new downloads that may have caused these faults, and that a good copy could stand in for."""
@@ -65,10 +65,12 @@ class Downloads:
             self.passed_over[name] = fault
             self.progress.note(f"warning: the last good copy of {name} is used, and not a new download: {fault}")
 
-    def restore(self) -> None:
-        """Put every good copy back in use."""
-        for name in self.good:
+    def restore(self) -> bool:
+        """Put every good copy back in use, and say whether any was not."""
+        faults = self.among({ANY_SOURCE: ""})
+        for name in faults:
             self._restore(name)
+        return bool(faults)
 
     def _restore(self, name: str) -> None:
         copy, good = self.copies[name], self.good[name]

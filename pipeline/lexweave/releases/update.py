@@ -1,29 +1,29 @@
 """An update: redo what has changed, let the guards judge it, and publish it as a release."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Callable, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from itertools import islice
 from typing import Literal
 
-from lexweave.errors import InputError, LexweaveError
+from lexweave.errors import LexweaveError
 from lexweave.progress import SILENT, Progress
 from lexweave.project.context import Context
 from lexweave.releases.assembly import Contents, ReportWriter, assemble
 from lexweave.releases.assessment import assess
-from lexweave.releases.changes import VERSION, verdict_changes
+from lexweave.releases.changes import VERDICTS, VERSION, verdict_changes
 from lexweave.releases.folders import Release, current_release, is_copy, readable_releases
 from lexweave.releases.guards import GuardError, findings_in
 from lexweave.releases.hold import State, find_hold
 from lexweave.releases.job import Job, survey
-from lexweave.releases.last_good import Downloads
+from lexweave.releases.last_good import LAST_GOOD, Downloads
 from lexweave.releases.publishing import publishing, switch
 from lexweave.releases.rollback import broken_verdicts, trusted_current
 from lexweave.workers import Workers
-from lexweave.workflow.run import keep_plan
+from lexweave.workflow.run import build, keep_plan
 from lexweave.workflow.stale_outputs import retire_contradicted
 
 RESUME = "Repair that, or publish all the same with `lexweave update --resume`."
-LAST_GOOD = "To go on with the last good copy of each download at fault, run `lexweave update --use-last-good`."
 
 
 @dataclass(frozen=True)
@@ -51,30 +51,52 @@ def update(
         last = trusted_current(workspace) if accept_changes else current_release(workspace)
         earlier = (release for release in readable_releases(workspace) if last and release.number <= last.number)
         downloads = Downloads(project, workspace, list(islice(earlier, 2)), progress)
+
+        def attempt() -> Outcome:
+            job = survey(context, last, accept_changes, downloads.passed_over, workers, progress)
+            return replace(_publish(job, write_report, resume), last_good=downloads.passed_over)
+
         try:
-            downloads.fetch(use_last_good)
-            while True:
-                try:
-                    job = survey(context, last, accept_changes, downloads.passed_over, workers, progress)
-                    outcome = _publish(job, write_report, resume)
-                    if outcome.status != "held":
-                        return replace(outcome, last_good=downloads.passed_over)
-                    faults = downloads.among(outcome.held_by)
-                    if not (use_last_good and faults):
-                        progress.note(f"{_held(outcome.held_by)}. Other changes wait. {_advice(faults)}")
-                        downloads.restore()
-                        return outcome
-                except GuardError as error:
-                    if not (faults := downloads.among(error.faults)):
-                        raise
-                    if not use_last_good:
-                        raise GuardError(error.findings, f"{error.advice}\n{LAST_GOOD}") from None
-                downloads.pass_over(faults)
-        except (LexweaveError, KeyboardInterrupt) as error:
-            downloads.restore()
-            if isinstance(error, InputError) and downloads.has_good_copy(str(error.path)) and not use_last_good:
-                error.problem += f". {LAST_GOOD}"
+            outcome = _with_downloads(attempt, downloads, use_last_good, progress)
+        except LexweaveError:
+            _go_back(downloads, context, last, workers)
             raise
+        except KeyboardInterrupt:
+            downloads.restore()
+            raise
+        if outcome.status == "held":
+            _go_back(downloads, context, last, workers)
+        return outcome
+
+
+def _with_downloads(
+    attempt: Callable[[], Outcome], downloads: Downloads, use_last_good: bool, progress: Progress
+) -> Outcome:
+    """Try the new downloads. Where one is at fault, try again with its last good copy, or else advise that."""
+    downloads.fetch(use_last_good)
+    while True:
+        try:
+            if (outcome := attempt()).status != "held":
+                return outcome
+            if not ((faults := downloads.among(outcome.held_by)) and use_last_good):
+                advice = f"{RESUME} {LAST_GOOD}" if faults else RESUME
+                progress.note(f"{_held(outcome.held_by)}. Other changes wait. {advice}")
+                return outcome
+        except GuardError as error:
+            if not (faults := downloads.among(error.faults)):
+                raise
+            if not use_last_good:
+                raise GuardError(error.findings, f"{error.advice}\n{LAST_GOOD}") from None
+        downloads.pass_over(faults)
+
+
+def _go_back(downloads: Downloads, context: Context, last: Release | None, workers: Workers | None) -> None:
+    """Return to the good copies and to their build, which is what the other commands show."""
+    if downloads.restore():
+        with suppress(LexweaveError):
+            job = survey(context, last, False, {}, workers, SILENT)
+            if job.causes.keys() <= {VERDICTS}:
+                build(job.pipeline, job.plan)
 
 
 def _publish(job: Job, write_report: ReportWriter, resume: bool) -> Outcome:
@@ -120,10 +142,6 @@ def _held_by(job: Job, last: Release) -> Mapping[str, str]:
 
 def _held(causes: Mapping[str, str]) -> str:
     return f"The update is held: {'; '.join(causes.values())}"
-
-
-def _advice(downloads: Collection[str]) -> str:
-    return f"{RESUME} {LAST_GOOD}" if downloads else RESUME
 
 
 def _is_unchanged(job: Job, last: Release) -> bool:
