@@ -143,7 +143,7 @@ def _is_loopback(host: str) -> bool:
 
 
 def _language_name(code: str) -> str:
-    name = langcodes.Language.get(code, normalize=False).display_name() if langcodes.tag_is_valid(code) else code
+    name = langcodes.Language.get(code).display_name() if langcodes.tag_is_valid(code) else code
     return code if name.startswith("Unknown") else name
 
 

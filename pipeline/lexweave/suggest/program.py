@@ -40,8 +40,8 @@ class Program:
         """Return each question's translations. A text is sent once, however many senses have it."""
         texts = list(dict.fromkeys(question.text for question in questions))
         lines = dict(zip(texts, self._lines_for(texts), strict=True))
-        starts = [line.lstrip()[:1] for text, line in lines.items() if text[0].islower()]
-        adds_capitals = 2 * sum(map(str.isupper, starts)) > len(starts)
+        starts = [word for text, line in lines.items() if text[0].islower() for word in line.split()[:1] if word[1:]]
+        adds_capitals = 2 * sum(map(str.istitle, starts)) > len(starts)
 
         def answer(question: Question) -> list[str]:
             line = lines[question.text].strip()

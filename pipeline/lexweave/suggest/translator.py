@@ -42,4 +42,6 @@ def plain_answers(texts: Sequence[str], question: Question) -> list[str]:
     words = (normalise(_CONTROLS.sub("", part)) for part in parts)
     if not question.text.endswith("."):
         words = (word if "." in word[:-1] else word.rstrip(".。 ") for word in words)
-    return list(dict.fromkeys(word for word in words if 0 < len(word) <= LONGEST_ANSWER))[:MOST_ANSWERS]
+    return list(dict.fromkeys(word for word in words if re.search(r"\w", word) and len(word) <= LONGEST_ANSWER))[
+        :MOST_ANSWERS
+    ]
