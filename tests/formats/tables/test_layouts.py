@@ -76,7 +76,9 @@ def test_a_tabfile_that_a_spreadsheet_saved_keeps_its_comments(tmp_path):
     assert rows(read(tmp_path, "eng-spa.csv", "##name,Sample\nhouse,casa\n")) == [("house", "casa")]
 
 
-@pytest.mark.parametrize("other", ["Description [en]", "Usage hint [en]", "Status [de]", "Description:English"])
+@pytest.mark.parametrize(
+    "other", ["Description [en]", "Hint [en]", "Erklärung (Deutsch)", "Status [de]", "Description:English"]
+)
 def test_a_column_that_only_mentions_a_language_holds_no_words(tmp_path, other):
     reading = read(tmp_path, "a.csv", f"Term [en],{other},Term [de]\nladder,For climbing,Leiter\nsaw,Sharp,Säge\n")
     assert rows(reading) == [("ladder", "Leiter"), ("saw", "Säge")]
@@ -84,7 +86,12 @@ def test_a_column_that_only_mentions_a_language_holds_no_words(tmp_path, other):
 
 @pytest.mark.parametrize(
     ("heading", "code"),
-    [("Term:Chinese Simplified", "zho"), ("Portuguese, Brazilian", "por"), ("Term:Spanish (Modern)", "spa")],
+    [
+        ("Term:Chinese Simplified", "zho"),
+        ("Portuguese, Brazilian", "por"),
+        ("Chinese Traditional, Hong Kong", "zho"),
+        ("Term:Spanish (Modern)", "spa"),
+    ],
 )
 def test_a_variety_may_follow_a_language_s_name(tmp_path, heading, code):
     assert languages(read(tmp_path, "a.tsv", f"Term:English\t{heading}\nbook\tx\n")) == {("eng", code)}
@@ -103,9 +110,10 @@ def test_the_note_on_unread_columns_counts_them_all(tmp_path):
     assert "and 2 more" in read(tmp_path, "a.tsv", table).notes[0]
 
 
-def test_pyglossary_s_metadata_and_alternate_headwords_are_no_words(tmp_path):
+@pytest.mark.parametrize("saved", [str, lambda table: table.replace('"', "").replace(",", ";")])
+def test_pyglossary_s_metadata_and_alternate_headwords_are_no_words(tmp_path, saved):
     table = '"#name","Words"\n"#sourceLang","Italian"\n"#targetLang","English"\n"tazza","cup","tazze"\n"re","king"\n'
-    reading = read(tmp_path, "a.csv", table)
+    reading = read(tmp_path, "a.csv", saved(table))
     assert (rows(reading), languages(reading)) == ([("tazza", "cup"), ("re", "king")], {("ita", "eng")})
 
 

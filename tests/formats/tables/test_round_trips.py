@@ -27,7 +27,7 @@ HARD = [
     "007",
     "TRUE",
 ]
-HARD += ["_x0041_", "\\n", "<b>", "source", "eng", "French", "1e5"]
+HARD += ["_x0041_", "\\n", "<b>", "source", "eng", "French", "1e5", "?", "n/a", "#name", " : ", "1. a 2. b"]
 any_text = st.text(st.characters(exclude_categories=("Cs", "Cc"), exclude_characters="\ufffe\uffff"), max_size=8)
 word = st.lists(st.sampled_from(HARD) | any_text, min_size=1, max_size=2).map("".join).filter(normalise)
 pos = st.sampled_from(("", *PARTS_OF_SPEECH))

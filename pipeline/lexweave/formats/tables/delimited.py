@@ -50,7 +50,7 @@ def _likeliest_delimiter(path: Path, lines: list[str], expect_tabs: bool) -> str
     if with_tabs * 2 >= len(lines):
         return "\t"
     for sign in _SPACED_SIGNS:  # as in `hundo : dog, hound`
-        if sum(bool(re.match(f"[^,;|]+{sign}", line)) for line in lines) > 0.8 * len(lines):
+        if sum(bool(re.match(f"[^,;|]+{sign}", line.replace("\xa0", " "))) for line in lines) > 0.8 * len(lines):
             return sign
     bare = [line for line in re.sub(r'"[^"]*"', "x", "\n".join(lines)).split("\n") if line.strip()]
     support = {delimiter: _support(line.count(delimiter) for line in bare) for delimiter in ",;|"}
@@ -92,7 +92,7 @@ def grids(path: Path, blocks: Blocks, dialect: Dialect) -> Iterator[Grid]:
         if dialect.delimiter == " ":
             text = re.sub(r"[ \t]+", " ", text).replace(" \n", "\n").replace("\n ", "\n").removeprefix(" ")
         elif len(dialect.delimiter) > 1:
-            text = "\n".join(row.replace(dialect.delimiter, "\t", 1) for row in text.split("\n"))
+            text = "\n".join(row.replace(dialect.delimiter, "\t", 1) for row in text.replace("\xa0", " ").split("\n"))
         yield grid_of_text(text, "\t" if len(dialect.delimiter) > 1 else dialect.delimiter, line)
 
 

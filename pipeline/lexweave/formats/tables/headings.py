@@ -82,7 +82,7 @@ def read_heading(cell: str) -> Heading:
     if unknown:
         name, by_code = _language(text, unknown)
         role = "pos" if is_pos else "word"
-        qualified = len(unknown) > 1 and not by_code and not language_named(" ".join(unknown)) and len(name) < 4
+        qualified = len(unknown) > 1 and text.endswith((f"({name})", f"[{name}]"))
         heading = Heading(role, side, language_code(name), by_code, language_tag(name), qualified=qualified)
         return heading if name else Heading("")
     if role == "word" and not side:
@@ -94,8 +94,9 @@ def _language(text: str, words: list[str]) -> tuple[str, bool]:
     """Return what names the language in `pt_BR`, `gloss_en`, `Chinese Simplified` or `Kalaba (qaa)`, and if by code."""
     tag = re.sub(r"^(?:gloss|word|term|translation|bahasa)[ _:-]+|[ _-](?:gloss|word|term|translation)$", "", text)
     outside, _, inside = tag.rstrip(")]").replace("[", "(").partition("(")
-    with_variety, turned = f"{words[0]} ({' '.join(words[1:])})", " ".join(words[1:] + words[:1])
-    parts = [part.strip() for part in (tag, " ".join(words), with_variety, turned, outside, inside)]
+    varieties = [f"{words[0]} ({' '.join(words[1:])})", " ".join(words[1:] + words[:1])]
+    varieties += re.findall(r"(\w+ \(\w+\)),", re.sub(r" (\w+),", r" (\1),", tag))  # Chinese Traditional, Hong Kong
+    parts = [part.strip() for part in (tag, " ".join(words), *varieties, outside, inside)]
     if len(inside.strip()) == 3:  # a code beside a name settles which language of that name is meant
         parts.insert(0, inside.strip())
     for part in filter(None, parts):

@@ -7,7 +7,8 @@ from typing import NamedTuple
 from lexweave.dictionary.model import SourceOptions
 
 _ANKI = re.compile(r"#(separator|html|tags|deck|notetype|columns|if matches|(?:tags|deck|notetype|guid) column):(.*)\n")
-_PYGLOSSARY = re.compile(r'"#(\w+)","((?:[^"]|"")*+)"\n|#(name|sourceLang|targetLang|author|description),(.*)\n')
+PYGLOSSARY_KEY = r"#(?:name|sourceLang|targetLang|author|description|copyright|website)"
+_PYGLOSSARY = re.compile(r'"?#(\w+) *"?[,;\t] *(?:"((?:[^"]|"")*+)"|([^"\n]*?))[,;\t]*\n')
 _DELIMITERS = {"pipe": "|", "colon": ":"}
 
 
@@ -19,7 +20,7 @@ class Preamble(NamedTuple):
 
 def read_preamble(text: str, options: SourceOptions) -> Preamble:
     """Return the start of a file without such lines, and the options that they state."""
-    pattern, said, end = _PYGLOSSARY if _PYGLOSSARY.match(text) else _ANKI, {}, 0
+    pattern, said, end = _PYGLOSSARY if re.match(f'"?{PYGLOSSARY_KEY}\\b', text) else _ANKI, {}, 0
     while line := pattern.match(text, end):
         key, value = (group for group in line.groups() if group is not None)
         said[key], end = value.strip(), line.end()
@@ -30,7 +31,7 @@ def read_preamble(text: str, options: SourceOptions) -> Preamble:
         stated = tuple(said[key] for key in ("sourceLang", "targetLang") if key in said)
         languages = options.languages or (stated if len(stated) == 2 else ())
         columns = options.columns or ("source", "target")
-        return Preamble(text, replace(options, languages=languages, delimiter=",", columns=columns), "pyglossary")
+        return Preamble(text, replace(options, languages=languages, columns=columns), "pyglossary")
     taken = {value for key, value in said.items() if key.endswith(" column")}
     front, back = [number for number in range(1, 7) if str(number) not in taken][:2]
     columns = tuple({front: "source", back: "target"}.get(number, "-") for number in range(1, back + 1))

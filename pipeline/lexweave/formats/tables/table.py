@@ -23,6 +23,7 @@ from lexweave.formats.tables.grid import NOT_TEXT, Grid
 from lexweave.formats.tables.header import Head
 from lexweave.formats.tables.layout import Layout, WordColumn
 from lexweave.formats.tables.meanings import Synonyms, add_meanings
+from lexweave.formats.tables.preamble import PYGLOSSARY_KEY
 from lexweave.text.columns import from_numpy, rows_holding, string, strings, take, to_numpy
 from lexweave.text.languages import language_tag
 from lexweave.text.spelling import normalise, normalise_column
@@ -116,7 +117,7 @@ class Table:
     def _body(self, grid: Grid) -> Grid:
         header = self.layout.header
         if not self.layout.names_languages_by_row and self.collector.format not in ("tiad", "muse"):
-            comments = to_numpy(pc.match_substring_regex(grid.column(0), r"^\s*##\w"))
+            comments = to_numpy(pc.match_substring_regex(grid.column(0), rf"^\s*(##\w|{PYGLOSSARY_KEY}\s*$)"))
             for index in np.flatnonzero(comments):
                 self.collector.skip(grid.lines[index], "comment", " ".join(grid.row(index)[:12]))
             grid = grid.select(~comments)
@@ -182,7 +183,7 @@ class Table:
             column = WordColumn(added.gloss, language_tag(added.tag), columns[-1].pos, added)
             if added.sense == sense and added.tag and any((checked := self._cells(grid, column)).to_pylist()):
                 columns, cells = [*columns, column], [*cells, checked]
-        if not self.layout.names_languages_by_row:
+        if not self.layout.names_languages_by_row and self.collector.format != "tiad":
             cells = [pc.if_else(pc.match_substring_regex(column, _PLACEHOLDER), string(""), column) for column in cells]
         blank = np.all([to_numpy(pc.binary_length(column)) == 0 for column in cells], axis=0)
         if blank.any():

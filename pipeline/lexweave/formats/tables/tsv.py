@@ -33,7 +33,7 @@ def read(path: Path, options: SourceOptions) -> Reading:
     if translation_sets.is_translation_set(first[1]):
         return translation_sets.read(collector, first[1], chain([first], rest))
     if wordnet.is_wordnet(first[1]):
-        return wordnet.read(collector, chain([first], rest))
+        return wordnet.read(collector, first[1], chain([first], rest))
     _, head, layout, rows = open_table(collector, first, rest)
     table = Table(collector, head, layout)
     table.read(rows)

@@ -7,28 +7,30 @@ import numpy as np
 from lexweave.dictionary.model import Reading
 from lexweave.formats.collect import Collector
 from lexweave.formats.selection import Wanted
-from lexweave.formats.tables.delimited import Blocks
+from lexweave.formats.tables.delimited import Blocks, find_dialect, grids
 from lexweave.formats.tables.meanings import Synonyms, add_meanings
 from lexweave.text.columns import strings
 
-_LEMMA = re.compile(r"(\d{8}-([nvars]))\t(?:([\w-]+):)?lemma\t([^\t\n]*)")
+_SYNSET = r"\d{8}-[nvars]"
 _POS = {"n": "noun", "v": "verb", "a": "adjective", "s": "adjective", "r": "adverb"}
 _ADVICE = "a wordnet's table has one language; join the tables of two into one file, and their synsets pair the words"
 
 
 def is_wordnet(start: str) -> bool:
-    return bool(re.match(r"(?:#.*\n|\s)*+\d{8}-[nvars]\t(?:[\w-]+:)?(?:lemma|def|exe)\t", start))
+    return bool(re.search(rf"(?mi)^\W*{_SYNSET}\W+(?:[\w-]+:)?(?:lemma|def|exe)\b", start[:10_000]))
 
 
-def read(collector: Collector, blocks: Blocks) -> Reading:
+def read(collector: Collector, start: str, blocks: Blocks) -> Reading:
     lemmas, stated = [], ""
-    for first, block in blocks:
-        for line, text in enumerate(block.split("\n"), first):
-            if text.startswith("#") and text.count("\t") > 1:  # the wordnet's name, language, address and licence
-                stated = text.split("\t")[1]
-            elif found := _LEMMA.match(text):
-                synset = found[1].replace("-s", "-a")
-                lemmas.append((synset, line, found[4].replace("_", " "), _POS[found[2]], found[3] or stated))
+    for grid in grids(collector.path, blocks, find_dialect(collector.path, start, collector.options.delimiter, False)):
+        for line, *row in zip(grid.lines.tolist(), *(grid.column(at).to_pylist() for at in range(3)), strict=True):
+            synset, kind = (cell.strip().lower() for cell in row[:2])
+            language, _, kind = kind.rpartition(":")
+            if synset.startswith("#"):  # the wordnet's name, language, address and licence
+                stated = kind
+            elif kind == "lemma" and re.fullmatch(_SYNSET, synset):
+                word = row[2].replace("_", " ")
+                lemmas.append((synset.replace("-s", "-a"), line, word, _POS[synset[-1]], language or stated))
     if lemmas:
         synsets, lines, *texts = zip(*sorted(lemmas), strict=True)
         spelling, pos, language = map(strings, texts)
