@@ -316,3 +316,11 @@ def test_of_two_branches_usual_words_one_stays_so(path, merge):
     merge([[usual(RIVE)]], [[usual(BERGE)]])
     path.write_text(re.sub(r"(berge.*\t)\d{4}", r"\g<1>2999", path.read_text()))
     assert read_verdicts(path) == [usual(BERGE), RIVE]
+
+
+@pytest.mark.parametrize("gap", ["\n", "\r\n\r\n", "\t"])
+def test_a_title_and_a_note_of_several_lines_are_read_as_a_spreadsheet_means_them(path, gap):
+    path.write_text(f'Our verdicts\t\t\n{HEADER.strip()}\tnote\neng\tfra\tcat\tchien\tno\t"a ""dog""{gap}only"\n')
+    record_verdicts(path, [SUMMER])
+    assert read_verdicts(path) == [CAT, SUMMER] and list(read_notes(path).values()) == ['a "dog" only']
+    assert "Our verdicts" in path.read_text("utf-8")

@@ -38,6 +38,8 @@ _COMMENT = re.compile(r'\s*#.*|(\s*"#([^"\t]|"")*")?(\s|"")*')  # or a blank lin
 _WITHDRAWN = re.compile(r'"?# withdrawn: ([0-9a-f]{8})\b(?: ([0-9a-f]{8})\b)?')
 _CONFLICT = re.compile(r"(<{7}|={7}|>{7}|\|{7})(\s|$)")
 _QUOTED = re.compile(r'"(?:[^"]|"")*"')
+# A quoted cell with line breaks, or with a tab, as a spreadsheet saves it. It cannot hold another line's cells.
+_BROKEN_CELL = re.compile(r'(?<=\t)"(?:[^"\t\r\n]|"")*+[\t\r\n](?:[^"\t]|"")*+"(?=[\t\r\n]|\Z)')
 ACCEPTING = ("accept", "accepted", "yes", "y", "usual")
 REJECTING = ("reject", "rejected", "no", "n")
 _RISKY = dict.fromkeys(("source", "target", SENSE), FORMULA_OR_VALUE) | dict.fromkeys(("note", AUTHOR), FORMULA)
@@ -200,6 +202,7 @@ def read_file(path: Path) -> VerdictFile:
     text, encoding = unicode_text(path)
     file = VerdictFile(encoding=encoding, newline="\r\n" if "\r\n" in text else "\n", has_bom=text.startswith(BOM))
     if text := text.removeprefix(BOM):
+        text = _BROKEN_CELL.sub(lambda cell: " ".join(cell[0].split()), text)
         texts = re.split(r"\r\n?|\n", text.rstrip("\r\n"))
         _parse(path, texts, _format_of(path, texts), file)
     if not file.columns:
@@ -225,7 +228,8 @@ def _parse(path: Path, texts: list[str], format: int, file: VerdictFile) -> None
     for number, text in enumerate(texts, 1):
         if _WITHDRAWN.match(text):
             continue
-        if _COMMENT.fullmatch(text):
+        is_title = headers and not file.columns and text not in headers and sum(map(bool, _split(text))) < len(COLUMNS)
+        if is_title or _COMMENT.fullmatch(text):
             file.foot.append(text)
         elif text not in headers:
             if not file.columns:
@@ -268,7 +272,7 @@ def _line_of(text: str, columns: tuple[str, ...], format: int) -> Line:
     risky = {name: cells[name] for name, pattern in _RISKY.items() if pattern.fullmatch(cells.get(name, ""))}
     decided = cells.get("verdict", "").lower() != UNDECIDED
     verdict = verdict_in(cells) if decided else Verdict(*words_in(cells), False, normalise(cells.get(SENSE, "")))
-    return Line(verdict, decided, cells.get(DATE, ""), cells.get("note", ""), table.with_cells(text, risky))
+    return Line(verdict, decided, cells.get(DATE, ""), normalise(cells.get("note", "")), table.with_cells(text, risky))
 
 
 def _start_table(file: VerdictFile, columns: tuple[str, ...], header: str) -> None:

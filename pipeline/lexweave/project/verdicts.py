@@ -203,7 +203,8 @@ class _Change:
         place = max(lines, key=lambda place: lines[place].decided) if lines else self.append(verdict)
         line = self.file.lines[place]
         old = line.verdict
-        new = Verdict(*old[:4], *verdict[4:])._replace(pos=verdict.pos or old.pos, usual=verdict.usual or old.usual)
+        new = old._replace(accepted=verdict.accepted, joins=verdict.joins)
+        new = new._replace(pos=verdict.pos or old.pos, usual=verdict.usual or old.usual)
         if new != old or not line.decided:
             self.rule(place, new)
 

@@ -189,7 +189,7 @@ def _name(heading: str) -> str:
     """Return the column that a heading stands for, also in the plural, or numbered as in `correction 2`."""
     name = column_name(heading)
     bare = re.sub(r"(s|_?\(s\))?[_\d:]*$", "", name, count=1)
-    return bare if bare in _ANSWERS else "note" if bare in ("comment", "remark") else name
+    return bare if bare in _ANSWERS else name
 
 
 def _cells(names: tuple[str, ...], row: list[str]) -> Cells:

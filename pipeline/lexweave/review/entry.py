@@ -49,7 +49,11 @@ def senses_in(rows: Iterable[Row]) -> list[Sense]:
     return [
         Sense(
             key,
-            *(own[0][name] or "" for name in ("sense", "source_pos", "definition", "cue", "gloss")),
+            number=own[0]["sense"],
+            pos=own[0]["source_pos"],
+            definition=own[0]["definition"] or "",
+            cue=own[0]["cue"] or "",
+            gloss=own[0]["gloss"] or "",
             words=tuple(dict.fromkeys(row["target"] for row in own if row["status"] in TRANSLATING)),
             is_given=bool(own[0]["lexicon"]),
         )

@@ -110,7 +110,7 @@ class Review:
         return list(pairs.values())
 
     def _shown(self, entry: Entry, row: Row) -> Json:
-        shown = {name: row.get(name) or "" for name in _TEXTS} | {name: row.get(name) for name in _VALUES}
+        shown: Json = {name: row.get(name) or "" for name in _TEXTS} | {name: row.get(name) for name in _VALUES}
         note = "; ".join(self._notes(entry, shown["target"], shown["sense_key"]).values())
         return shown | {"accepted": ruling_of(row), "done": ruling_of(row) is not None, "note": note}
 
@@ -145,6 +145,9 @@ class Review:
         entry = self._entry(word)
         if accepted is None:
             return self._save(entry.clear(target, sense))
+        if drawn and accepted:  # it is right in some sense, which overrules no rejection for another
+            is_divided = any(row["target"] == target and ruling_of(row) is False for row in entry.rows)
+            sense = next((own.key for own in entry.senses if is_divided and target in own.words), "")
         change = entry.accept(target, sense, usual=usual) if accepted else entry.reject(target, sense)
         return self._save(change, (word, target) if drawn else None)
 
