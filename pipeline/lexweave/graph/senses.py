@@ -14,7 +14,7 @@ MOST_SENSES = 32  # of a word, one a bit; any smaller ones count as unknown
 
 
 def find_senses(stated: pa.Table, word: Array, origin: Array, words: int) -> tuple[Senses, Array]:
-    """The senses, and each entry's bit or 0. `word` is each entry's source word, and `origin` numbers its input."""
+    """Return the senses, and each entry's bit or 0. `word` is each entry's source word, and `origin` its input."""
     bits = np.zeros(len(stated), np.uint32)
     is_stated = pc.or_(*map(pc.is_valid, stated.columns))
     rows = np.flatnonzero(to_numpy(is_stated))

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy import sparse
 
-from lexweave.arrays import numbered, probability
+from lexweave.arrays import numbered, probability, run_starts
 from lexweave.compiled import Array
 from lexweave.consistency.partition import partition
 from lexweave.evidence.ties import sharing
@@ -23,6 +23,7 @@ from lexweave.workers import SERIAL, Workers
 NETWORKS = Path(__file__).with_name("networks.json")
 COMPARED = 24  # likeliest translations of a word that are compared with each other
 CAUTION = 1.5  # log-odds. Joining two senses hides a meaning, where parting two synonyms only adds a number
+UNSURE = 0.55  # the chance below which no sense stands out as a translation's own
 VARIANTS = 8.0  # the log-odds between two spellings of one word
 
 
@@ -40,14 +41,27 @@ def networks() -> dict[str, Network]:
 
 
 def group_by_sense(matrices: Matrices, pairs: Pairs, chance: Array, workers: Workers = SERIAL) -> Grouped:
-    """Return each pair's group and sense. A pair that an input lists under a definition stays under it."""
+    """Return each pair's group and sense. A word's pairs lie together, with its usual translation first.
+
+    A pair that an input lists under a definition stays under it.
+    """
     belonging = belonging_of(matrices, sense_options(matrices, pairs), len(chance), networks()["belonging"])
     group = partition(signed_graph(matrices, pairs, chance, belonging, networks()["synonymy"]), workers)
-    sense = best_columns(members_of(group, len(group)) @ belonging)[group]
+    sense = best_columns(members_of(group, len(group)) @ _with_main_senses(matrices, pairs, belonging))[group]
     stated = belonging.multiply(matrices.word_senses[pairs[1]]).tocsr()
     agrees = overlap(stated, members_of(sense + 1, stated.shape[1] + 1).T.tocsr()[:, 1:]) > 0
     sense = np.where(agrees | (np.diff(stated.indptr) == 0), sense, best_columns(stated))
     return Grouped(np.where(sense < 0, group, len(group) + sense), sense)
+
+
+def _with_main_senses(matrices: Matrices, pairs: Pairs, belonging: Matrix) -> Matrix:
+    """Return the votes, in which a word's first translation leans to its larger senses if none stands out."""
+    votes, size = belonging.tocoo(copy=True), np.diff(matrices.sense_words.indptr)
+    best = np.zeros(len(pairs[0]))
+    np.maximum.at(best, votes.row, votes.data)
+    is_open = (run_starts(pairs[0]) & (best < UNSURE))[votes.row]
+    votes.data *= np.where(is_open, size[votes.col], 1)
+    return votes.tocsr()
 
 
 def belonging_of(matrices: Matrices, options: Options, size: int, network: Network) -> Matrix:
