@@ -45,8 +45,11 @@ def yomitan(folder, *terms):
 
 def test_wikdicts_article_reads_the_same_in_a_tabfile_and_in_stardict(tmp_path):
     html = NAIL.replace("\\n", "\n").encode()
+    quoted = '"' + html.decode().replace('"', '""') + '"'
     for reading in (
         read(tmp_path, "a.txt", f"{HEADER}nail|nails\t{NAIL}\n"),
+        read(tmp_path, "a.txt", f"My\tdictionary\n\n{HEADER}nail|nails\t{quoted}\n"),
+        read(tmp_path, "eng-deu.csv", f'"#name","A"\n"nail|nails",{quoted}\n', format="tabfile"),
         read_source(stardict(tmp_path, {"nail": html}, "sametypesequence=h", [("nails", 0)])),
     ):
         assert rows(reading, "target", "sense", "definition") == NAILS

@@ -46,6 +46,12 @@ def test_wikdict_has_definitions_below_its_translations(tmp_path):
     ]
 
 
+def test_only_the_first_broad_transcriptions_are_kept(tmp_path):
+    articles = ("bank /[a]/ //b// //c// //d// <n>\nbanque\n", "eau /[o]/\nwater\n")
+    reading = read_source(database(tmp_path, *articles, title="FreeDict+WikDict dictionary", name="eng-fra"))
+    assert rows(reading, "source_pronunciation") == [("b; c",), ("o",)]
+
+
 def test_examples_references_and_phrases_are_no_translations(tmp_path):
     articles = (
         'lire /liʁ/ <v, trans>\n [lit.] to read sth. <v>\n      "je lis"  - I read\n   Synonym: {x}\n\n see: {y}\n',

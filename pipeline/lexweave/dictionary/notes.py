@@ -48,7 +48,7 @@ NO_GRAMMAR = Grammar()
 
 
 def combined(first: Grammar, second: Grammar) -> Grammar:
-    """The first's part of speech and gender, where it has them, and the labels of both."""
+    """Return the first's part of speech and gender, where it has them, and the labels of both."""
     if first is NO_GRAMMAR or second is NO_GRAMMAR:
         return second if first is NO_GRAMMAR else first
     labels, sound = joined_labels((first.label, second.label)), first.pronunciation or second.pronunciation
@@ -60,7 +60,7 @@ def joined_labels(labels: Iterable[str | None]) -> str:
 
 
 def gender_tags(pos: str, gender: str) -> str | None:
-    """Apertium's tags for a word of this LexInfo class. If nothing says otherwise, a word with a gender is a noun."""
+    """Return Apertium's tags for a word of this LexInfo class. A word with a gender and no class is a noun."""
     symbol = POS_SYMBOLS.get(pos or "noun")
     return f"{symbol}.{gender}" if gender and symbol in ("n", "np") else None
 
@@ -77,14 +77,14 @@ def without_stress(word: str, language: str) -> str:
 
 
 def without_html(text: str, line_break: str = " ") -> str:
-    """The text that a browser would show, or else `text` itself: `<b>` alone may be the word that is meant."""
+    """Return the text that a browser would show, or else `text` itself: `<b>` alone may be the word that is meant."""
     lines = (_INLINE.sub("", line) for line in _BREAKS.split(text))
     shown = (normalise(_ENTITY.sub(lambda entity: html.unescape(entity[0]), line)) for line in lines)
     return line_break.join(filter(None, shown)) or text
 
 
 def read_notes(text: str, remarks: bool = True) -> tuple[str, Grammar]:
-    """The word, which may be empty, and what its notes in brackets tell.
+    """Return the word, which may be empty, and what its notes in brackets tell.
 
     Without `remarks`, round brackets stay in the word unless they hold grammar: they are part of a free-text gloss.
     """
@@ -119,7 +119,7 @@ def _outermost(text: str) -> Iterator[tuple[int, int]]:
 
 @lru_cache(maxsize=4096)
 def grammar_in(note: str, bracket: str) -> Grammar:
-    """In braces, `n` is the neuter. Elsewhere the first `n` is a noun, as in `<n, n, sg>`."""
+    """Return what a note tells. In braces `n` is the neuter, and elsewhere the first `n` is a noun: `<n, n, sg>`."""
     items = re.findall(r"[^\s,;/.]+", note.lower())
     known = [_GENDER.fullmatch(item) or _CLASS.fullmatch(item) or item in _NUMBERS for item in items]
     if bracket in "{<" and len(items) == 1 and not known[0] and part_of_speech(note):
@@ -137,7 +137,7 @@ def grammar_in(note: str, bracket: str) -> Grammar:
 
 @lru_cache(maxsize=1024)
 def described_class(text: str) -> str:
-    """The first part of speech that is named in English prose, such as "Godan verb with 'ru' ending"."""
+    """Return the first part of speech that is named in English prose, such as "Godan verb with 'ru' ending"."""
     named = _DESCRIBED.search(text.lower())
     return named[0] if named else ""
 

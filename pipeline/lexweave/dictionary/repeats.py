@@ -15,7 +15,7 @@ ROWS_PER_PART = 500_000
 
 
 def without_repeats(batches: list[pa.Table]) -> Iterator[pa.Table]:
-    """The first of each set of rows that agree in every core and detail column, as plain strings.
+    """Yield the first of each set of rows that agree in every core and detail column, as plain strings.
 
     Empties `batches` as it goes, so that a large dictionary is never in memory twice.
     """
@@ -30,7 +30,7 @@ def without_repeats(batches: list[pa.Table]) -> Iterator[pa.Table]:
 
 
 def _is_first_by_parts(batches: list[pa.Table]) -> NDArray[np.bool_]:
-    """Repeats share their source word, so a share of the words can be compared at a time, in a share of the memory."""
+    """Return which rows are first. Repeats share their source word, so a share of the words is compared at a time."""
     ends = np.cumsum([len(batch) for batch in batches])
     parts = 1 + int(ends[-1]) // ROWS_PER_PART
     if parts == 1:
@@ -61,7 +61,7 @@ def _is_first(batches: list[pa.Table]) -> NDArray[np.bool_]:
 
 
 def numbered(batches: list[pa.Table], name: str) -> tuple[NDArray[Any], int]:
-    """A number for each row, equal where the values are, and how many numbers there are."""
+    """Return a number for each row, equal where the values are, and how many numbers there are."""
     pieces = [single(b[name]) if name in b.column_names else pa.nulls(len(b), pa.string()) for b in batches if len(b)]
     column = pa.chunked_array(pieces)
     if pa.types.is_dictionary(column.type):

@@ -108,7 +108,7 @@ class Collector:
         self._notes.append(f"{self.path}: {self.place}{message}")
 
     def finish(self, title: str = "", licence: str = "", advice: str = "") -> Reading:
-        """`advice` says what to do if no pair is left."""
+        """Return the reading. `advice` says what to do if no pair is left."""
         self._flush()
         self._skipped.sort()
         found = sum(map(len, self._batches))
@@ -154,7 +154,7 @@ class Collector:
         return _relabel(column, language_tag) if name.endswith("_lang") else column
 
     def _clean(self, name: str, column: pa.Array) -> pa.Array:
-        """Languages and parts of speech come back dictionary-encoded, with each value once in the dictionary."""
+        """Return a column in its canonical form. Languages and parts of speech come back dictionary-encoded."""
         if name in ("confidence", MEANING):
             return column
         if name.endswith(("_pos", "_lang")):
@@ -205,7 +205,7 @@ class Collector:
         return usable
 
     def _check_code_pages(self, entries: pa.Table) -> None:
-        """A short list has too few accents to tell code pages apart, but its languages can expose a wrong guess."""
+        """Refuse a guessed code page that the languages contradict. A short list has too few accents to be sure."""
         for code_page in sorted(self.code_pages):
             languages = {
                 code for side in ("source_lang", "target_lang") for code in pc.unique(entries[side]).to_pylist()

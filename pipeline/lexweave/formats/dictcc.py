@@ -38,7 +38,7 @@ def read(path: Path, options: SourceOptions) -> Reading:
 
 
 def _cells(text: str, delimiter: str) -> list[str]:
-    """A spreadsheet quotes cells when it saves an export. Quotes that it would not have written belong to the words.
+    """Return a line's cells. Quotes that a spreadsheet would not have written on saving it belong to the words.
 
     Each line is judged alone, since the tables' `find_dialect` would take the comments at the top for rows.
     """

@@ -21,7 +21,7 @@ NOT_A_DICTIONARY = re.compile(
 
 
 def find_sources(paths: Iterable[Path], languages: Sequence[str] = ()) -> list[Path]:
-    """The named files and the dictionaries under the named folders, sorted, each once. `languages` is for them all."""
+    """Return the named files and the dictionaries under the named folders, sorted, each once."""
     found: list[Path] = []
     for path in paths:
         if not path.exists():
@@ -37,7 +37,7 @@ def find_sources(paths: Iterable[Path], languages: Sequence[str] = ()) -> list[P
 
 
 def _refuse_relabelling(paths: Iterable[Path], languages: Sequence[str]) -> None:
-    """Two languages overrule a file's name, which for one file among many is a slip."""
+    """Refuse two languages that overrule a file's name, which for one file among many is a slip."""
     for path in paths:
         named = languages_in_name(path)
         if named and named != tuple(map(language_code, languages)) and detect_format(path) != "wiktextract":
@@ -49,14 +49,14 @@ def _refuse_relabelling(paths: Iterable[Path], languages: Sequence[str]) -> None
 
 
 def passed_over(paths: Iterable[Path]) -> list[Path]:
-    """The files under the named folders that are no bilingual dictionary in a readable format."""
+    """Return the files under the named folders that are no bilingual dictionary in a readable format."""
     files = {file for path in paths if path.is_dir() for file in _walk(path)}
     sources = set(filter(may_be_source, files))
     return sorted(files - {part for source in sources for part in (source, *_companions_if_readable(source))})
 
 
 def own_files_under(paths: Iterable[Path]) -> list[Path]:
-    """The inferred dictionaries and review sheets that were passed over, of which the user should hear."""
+    """Return the inferred dictionaries and review sheets that were passed over, of which the user should hear."""
     return [file for file in passed_over(paths) if detect_format(file) and is_own_file(file)]
 
 

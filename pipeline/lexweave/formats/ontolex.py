@@ -15,6 +15,7 @@ from lexweave.errors import InputError
 from lexweave.formats.collect import Collector
 from lexweave.formats.language_tags import side_languages
 from lexweave.formats.limits import MAX_JSON_LINE, Allowance
+from lexweave.formats.printed import usual_sounds
 from lexweave.formats.senses import Sense, SenseCollector, Translation, fitted_list
 from lexweave.formats.streams import text_blocks
 from lexweave.formats.values import confidence_in
@@ -50,7 +51,7 @@ def read(path: Path, options: SourceOptions) -> Reading:
         entries[entry][sense] += [(line, word, language, grammar, confidence) for word, language in words]
     for entry, found in entries.items():
         headwords = [(word, language, None) for word, language in graph.words(entry, languages[0])]
-        sound = graph.text(graph.first(entry, "canonicalForm"), "phoneticRep").strip("/[]")
+        sound = usual_sounds([graph.text(graph.first(entry, "canonicalForm"), "phoneticRep")])
         forms = fitted_list(graph.text(form, "writtenRep") for form in graph.all(entry, "otherForm"))
         whole = Sense(headwords, graph.grammar(entry), (), pronunciation=sound, inflections=forms)
         senses.add_entry([whole._replace(translations=words, definition=text) for text, words in _senses(graph, found)])

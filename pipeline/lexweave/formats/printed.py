@@ -1,6 +1,7 @@
 """Finds the words in a list as dictionaries print it: `to read sth. <v> [lit.], peruse, etc.`"""
 
 import re
+from collections.abc import Sequence
 from functools import lru_cache
 
 from lexweave.dictionary.notes import NO_GRAMMAR, Grammar, combined, is_infinitive, read_notes, split_items
@@ -8,6 +9,7 @@ from lexweave.text.languages import language_code
 from lexweave.text.pos import part_of_speech
 
 SEPARATORS = ",;、，；،؛"
+MOST_SOUNDS = 2
 INFINITIVE_MARKS = {"eng": "to ", "ron": "a ", "swe": "att ", "dan": "at ", "nor": "å ", "nob": "å ", "nno": "å "}
 
 _HAS_BRACKET = re.compile(r"[(\[{<（]").search
@@ -75,6 +77,15 @@ def uninverted(text: str) -> str:
     """Return a phrase that is filed under one of its words in its natural order: `steigern, sich im Wert ~`."""
     filed = _TILDE_FOR_WORD.fullmatch(text.strip()) if "~" in text else None
     return f"{filed[2] or ''}{filed[1]}{filed[3] or ''}" if filed else text
+
+
+def usual_sounds(transcriptions: Sequence[str]) -> str:
+    """Return the first few transcriptions without their slashes. Narrow ones, in brackets, count only if all are."""
+    if not transcriptions:
+        return ""
+    typed = [text.strip("/\\ \t\n") for text in transcriptions if text and "<" not in text]
+    broad = [text for text in typed if text[:1] != "["] or [text.strip("[]") for text in typed]
+    return "; ".join(list(dict.fromkeys(filter(None, broad)))[:MOST_SOUNDS])
 
 
 def is_reference(text: str) -> bool:

@@ -24,7 +24,7 @@ class Format(NamedTuple):
 
 
 def _root(name: bytes) -> bytes:
-    """The signature of an XML format: its root element, after any declarations and comments."""
+    """Return the signature of an XML format: its root element, after any declarations and comments."""
     return (
         rb"(?s)(?=\s*<)(?:[^<]++|<!--.*?(?:-->|\Z)|<!ENTITY[^\"'>]*(?:\"[^\"]*\"|'[^']*')?|<[?!])*+<(?:\w+:)?(?:%b)\b"
         % name
@@ -32,7 +32,12 @@ def _root(name: bytes) -> bytes:
 
 
 _COMMENTS = rb"(?:\s|#[^\n]*)*+"
-_HTML_ARTICLE = rb"[^\t\n<]+\t(?=[^\t\n]*<(?:div|font|ol|li|p)[ >])[^\t\n]*(?:\n+|\Z)"
+_HTML_ARTICLE = (  # in a row of two cells, or at the start of the second cell of any table
+    rb'[^\t\n<]+(?:\t(?=[^\t\n]*<(?:div|font|ol|li|p)[ >])[^\t\n]*\t*|[,;] *"?<(?:div|font|ol)[ >][^\n]*)(?:\n+|\Z)'
+)
+_TABFILE = rb'(?:[^\n]*\n){0,9}?[ "]*##[a-zA-Z_]+[ "]*\t|(?:[^\n]*\n){0,20}?%b(?:(?:[^\n]*\n){0,5}?%b){2}' % (
+    (_HTML_ARTICLE,) * 2
+)
 FORMATS = {
     "tiad": Format((".tiad.tsv", ".tiad"), "tiad.submissions", "tiad.submissions", one_pair=True),
     "tsv": Format((".tsv", ".tab", ".txt"), "tables.tsv", "tables.tsv"),
@@ -47,7 +52,7 @@ FORMATS = {
     "tei": Format((".tei",), "tei.reader", "tei.writer", _root(b"TEI"), has_companions=True),
     "lift": Format((".lift",), "lift.reader", "lift.writer", _root(b"lift")),
     "dictd": Format((".index",), "dictd.reader", has_companions=True),
-    "tabfile": Format((), "tabfile", "", rb"\s*##\w+\t|(?:%b){3}" % _HTML_ARTICLE),
+    "tabfile": Format((), "tabfile", "", rb"(?!#separator|\s*<)(?:%b)" % _TABFILE),
     "toolbox": Format((".sfm",), "toolbox", "", rb"\s*\\_?[a-zA-Z]+[ \t][^\n]*\n(?:[^\\\n][^\n]*\n|\n){0,9}\\\w"),
     "ding": Format((".ding",), "ding", "", _COMMENTS + rb"(?![^\n]*\t).+ :: "),
     "dictcc": Format((), "dictcc", "", rb'"?# \w+-\w+ vocabulary database'),
@@ -77,7 +82,7 @@ def _module(name: str) -> ModuleType:
 
 
 def detect_format(path: Path) -> str | None:
-    """The readable format that the file's name points to, or its start where the name leaves a choice."""
+    """Return the readable format that the file's name points to, or its start where the name leaves a choice."""
     name = plain_name(path).name.lower()
     if name == "forms.csv" and b"Parameter_ID" in file_start(path).partition(b"\n")[0]:
         return "cldf"
@@ -95,7 +100,7 @@ def _by_start(path: Path) -> str | None:
 
 
 def source_files(path: Path, options: SourceOptions = SourceOptions()) -> list[Path]:  # noqa: B008
-    """Every file whose bytes the reading of a source depends on, the source first."""
+    """Return every file whose bytes the reading of a source depends on, the source first."""
     format = options.format or detect_format(path)
     if format in FORMATS and FORMATS[format].has_companions:
         return [path, *_module(FORMATS[format].reader).companions(path)]
@@ -129,7 +134,7 @@ def output_suffix(format: str) -> str:
 
 
 def output_format(path: Path, format: str | None = None) -> str:
-    """The format to write: the one named, or else the one that the suffix stands for."""
+    """Return the format to write: the one named, or else the one that the suffix stands for."""
     if format:
         output_suffix(format)
         return format

@@ -32,7 +32,7 @@ def read(path: Path, options: SourceOptions) -> Reading:
 
 
 def _terms(entry: Element, collector: Collector) -> list[Term]:
-    """What a concept or a language says holds for each of its terms."""
+    """Yield the terms below an element. What a concept or a language says holds for each of its terms."""
     terms, of_concept = [], _categories(entry)
     for section in entry.iterchildren(*_LANGUAGES):
         of_language = of_concept | _categories(section)
@@ -48,7 +48,7 @@ def _terms(entry: Element, collector: Collector) -> list[Term]:
 
 
 def _categories(element: Element) -> dict[str, str]:
-    """The first text of each data category on this level."""
+    """Return the first text of each data category on this level."""
     found: dict[str, str] = {}
     for child in element.iterchildren("{*}*"):
         name = child.tag.rpartition("}")[2]

@@ -10,6 +10,7 @@ from lexweave.dictionary.model import Reading, SourceOptions
 from lexweave.errors import InputError
 from lexweave.formats.collect import Collector
 from lexweave.formats.limits import MAX_JSON_LINE
+from lexweave.formats.printed import usual_sounds
 from lexweave.formats.selection import Wanted
 from lexweave.formats.senses import fitted_list
 from lexweave.formats.streams import plain_name, text_blocks
@@ -30,7 +31,6 @@ _NOT_INFLECTIONS = frozenset(
     {"table-tags", "inflection-template", "class", "auxiliary", "romanization", "canonical", "alternative"}
     | {"abbreviation", "diminutive", "augmentative", "obsolete", "archaic", "nonstandard"}
 )
-_MOST_SOUNDS = 2
 _SURROGATE = re.compile("[\ud800-\udfff]")
 
 
@@ -46,7 +46,7 @@ def read(path: Path, options: SourceOptions) -> Reading:
             continue
         own = {
             "source_tags": _entry_tags(entry) if pos == "noun" else None,
-            "source_pronunciation": fitted_list(_text(sound, "ipa").strip("/[]\\") for sound in _sounds(entry)),
+            "source_pronunciation": usual_sounds([_text(sound, "ipa") for sound in _records(entry, "sounds")]),
             "source_inflections": fitted_list(_inflections(entry, word)),
         }
         for sense, definition, item in _translations(entry):
@@ -132,10 +132,6 @@ def _spellings(item: Record, language: str) -> list[tuple[str, str]]:
         return list(zip(spellings, ("Hant", "Hans"), strict=True))
     script = next((code for tag, code in _SCRIPTS.items() if tag in tags), "") if isinstance(tags, list) else ""
     return [(spelling, script) for spelling in spellings]
-
-
-def _sounds(entry: Record) -> list[Record]:
-    return [sound for sound in _records(entry, "sounds") if _text(sound, "ipa")][:_MOST_SOUNDS]
 
 
 def _inflections(entry: Record, word: str) -> Iterator[str]:

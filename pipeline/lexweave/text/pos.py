@@ -87,17 +87,17 @@ _NAMES = {spelling: name for name, others in _SPELLINGS.items() for spelling in 
 
 
 def word_class(name: str) -> str:
-    """The broadest part of speech that includes this one."""
+    """Return the broadest part of speech that includes this one."""
     return next((broad for broad, narrow in _CLASSES.items() if name in narrow.split()), name)
 
 
 def part_of_speech(text: str, pos_map: Mapping[str, str] | None = None) -> str:
-    """The LexInfo name for a label, or "" if it names no single part of speech. The user's `pos_map` comes first."""
+    """Return the LexInfo name for a label, or "" if it names no one part of speech. `pos_map` comes first."""
     return recognise(text, pos_map) or ""
 
 
 def recognise(text: str, pos_map: Mapping[str, str] | None = None) -> str | None:
-    """As `part_of_speech`, but None for a label that the user may want to map."""
+    """Return what `part_of_speech` does, but None for a label that the user may want to map."""
     label = normalise(text)
     if pos_map:
         exact = {normalise(key): value for key, value in pos_map.items()}
@@ -119,7 +119,7 @@ def recognise(text: str, pos_map: Mapping[str, str] | None = None) -> str | None
 
 
 def known_part_of_speech(text: str) -> str:
-    """The LexInfo name for a label that the user typed in a setting."""
+    """Return the LexInfo name for a label that the user typed in a setting."""
     name = recognise(text)
     if name is None:
         raise LexweaveError(f"{text!r} is not a part of speech; use one of {', '.join(PARTS_OF_SPEECH)}")

@@ -21,6 +21,7 @@ from lexweave.formats.printed import (
     listed_word,
     listed_words,
     split_translations,
+    usual_sounds,
     without_closing,
 )
 from lexweave.formats.selection import tags_in_name
@@ -108,7 +109,7 @@ class ArticleCollector:
             code = "only-definition" if article.has_description else _NOTHING[article.has_text]
             return self.collector.skip(line, code if spellings else "empty-word", ", ".join(spellings))
         sources = [(word, self.languages[0], None) for word in spellings]
-        sounds, inflections = fitted_list(filter(None, [sound, *article.sounds])), fitted_list(forms)
+        sounds, inflections = usual_sounds([sound, *article.sounds]), fitted_list(forms)
         senses = [
             Sense(sources, sense.grammar, sense.translations, "", None, definition, None, sounds, inflections)
             for sense in found
@@ -185,7 +186,7 @@ class _Article:
             if role is wanted:
                 text += piece
             elif role is Role.SOUND and not started:
-                self.sounds.append(piece.strip("/[] "))
+                self.sounds.append(piece)
             elif role in (Role.GRAMMAR, Role.NOTE) and any(map(str.isalpha, piece := piece.strip("() "))):
                 if started:
                     text += f" ({_GENDERS.get(piece.rstrip('.'), piece)}) "

@@ -17,7 +17,7 @@ Rows = NDArray[Any]
 T = TypeVar("T")
 
 # These patterns match bytes and never have two ways to go on, which is when RE2 extracts groups quickly.
-_REGULAR_HEAD = r"^(?P<word>[^/(\[{<,~ ][^/(\[{<,~]*)(?:/+(?P<sound>[^/ <][^/<]*)/+ ?)?(?:<(?P<grammar>[^<>]*)>)?$"
+_REGULAR_HEAD = r"^(?P<word>[^/(\[{<,~ ][^/(\[{<,~]*)(?:/+(?P<sound>[^/ <\[\\][^/<]*)/+ ?)?(?:<(?P<grammar>[^<>]*)>)?$"
 _REGULAR_ITEM = (
     r"^ *(?P<before>(?:\[[^\[\]]*\] +)*)(?P<word>[0-9A-Za-z\xc3-\xe1\xe3-\xed][^(\[{<.~`\xef]*)"
     r"(?P<after>(?:(?:<[^<> /][^<>]*>|\[[^\[\]]*\]) *)*)$"

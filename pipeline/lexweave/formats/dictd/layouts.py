@@ -6,7 +6,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from lexweave.dictionary.notes import NO_GRAMMAR, Grammar, described_class, grammar_in, read_notes
-from lexweave.formats.printed import is_reference, split_translations, uninverted, without_closing
+from lexweave.formats.printed import is_reference, split_translations, uninverted, usual_sounds, without_closing
 
 _SOUND = re.compile(r" /+([^/\s][^/]*)/+(?=[ ,)]|$)")
 _FORMS = re.compile(r"(?<=[/>]) +\((?:\w+: )?((?:[^()]|\(\w+\))*)\)")
@@ -82,7 +82,7 @@ def _head(text: str) -> Head:
         text = re.sub(r"[()]", "", text)
     words = split_translations(uninverted(text), "," if len(sounds) > 1 or _VARIANTS.fullmatch(text) else None)
     if len(words) != len(sounds):
-        sounds = ["; ".join(sounds) if len(words) == 1 else ""] * len(words)
+        sounds = [usual_sounds(sounds) if len(words) == 1 else ""] * len(words)
     spellings = [" ".join(word.split()) for word in words]
     return Head(list(zip(spellings, sounds, strict=True)), grammar[1] if grammar else "", _inflections(forms))
 
@@ -97,8 +97,7 @@ def _wikdict_head(text: str) -> Head:
     grammar = _GRAMMAR.search(text)
     text = _GRAMMAR.sub("", text, 1)
     word = _WIKDICT_SOUNDS.split(text)[0]
-    sounds = [sound for sound in _SOUND.findall(text[len(word) :]) if "<" not in sound]
-    return Head([(word, "; ".join(sounds))], grammar[1] if grammar else "")
+    return Head([(word, usual_sounds(_SOUND.findall(text[len(word) :])))], grammar[1] if grammar else "")
 
 
 def _jmdict_head(text: str) -> Head:

@@ -6,7 +6,14 @@ from typing import NamedTuple
 from lexweave.dictionary.notes import NO_GRAMMAR, Grammar, combined, joined_labels, read_notes
 from lexweave.dictionary.symbols import gender_symbol
 from lexweave.formats.language_tags import stated_language
-from lexweave.formats.printed import SEPARATORS, bare_word, infinitive_mark, split_translations, without_closing
+from lexweave.formats.printed import (
+    SEPARATORS,
+    bare_word,
+    infinitive_mark,
+    split_translations,
+    usual_sounds,
+    without_closing,
+)
 from lexweave.formats.senses import Headword, Sense, Translation, fitted_list
 from lexweave.formats.values import confidence_in
 from lexweave.formats.xml.reading import LANG, Element, all_text
@@ -87,7 +94,7 @@ class EntryReader:
                 definitions.append(child)
         forms = forms if forms.words else outer
         if forms.words and (translations or (definitions and not self.translated)):
-            sounds, inflections = "; ".join(forms.sounds), fitted_list(forms.inflections)
+            sounds, inflections = usual_sounds(forms.sounds), fitted_list(forms.inflections)
             found, words = (
                 (self.translated, translations) if translations else (self.defined, self._as_words(definitions))
             )
@@ -121,7 +128,7 @@ class EntryReader:
                     forms.words.append((text, stated_language(tag, language) if tag else language, self._entry_id))
                     self.headwords.append(forms.words[-1])
             elif name == "pron":
-                forms.sounds.extend(_sound(child))
+                forms.sounds.append(_word(child))
             elif name == "form":
                 grammar = self._read_form(child, language, grammar, forms)
             elif name in _GRAMMAR:
@@ -208,12 +215,7 @@ def _grammar(element: Element, known: Grammar) -> Grammar:
 
 
 def _with_sound(grammar: Grammar, pron: Element) -> Grammar:
-    return grammar._replace(pronunciation=joined_labels((grammar.pronunciation, *_sound(pron))))
-
-
-def _sound(pron: Element) -> list[str]:
-    sound = _word(pron).strip("/[]\\ \n\t")
-    return [sound] if sound and "<" not in sound else []
+    return grammar._replace(pronunciation=usual_sounds([*grammar.pronunciation.split("; "), _word(pron)]))
 
 
 def _word(element: Element) -> str:

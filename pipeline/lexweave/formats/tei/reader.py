@@ -36,7 +36,7 @@ def read(path: Path, options: SourceOptions) -> Reading:
 
 
 def companions(path: Path) -> list[Path]:
-    """The files that this one includes, directly or not, in the order in which they are read."""
+    """Return the files that this one includes, directly or not, in the order in which they are read."""
     return list(_included_by(path, {path.resolve()}))
 
 
@@ -126,7 +126,7 @@ class _Reader:
             self._skip(document, element.sourceline, "empty-word", "an entry without a headword")
 
     def finish(self) -> Reading:
-        """A `def` is a translation only in a dictionary that translates that way; elsewhere it describes the word."""
+        """Return the reading. A `def` is a translation only in a dictionary that mostly translates that way."""
         defines_by_translating = len(self._only_defined) > self._translated_entries
         for document, line, senses in self._only_defined:
             if defines_by_translating:

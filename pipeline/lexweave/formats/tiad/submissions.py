@@ -16,7 +16,7 @@ _COLUMNS = ("source", "target", "pos", "confidence")
 
 
 def read(path: Path, options: SourceOptions) -> Reading:
-    """A submission, or a translation set in any of its dialects."""
+    """Read a submission, or a translation set in any of its dialects."""
     settings = replace(options, format="tiad", columns=options.columns or _COLUMNS, split_on=options.split_on or "")
     return tsv.read(path, settings)
 

@@ -33,7 +33,7 @@ def is_translation_set(start: str) -> bool:
 
 
 def read(collector: Collector, start: str, blocks: Blocks) -> Reading:
-    """`start` is the text of the first block."""
+    """Read a translation set. `start` is the text of the first block."""
     path, options, collector.format = collector.path, collector.options, "tiad"
     head, rows = read_head(collector, _grids(path, options, start, blocks))
     headers = [line for line, row in zip(head.lines, head.rows, strict=True) if re.match(r'(?i)"?written.rep', row[0])]
@@ -48,7 +48,7 @@ def read(collector: Collector, start: str, blocks: Blocks) -> Reading:
 
 
 def _grids(path: Path, options: SourceOptions, start: str, blocks: Blocks) -> Iterator[Grid]:
-    """The published files put quotes round a word whatever it holds, so no CSV parser can be trusted with them."""
+    """Yield the cells. The published files put quotes round a word whatever it holds, so no CSV parser will do."""
     if _SPACED_COMMA in start[:20_000] or "\t" in start[:20_000]:
         return (grid_of_text(text.replace(_SPACED_COMMA, '"\t"'), "\t", line) for line, text in blocks)
     return grids(path, blocks, find_dialect(path, start, options.delimiter, expect_tabs=False))
@@ -82,7 +82,7 @@ def _columns(grid: Grid, languages: tuple[str, ...], overruled: bool) -> dict[st
 
 
 def _unescaped(texts: pa.Array, languages: pa.Array) -> pa.Array:
-    """A literal with a language is Turtle, and has backslash escapes. One without is CSV, and doubles its quotes."""
+    """Return the words unescaped. A literal with a language has Turtle's backslashes, and one without CSV's quotes."""
     escaped = pc.match_substring_regex(texts, r'\\|""')
     pairs = zip(texts.filter(escaped).to_pylist(), languages.filter(escaped).to_pylist(), strict=True)
     plain = [_ESCAPE.sub(_character, text) if language else text.replace('""', '"') for text, language in pairs]

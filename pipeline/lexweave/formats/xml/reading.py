@@ -48,13 +48,13 @@ class Document:
         self.stated: dict[str, str] = dict(re.findall(r"^[ \t]*(\w+): (.*)$", comments, re.MULTILINE))
 
     def part(self, path: Path) -> "Document":
-        """A file that this one includes. It draws on the same allowance."""
+        """Return a file that this one includes. It draws on the same allowance."""
         part = Document(path, self._encoding)
         part.allowance = self.allowance
         return part
 
     def records(self, *tags: str) -> Iterator[Element]:
-        """Each complete element with one of these tags. It keeps its ancestors, but is discarded soon afterwards."""
+        """Yield each complete element with one of these tags. It keeps its ancestors, but is soon discarded."""
         parser = self._parser(events=("end",), tag=tags, resolve_entities="internal", remove_comments=True)
         pending, line = 0, None
         for chunk in self._chunks():
@@ -99,7 +99,7 @@ class Document:
                 raise InputError(self.path, f"the entity {name!r} is over the limit ({limit}); {_ENTITY_ADVICE}")
 
     def _chunks(self) -> Iterator[bytes]:
-        """Ends with an empty chunk."""
+        """Yield the file's bytes in chunks, of which the last is empty."""
         with open_binary(self.path) as stream:
             yield from chain(iter(lambda: stream.read(_CHUNK), b""), [b""])
 
@@ -152,7 +152,7 @@ def _discard_before(element: Element) -> None:
 
 
 def all_text(element: Element | None) -> str:
-    """The text of an element and of everything inside it."""
+    """Return the text of an element and of everything inside it."""
     if element is None:
         return ""
     return "".join(element.itertext()) if len(element) else element.text or ""
