@@ -99,7 +99,7 @@ def only_book(dictionary: Dictionary, path: Path) -> Book:
 
 def mark(percent: int | None) -> str:
     """Return what follows a translation: its confidence if it is only inferred, and a sign if that is low."""
-    return f"{'?' * (percent < DOUBTFUL)}{percent}%" if percent else ""
+    return f"{percent}%{'?' * (percent < DOUBTFUL)}" if percent else ""
 
 
 def credit_line(imprint: Imprint) -> str:

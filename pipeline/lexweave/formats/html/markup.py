@@ -37,7 +37,7 @@ def grammar(part: Part) -> str:
 @cache
 def confidence(percent: int | None) -> str:
     text = mark(percent)
-    return text and (f' <small class="doubt">{text}</small>' if "?" in text else f" <small>{text}</small>")
+    return text and f'\xa0<small class="{"doubt" if "?" in text else "confidence"}">{text}</small>'
 
 
 def _notes(notes: tuple[tuple[str, str], ...]) -> str:

@@ -35,7 +35,12 @@ class _Section(NamedTuple):
     id: str
     side: Side  # of its headwords
     other: Side
-    letters: list[tuple[str, str]]  # each heading, with its paragraphs as markup
+    letters: list[tuple[str, list[str]]]  # each heading, with its paragraphs as markup
+
+    @property
+    def is_long(self) -> bool:
+        """Return whether a browser should lay out only the part that is in view."""
+        return sum(len(paragraphs) for _, paragraphs in self.letters) > 5000
 
 
 def write(dictionary: Dictionary, path: Path) -> None:
@@ -70,9 +75,9 @@ def _sections(book: Book, number: int, alphabet: str) -> list[_Section]:
                 for rank, (translation, _, percent) in enumerate(translations):
                     use = -(percent or 100), rank, f'<a href="#{anchor}">{name}</a>{markup.confidence(percent)}'
                     uses[translation][anchor] = min(use, uses[translation].get(anchor, use))
-        headwords.append((heading, "\n".join(paragraphs)))
+        headwords.append((heading, paragraphs))
     index = [
-        (heading, "\n".join([_index_entry(word, uses[word].values(), book) for word in words]))
+        (heading, [_index_entry(word, uses[word].values(), book) for word in words])
         for heading, words in by_letter(list(uses), book.target.tag)
     ]
     return [
