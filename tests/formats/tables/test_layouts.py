@@ -101,6 +101,7 @@ def test_a_variety_may_follow_a_language_s_name(tmp_path, heading, code):
 def test_a_header_in_any_language_is_no_pair(tmp_path, header):
     body = "dog\tchien\ncat\tchat\nfire\tfeu\nMonday\tlundi\n"
     assert rows(read(tmp_path, "eng-fra.tsv", f"{header}\n{body}")) == rows(read(tmp_path, "eng-fra.tsv", body))
+    assert "'Gair, Ystyr' was read as its header" in read(tmp_path, "eng-fra.tsv", f"Gair\tYstyr\n{body}").notes[0]
     assert ("Africa", "Afrique") in rows(read(tmp_path, "eng-fra.tsv", f"Africa\tAfrique\n{body}"))
 
 

@@ -125,10 +125,10 @@ def find_header(head: Head) -> int | None:
             continue
         if _names_both_languages(head, index, headings) or (index == wide[0] and _is_likely(head, index, headings)):
             return index
-    return wide[0] if wide and head.expected_languages() and _has_capitals_alone(head, wide[0]) else None
+    return wide[0] if wide and head.expected_languages() and has_capitals_alone(head, wide[0]) else None
 
 
-def _has_capitals_alone(head: Head, index: int) -> bool:
+def has_capitals_alone(head: Head, index: int) -> bool:
     """Say whether only this row's cells start with capitals, as a header's do in any language. A name's look alike."""
     first, *others = ([cell for cell in row if cell] for row in head.rows[index:])
     if (

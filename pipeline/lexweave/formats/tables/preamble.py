@@ -24,7 +24,7 @@ def read_preamble(text: str, options: SourceOptions) -> Preamble:
     while line := pattern.match(text, end):
         key, value = (group for group in line.groups() if group is not None)
         said[key], end = value.strip(), line.end()
-    if not said:
+    if not said or options.format == "tiad":
         return Preamble(text, options, "")
     text = "\n" * text.count("\n", 0, end) + text[end:]
     if pattern is _PYGLOSSARY:

@@ -20,7 +20,7 @@ from lexweave.formats.selection import Wanted
 from lexweave.formats.tables.added import cells_as_marked, checked_gloss
 from lexweave.formats.tables.delimited import SAMPLE_LINES
 from lexweave.formats.tables.grid import NOT_TEXT, Grid
-from lexweave.formats.tables.header import Head
+from lexweave.formats.tables.header import Head, has_capitals_alone, read_header
 from lexweave.formats.tables.layout import Layout, WordColumn
 from lexweave.formats.tables.meanings import Synonyms, add_meanings
 from lexweave.formats.tables.preamble import PYGLOSSARY_KEY
@@ -292,12 +292,21 @@ class Table:
             details["confidence"] = from_numpy(numbers, np.isfinite(numbers))
         return details
 
+    def _is_guessed(self, header: int) -> bool:
+        """Say whether only its capitals made a row the header."""
+        is_named = any("=" in item or item in self.head.rows[header] for item in self.collector.options.columns)
+        is_understood = is_named or any(heading.role for heading in read_header(self.head, header))
+        return not is_understood and has_capitals_alone(self.head, header)
+
     def _take_notes(self) -> None:
         note, layout = self.collector.note, self.layout
         if layout.unread:
             unread = ", ".join(map(repr, layout.unread[:10]))
             unread += f" and {len(layout.unread) - 10:,} more" if layout.unread[10:] else ""
             note(f"not read: {unread}; if a column holds words, name its language with --columns HEADING=CODE")
+        if layout.header is not None and self._is_guessed(layout.header):
+            headings = ", ".join(filter(None, self.head.rows[layout.header]))[:100]
+            note(f"{headings!r} was read as its header; if that is a pair, put a header above it")
         if self.uneven_lines:
             note(f"some rows have more or fewer cells than the rest; check line {self.uneven_lines[0]}")
         if self.noted_lines:
