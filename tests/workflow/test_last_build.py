@@ -1,6 +1,8 @@
 """The reading commands show the last build, whatever has happened since or is happening now."""
 
 import shutil
+import subprocess
+import sys
 import threading
 from pathlib import Path
 
@@ -12,7 +14,7 @@ from lexweave.project.context import locate
 from lexweave.project.pairs import named_pair
 from lexweave.project.verdicts import record_verdicts
 from lexweave.store.workspace import Workspace
-from lexweave.workflow import built
+from lexweave.workflow import built, stored
 from lexweave.workflow.run import build, pipeline_for
 
 DOOR = "explain", "eng-fra", "door", "porte", "--json"
@@ -70,7 +72,7 @@ def test_a_held_lock_does_not_stop_a_reader(lexweave, small):
 
 
 def test_a_reader_waits_for_a_half_made_build(small, monkeypatch):
-    monkeypatch.setattr(built, "PAUSE", 0.05)
+    monkeypatch.setattr(stored, "PAUSE", 0.05)
     waiting, found, context = threading.Event(), [], locate()
 
     class Watch(Progress):
@@ -144,3 +146,16 @@ def test_a_run_of_all_pairs_keeps_no_arrays_of_theirs_and_loses_nothing_by_it(le
     lexweave("reject", "eng-fra", "door", "porte")
     lexweave("run")
     assert b"\ndoor\tporte\t" in written and b"\ndoor\tporte\t" not in Path("outputs/eng-fra.tsv").read_bytes()
+
+
+def test_a_look_up_loads_no_stage_while_the_entries_are_current(lexweave, small):
+    def loads_the_scorer():
+        code = "import sys; from lexweave.cli.app import app; app(standalone_mode=False); print('scipy' in sys.modules)"
+        command = [sys.executable, "-c", code, "lookup", "eng-fra", "door"]
+        ended = subprocess.run(command, capture_output=True, text=True, check=True)
+        assert "porte" in ended.stdout
+        return ended.stdout.endswith("True\n"), "out of date" in ended.stderr
+
+    assert loads_the_scorer() == (False, False)
+    lexweave("accept", "eng-fra", "door", "portail")
+    assert loads_the_scorer() == (True, True)

@@ -34,7 +34,7 @@ COMMANDS = {
     "withdraw": ("verdicts", "Take back the verdict on a pair."),
     "verdicts": ("verdicts", "List verdicts, arrange senses, and exchange review sheets."),
     "explain": ("explain", "Say why a pair of words is, or is not, in the dictionary."),
-    "lookup": ("explain", "List a word's translations, given and inferred."),
+    "lookup": ("lookup", "List a word's translations, given and inferred."),
     "audit": ("audit", "Rank the entries of an input that the others contradict."),
     "review": ("review", "Accept and reject pairs on a local page."),
     "evaluate": ("evaluate", "Hide a dictionary, infer it again, and score the result."),

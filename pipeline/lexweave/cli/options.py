@@ -13,6 +13,7 @@ from lexweave.formats.registry import WRITABLE
 from lexweave.project.settings import CONSISTENCIES, DEFAULT_THRESHOLD, FIRST_CHOICE_THRESHOLD, METHODS
 from lexweave.project.source_options import items, parts_of_speech
 from lexweave.text.languages import language_code
+from lexweave.text.spelling import normalise
 from lexweave.workers import Workers
 
 PAIR = typer.Option("--pair", metavar="SRC-TGT", help="The pair to infer, such as eng-fra, or `all`. Repeatable.")
@@ -30,6 +31,11 @@ EvidenceOption = Annotated[
 ]
 PairArgument = Annotated[str, typer.Argument(metavar="PAIR", help="The two languages, such as eng-fra.")]
 PathsArgument = Annotated[list[Path], typer.Argument(metavar="PATH...", help="Dictionaries, or folders of them.")]
+
+
+def typed_word(word: str) -> str:
+    """Return a word from the command line as the dictionaries spell theirs."""
+    return normalise(word.encode(errors="replace").decode())
 
 
 def expands(**groups: Callable[..., Any]) -> Callable[[Callable[..., Any]], Callable[..., Any]]:

@@ -17,7 +17,7 @@ from lexweave.project.pairs import named_pair
 from lexweave.review.prepare import Builds, corpus_for, only_pair
 from lexweave.review.server import ReviewServer
 from lexweave.review.session import Review
-from lexweave.workflow.built import remedy
+from lexweave.workflow.stored import remedy
 
 
 def review(

@@ -26,7 +26,7 @@ from lexweave.review.typed import translations_in
 from lexweave.text.languages import split_pair
 from lexweave.text.pos import known_part_of_speech
 from lexweave.text.spelling import normalise
-from lexweave.workflow.built import remedy
+from lexweave.workflow.stored import remedy
 
 SENSE_HELP = "its number, as `lookup` shows it, or its definition, cue or gloss, or a part of one"
 

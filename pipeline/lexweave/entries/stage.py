@@ -62,11 +62,6 @@ def make_entries(
     return Entries(rows, before, problems, advice(view, decided))
 
 
-def definitions_in(graph: Graph, language: str, headword: str) -> list[str]:
-    """Return the definitions that the inputs give a headword, whether or not anything translates them."""
-    return [text for word in graph.find_all(language, headword) for text in graph.definitions_of(word)]
-
-
 def _filtered(rows: pa.Table, filters: Filters) -> pa.Table:
     failing = from_numpy(has_status(rows, KEPT, LISTED) & ~passes(rows, filters))
     return with_columns(rows, status=pc.if_else(failing, string(FILTERED), single(rows["status"])))
@@ -86,7 +81,7 @@ def _ruled(
     for row in drafted.to_pylist():
         rows[row["source"]].append(row)
     entries = [
-        apply_verdicts(rows[word], own, definitions_in(graph, own[0].source_lang, word))
+        apply_verdicts(rows[word], own, graph.definitions_in(own[0].source_lang, word))
         for word, own in sorted(verdicts.items())
     ]
     table = table_of_rows(ENTRIES_SCHEMA, [row for entry in entries for row in entry.rows])

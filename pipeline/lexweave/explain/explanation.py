@@ -13,7 +13,8 @@ from lexweave.explain.paths import FARTHEST, Connection, are_linked, connection_
 from lexweave.explain.terms import Term, Tied, facts_about, terms_of, tied_to
 from lexweave.graph.words import Word, absence, word_at
 from lexweave.workflow.citations import Citation
-from lexweave.workflow.inference import AcceptedByPair, Inference, Outcome, status_of
+from lexweave.workflow.inference import Inference
+from lexweave.workflow.outcome import AcceptedByPair, Outcome, status_of
 
 PATHS = 8
 

@@ -1,5 +1,7 @@
 """A word's neighbourhood as a graph, for Gephi, Cytoscape or yEd."""
 
+from pathlib import Path
+
 import networkx
 
 from lexweave.explain.lookup import Lookup
@@ -37,6 +39,11 @@ def neighbourhood(inference: Inference, lookup: Lookup, radius: int) -> networkx
         target = node(Word(inference.target_lang, pair.target))
         drawn.add_edge(node(lookup.word), target, status=pair.status, **confidence)
     return drawn
+
+
+def write_graphml(drawn: networkx.Graph, path: Path) -> None:
+    """Write a neighbourhood, with keys that are named as their attributes."""
+    networkx.write_graphml(drawn, path, named_key_ids=True)
 
 
 def _distances(graph: Graph, centre: int, radius: int) -> dict[int, int]:

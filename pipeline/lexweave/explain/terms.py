@@ -12,7 +12,8 @@ from lexweave.graph.model import Graph, pos_names
 from lexweave.graph.words import language_of, translations_into, word_at
 from lexweave.scorer.score import shares_of
 from lexweave.text.lists import some
-from lexweave.workflow.inference import AcceptedByPair, Inference, Outcome, status_of
+from lexweave.workflow.inference import Inference
+from lexweave.workflow.outcome import AcceptedByPair, Outcome, status_of
 
 START = "a typical candidate"
 NOT_FOUND = "a pair that the dictionaries do not lead to"

@@ -7,7 +7,6 @@ from functools import cached_property
 from typing import NamedTuple
 
 import langcodes
-import wordfreq
 
 from lexweave.glosses.items import is_negation
 from lexweave.text.pos import word_class
@@ -59,6 +58,8 @@ class Match(NamedTuple):
 
 def commonest_words(code: str, count: int) -> list[str]:
     """Return a language's commonest words, or none if wordfreq lacks it."""
+    import wordfreq  # takes 0.15 s, and most runs have no glosses
+
     tag = langcodes.standardize_tag(code, macro=True) if langcodes.tag_is_valid(code) else ""
     return wordfreq.top_n_list(tag, count, "small") if tag in wordfreq.available_languages("small") else []
 

@@ -115,6 +115,10 @@ class Graph(NamedTuple):
         start, definition, texts = self.senses
         return [texts.at(text) for text in definition[start[word] : start[word + 1]]]
 
+    def definitions_in(self, language: str, spelling: str) -> list[str]:
+        """Return the definitions that the inputs give a headword, whether or not anything translates them."""
+        return [text for word in self.find_all(language, spelling) for text in self.definitions_of(word)]
+
     def neighbours(self, word: int) -> Array:
         result: Array = self.links.indices[self.links.indptr[word] : self.links.indptr[word + 1]]
         return result

@@ -12,10 +12,11 @@ from lexweave.project.pairs import Pair
 from lexweave.project.verdict_file import read_file
 from lexweave.review.entry import Entry
 from lexweave.review.standing import Standing, respeller
-from lexweave.workflow.built import Built, last_built, remedy
+from lexweave.workflow.built import Built, last_built
 from lexweave.workflow.citations import Citations
 from lexweave.workflow.inference import Inference
 from lexweave.workflow.run import pipeline_for
+from lexweave.workflow.stored import remedy
 
 Loader = Callable[[Context, Pair, Progress], Inference | None]
 

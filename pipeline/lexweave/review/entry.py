@@ -13,7 +13,6 @@ from lexweave.dictionary.sense_keys import NEW
 from lexweave.dictionary.verdicts import Verdict, describe
 from lexweave.entries.result import verdicts_by_headword
 from lexweave.entries.ruling import Ruled
-from lexweave.entries.stage import definitions_in
 from lexweave.errors import LexweaveError
 from lexweave.review.standing import Standing
 from lexweave.text.folding import folded
@@ -95,7 +94,7 @@ class Entry:
             return self.senses
         taken = {text for sense in self.senses for text in (sense.key, sense.definition)}
         taken |= {verdict.sense for verdict in self._stored if verdict.joins}
-        texts = dict.fromkeys(definitions_in(self._inference.graph, self.words[0], self.headword))
+        texts = dict.fromkeys(self._inference.graph.definitions_in(self.words[0], self.headword))
         return self.senses + [Sense(text, definition=text) for text in texts if text and text not in taken]
 
     def sense_named(self, name: str, target: str = "") -> Sense:

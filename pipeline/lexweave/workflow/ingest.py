@@ -20,9 +20,10 @@ from lexweave.formats.apertium.drafts import without_drafts
 from lexweave.formats.registry import read_source, source_files
 from lexweave.glosses.expand import expand_glosses
 from lexweave.lexicons.finding import outline_of
-from lexweave.project.plan import Source
+from lexweave.project.plan import Plan, Source
 from lexweave.store.checkpoints import json_digest
 from lexweave.store.files import file_digest
+from lexweave.store.writing import is_one_of
 from lexweave.workers import Workers
 from lexweave.workflow.step import Codec, Step
 from lexweave.workflow.tables import load_table, save_table
@@ -37,6 +38,17 @@ class Input(NamedTuple):
     name: str  # different for each input
     weight: float
     step: Step[Reading]
+
+
+def inputs_of(plan: Plan, cache_folder: Path | None = None, workers: Workers | None = None) -> list[Input]:
+    """Return a plan's inputs. A file to write back into is a lexicon, since each row needs its own translations."""
+    sources = (
+        replace(source, options=replace(source.options, lexicon=True))
+        if is_one_of(source.path, plan.export.write_back)
+        else source
+        for source in plan.sources
+    )
+    return [file_input(source, cache_folder, workers) for source in sources]
 
 
 def file_input(source: Source, cache_folder: Path | None = None, workers: Workers | None = None) -> Input:

@@ -7,10 +7,8 @@ ingest -> graph -> propagate -> score -> decide -> entries -> export
 from collections.abc import Callable, Sequence
 from dataclasses import asdict
 from functools import cached_property
-from itertools import product
 from pathlib import Path
 from typing import Any, TypeVar
-from urllib.parse import quote
 
 import numpy as np
 import pyarrow as pa
@@ -24,7 +22,7 @@ from lexweave.decision.stage import Rules, decide_pair
 from lexweave.dictionary.filters import Filters
 from lexweave.dictionary.model import ENTRY_SCHEMA, Credit, Dictionary, Reading
 from lexweave.dictionary.respelling import current_verdicts, with_one_spelling
-from lexweave.dictionary.verdicts import Verdict, describe, verdicts_on
+from lexweave.dictionary.verdicts import Verdict, describe
 from lexweave.entries.result import Entries
 from lexweave.entries.stage import make_entries
 from lexweave.errors import LexweaveError
@@ -46,11 +44,10 @@ from lexweave.project.settings import BASELINES, Settings
 from lexweave.scorer.baselines import pivot_pairs, score_baseline
 from lexweave.scorer.model import Model, load_model, model_digests, resource_versions
 from lexweave.scorer.score import Scored, score
-from lexweave.store.checkpoints import json_digest
-from lexweave.text.languages import FORMER_CODES
 from lexweave.workers import Workers, require_address_space
 from lexweave.workflow.ingest import Input, as_words, reading_notes
-from lexweave.workflow.step import Codec, Step, record_codec
+from lexweave.workflow.request import request_digest, verdict_digest
+from lexweave.workflow.step import Codec, Step, record_codec, slot_of
 from lexweave.workflow.tables import ENTRIES
 
 Value = TypeVar("Value")
@@ -337,7 +334,14 @@ class Pipeline:
             )
 
         def facts(entries: Entries) -> dict[str, Any]:
-            return {"problems": [f"{describe(verdict)}: {why}" for verdict, why in entries.problems]}
+            problems = [f"{describe(verdict)}: {why}" for verdict, why in entries.problems]
+            if not self.cache:
+                return {"problems": problems}
+            files = [*filter(None, [self.model_file]), *(table.path for table in self.evidence if table.path)]
+            return {
+                "problems": problems,
+                "request": request_digest(self.inputs, self.settings, self.verdicts, files, pair),
+            }
 
         needs = self._on_inputs() | self._on_graph(pair) | {"decide": self.decide(pair)}
         title = f"Making the entries of {pair.name}"
@@ -368,9 +372,8 @@ class Pipeline:
         return current_verdicts(self.verdicts, lambda *word: self.graph.value().find(*word) is not None)
 
     def verdict_digest(self, pair: Pair) -> dict[str, str]:
-        codes = [{code, FORMER_CODES.get(code, code)} for code in (pair.source, pair.target)]
-        ruled = [verdict for a, b in product(*codes) for verdict in verdicts_on((a, b), self.verdicts)]
-        return {"the list of verdicts": json_digest(sorted(ruled))}
+        """Return the digest of the verdicts on a pair, as an input of its checkpoints."""
+        return {"the list of verdicts": verdict_digest(self.verdicts, pair)}
 
     def _on_inputs(self) -> dict[str, Step[Any]]:
         return {**self.graph.needs, "the graph": self.graph}
@@ -420,7 +423,7 @@ class Pipeline:
             with self.progress.task(title):
                 return make()
 
-        slot = self.cache / stage / (quote(subject, safe="") or stage) if self.cache else None
+        slot = slot_of(self.cache, stage, subject) if self.cache else None
         step = Step(stage, subject, slot, shown if title else make, codec, facts, settings, needs)
         return self._steps.setdefault((stage, subject), step)
 

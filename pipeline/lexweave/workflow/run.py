@@ -2,21 +2,20 @@
 
 import shutil
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
 from lexweave.errors import LexweaveError
 from lexweave.progress import SILENT, Progress
 from lexweave.project.pairs import ALL_PAIRS, Pair
-from lexweave.project.plan import Plan, Source, remember_plan
+from lexweave.project.plan import Plan, remember_plan
 from lexweave.project.verdicts import read_verdicts
 from lexweave.store.outputs import copy_output, retire_outdated
 from lexweave.store.workspace import READER_PATIENCE, Workspace
-from lexweave.store.writing import is_one_of
 from lexweave.workers import Workers
 from lexweave.workflow.exporting import check_export, pair_steps
-from lexweave.workflow.ingest import Input, file_input
+from lexweave.workflow.ingest import Input, inputs_of
 from lexweave.workflow.pipeline import NoCandidatesError, Pipeline
 from lexweave.workflow.remote import build_on_cluster
 from lexweave.workflow.stale_outputs import retire_contradicted
@@ -52,17 +51,10 @@ def pipeline_for(
             "to use it, name it by itself"
         )
     cache = workspace.cache if workspace else None
-    inputs = [*(file_input(_as_read(source, plan), cache, workers) for source in plan.sources), *given]
+    inputs = [*inputs_of(plan, cache, workers), *given]
     verdicts = read_verdicts(plan.verdicts) if plan.verdicts else []
     options = ALL_PAIRS in plan.pairs, plan.model, plan.filters, plan.evidence
     return Pipeline(inputs, plan.settings, cache, verdicts, workers, progress, *options)
-
-
-def _as_read(source: Source, plan: Plan) -> Source:
-    """Marks a file to write back into as a lexicon, since each of its rows must get its own translations."""
-    if is_one_of(source.path, plan.export.write_back):
-        return replace(source, options=replace(source.options, lexicon=True))
-    return source
 
 
 def for_each_pair(pipeline: Pipeline, names: Sequence[str], work: Callable[[Pair], Done]) -> list[Done]:

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
 from typing import Any, Generic, NamedTuple, TypeVar
+from urllib.parse import quote
 
 from lexweave.errors import InputError
 from lexweave.store.checkpoints import Checkpoint, Recipe, commit, json_digest, look_up
@@ -23,6 +24,11 @@ class Codec(NamedTuple, Generic[Value]):
 
 def record_codec(kind: type[Value]) -> Codec[Value]:
     return Codec(save_record, lambda folder: load_record(kind, folder), maps=True)
+
+
+def slot_of(cache_folder: Path, stage: str, subject: str = "") -> Path:
+    """Return the folder of a step's checkpoint."""
+    return cache_folder / stage / (quote(subject, safe="") or stage)
 
 
 @cache
