@@ -18,6 +18,7 @@ from lexweave.errors import InputError
 from lexweave.formats.folders import find_sources
 from lexweave.formats.imprint import newest_date
 from lexweave.formats.registry import output_format, read_source, source_files, write_dictionary
+from lexweave.store.writing import is_one_of, move_aside
 from lexweave.text.languages import parse_pair, split_pair
 
 
@@ -61,6 +62,10 @@ def convert(
         companions = sorted(set(draft.parent.iterdir()) - {draft})
         for file in companions:
             file.replace(drafts.enter_context(output_file(output.with_name(file.name), inputs)))
+    if format == "stardict":  # an app would take another dictionary's files for this one's
+        for suffix in sorted({".syn", ".syn.dz", ".dict.dz", ".idx.gz"} - {file.suffix for file in companions}):
+            if (stale := output.with_suffix(suffix)).exists() and not is_one_of(stale, inputs):
+                remark(f"warning: {stale} does not belong to the new {output.name}, and is now {move_aside(stale)}")
     beside = f", with {', '.join(file.name for file in companions)}" if companions else ""
     say(f"Wrote {len(entries):,} pairs to {output}{beside}{_losses(reading, len(entries))}")
 

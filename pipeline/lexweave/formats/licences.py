@@ -37,6 +37,15 @@ class Licence(NamedTuple):
         return f"https://spdx.org/licenses/{self.name}.html" if self.version or self.family == "MIT" else ""
 
 
+# What some mixtures allow, though no source has it.
+_COMPROMISES = (
+    Licence("CC BY-SA", 4.0, True),
+    Licence("CC BY-NC", 4.0, True),
+    Licence("CC BY-NC-SA", 4.0, True),
+    Licence("GPL", 3.0),
+)
+
+
 class Terms(NamedTuple):
     statement: str  # in whole sentences, or "Licence: NAME"
     licence: str = ""  # the one that every source allows, if that can be told
@@ -48,7 +57,7 @@ def terms_of(stated: Iterable[str]) -> Terms:
     """Return the terms for a work made from sources that state these licences, with "" for one that states none."""
     choices = {text: _licences_in(text) for text in sorted(set(stated))}
     known = [own for own in choices.values() if own]
-    candidates = [*(licence for own in known for licence in own), Licence("GPL", 3.0)]
+    candidates = [*(licence for own in known for licence in own), *_COMPROMISES]
     fitting = [result for result in candidates if all(any(_allows(one, result) for one in own) for own in known)]
     if not fitting:
         names = sorted({own[0].name for own in known})

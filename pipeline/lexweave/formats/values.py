@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 import pyarrow as pa
 
-from lexweave.dictionary.model import Credit, Dictionary
+from lexweave.dictionary.model import Dictionary
 from lexweave.text.spelling import normalise_column
 
 GUID = re.compile(r"[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}", re.IGNORECASE)
@@ -90,13 +90,3 @@ def confidence_in(text: str | None) -> float | None:
     except ValueError:
         return None
     return confidence if 0 <= confidence <= 1 else None
-
-
-def credit_text(credit: Credit) -> str:
-    return f"{credit.title} (licence: {credit.licence or 'not stated'})"
-
-
-def licences_of(credits: Iterable[Credit]) -> str:
-    """The licences that bind a dictionary made from these; "" unless every source states one."""
-    licences = sorted({credit.licence for credit in credits})
-    return "; ".join(licences) if all(licences) else ""

@@ -72,7 +72,7 @@ class _Collation:
 def _headings(words: Sequence[str], collation: _Collation) -> tuple[list[bytes], list[str]]:
     """Return the key at which each letter starts, and the headings, the first for what precedes all letters."""
     beginnings = {word[:length].lower() for word in {word[:3] for word in words} for length in (1, 2, 3)}
-    beginnings |= {plain for text in beginnings if len(text) == 1 for plain in _plainer(text)}
+    beginnings |= {plain for letter in set("".join(beginnings)) for plain in _plainer(letter)}
     if collation.locale == "zh":
         beginnings |= {_PINYIN + letter for letter in "ABCDEFGHJKLMNOPQRSTWXYZ"}
     weights = collation.weights(sorted(beginnings, key=lambda text: (len(text), text != folded(text), text)))
@@ -92,7 +92,7 @@ def _headings(words: Sequence[str], collation: _Collation) -> tuple[list[bytes],
 def _plainer(letter: str) -> set[str]:
     """Return the letters under which this one may stand: e for é, ᄀ for 가, あ for ア."""
     hiragana = chr(ord(letter) - 0x60) if "ァ" <= letter <= "ヶ" else letter
-    return {folded(letter)[:1], folded(hiragana)[:1]}
+    return {letter, folded(letter)[:1], folded(hiragana)[:1]}
 
 
 def _is_han(letter: str) -> bool:

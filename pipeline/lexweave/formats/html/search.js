@@ -15,7 +15,7 @@ const folded = (text) =>
     .normalize("NFKD")
     .replace(/[^\0-\x7f]/gu, (letter) => FOLDS[letter] ?? letter.toLowerCase())
     .toLowerCase()
-    .replace(/[\s,;()[\]\/-]/g, " ");
+    .replace(/(?!')[\s\p{P}<>=|]/gu, " ");
 const searchable = (text) => folded(text).replace(/ +/g, " ").trim();
 
 function matches(typed) {

@@ -19,7 +19,7 @@ from lexweave.formats.form_index import Index, index_of
 from lexweave.formats.html import markup
 from lexweave.formats.imprint import Imprint, imprint_of
 from lexweave.formats.xml.writing import escape
-from lexweave.text.columns import from_numpy, rows_holding, string, strings, take, to_numpy
+from lexweave.text.columns import from_numpy, string, strings, take, to_numpy
 
 LONGEST_KEY = 255  # bytes
 
@@ -127,7 +127,7 @@ def _sense(sense: Sense, side: Side) -> str:
 
 def _within_limits(keys: pa.Array) -> pa.Array:
     """Return the keys, cut to the length that the format allows and without the byte that would end one."""
-    unfit = from_numpy((to_numpy(pc.binary_length(keys)) > LONGEST_KEY) | rows_holding(keys, "\0"))
+    unfit = from_numpy((to_numpy(pc.binary_length(keys)) > LONGEST_KEY) | to_numpy(pc.match_substring(keys, "\0")))
     cut = [
         key.replace("\0", " ").encode()[:LONGEST_KEY].decode(errors="ignore") for key in keys.filter(unfit).to_pylist()
     ]
