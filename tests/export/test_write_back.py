@@ -354,6 +354,12 @@ def test_a_copy_is_read_with_its_original_s_settings(tmp_path, text, options):
 
 
 @each_kind
+def test_the_languages_of_the_original_do_not_hide_checked_glosses(tmp_path, kind):
+    source = adopt(lexicon(tmp_path, kind), {"water": "+agua", "year": "año"}, languages=("sag", "eng"))
+    assert ("ngu", "agua") in pairs_in(source, languages=("sag", "eng"), lexicon=True)
+
+
+@each_kind
 def test_a_language_that_no_registry_knows_does_not_pile_up(tmp_path, kind):
     source = adopt(lexicon(tmp_path, kind), SPANISH, tag="zzz")
     assert text_in(source) == text_in(copy_of(source, tag="zzz"))

@@ -21,7 +21,7 @@ _PARSER = etree.XMLParser(resolve_entities=False)
 
 def write_copy(source: Path, options: SourceOptions, reviser: Reviser, tag: str, path: Path) -> None:
     with open_sheets(source) as sheets, zipfile.ZipFile(source) as original:
-        parts, revised = _sheet_parts(original), {}
+        parts, revised = _sheet_parts(original), dict[str, Element]()
         for table in tables_in(Collector(source, options, "xlsx"), chosen_sheets(source, sheets, options.sheet), {}):
             revised |= _revised(original, parts[table.name], table, reviser, tag)
         with zipfile.ZipFile(path, "w") as copy:

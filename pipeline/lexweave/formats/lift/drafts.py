@@ -4,6 +4,8 @@ A draft has an annotation, and its sense has a field with the mark. FLEx keeps o
 the header. So a field that is not declared, beside a gloss without the annotation, is left over from a checked draft.
 """
 
+from collections.abc import Iterable
+
 from lexweave.formats.drafts import Marked
 from lexweave.formats.xml.reading import Element, all_text
 
@@ -14,6 +16,15 @@ def declared_marks(root: Element) -> frozenset[str]:
     """Return the names of the fields of marks that the header declares."""
     names = (field.get("tag") or field.get("name") or "" for field in root.iterfind("header/fields/field"))
     return frozenset(name for name in names if name.startswith(FIELD))
+
+
+def drafted_languages(entries: Iterable[Element]) -> set[str]:
+    """Return the tags of the languages in which a copy has drafts."""
+    return {
+        tag
+        for entry in entries
+        for tag in entry.xpath(".//gloss[annotation/@name = 'draft']/@lang", smart_strings=False)
+    }
 
 
 def annotations_of(gloss: Element) -> list[Element]:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
@@ -15,7 +16,7 @@ from lexweave.formats.homonyms import entry_rank, with_homonym_numbers
 from lexweave.formats.interlinear import reversed_word
 from lexweave.formats.language_tags import LanguageTags, is_public
 from lexweave.formats.lift import CITATION
-from lexweave.formats.lift.drafts import declared_marks, is_draft
+from lexweave.formats.lift.drafts import declared_marks, drafted_languages, is_draft
 from lexweave.formats.lift.places import grammar_text, level_text
 from lexweave.formats.lift.writer import PRODUCER, WRITING_SYSTEM
 from lexweave.formats.printed import split_translations
@@ -49,6 +50,8 @@ class _Entry(NamedTuple):
 
 def read(path: Path, options: SourceOptions) -> Reading:
     document = Document(path, options.encoding, roots=("lift",))
+    if options.lexicon and options.languages[1:]:  # the glosses that were checked in a copy are wanted too
+        options = replace(options, languages=(*options.languages, *sorted(drafted_languages(_entries(document)))))
     reader = _Reader(document, Collector(path, options, "lift"))
     for number, entry in enumerate(_entries(document)):
         reader.read_entry(entry, number)
@@ -164,7 +167,7 @@ class _Reader:
         return self._headword_languages.setdefault(tag, found)
 
     def _gloss_language(self, form: Element, tag: str) -> str:
-        language = language_tag(tag) or (self._chosen[1] if len(self._chosen) == 2 else "")
+        language = language_tag(tag) or (self._chosen[1] if self._chosen[1:] else "")
         if language_code(language) == self._renamed:
             problem = f"{language} is a language of its glosses; with --languages, name the headwords' language first"
             raise InputError(self._document.path, problem, form.sourceline)

@@ -131,8 +131,10 @@ class Table:
         alike = pc.equal(pc.utf8_trim_whitespace(grid.column(first)), string(heading))
         kept = np.ones(len(grid), np.bool_)
         for index in np.flatnonzero(to_numpy(alike)):
-            row = dict(enumerate(map(normalise, grid.row(index))))
-            if all(row.get(at) == self.head.rows[header][at] for at in (column.index for column in self.layout.words)):
+            cells = dict(enumerate(map(normalise, grid.row(index))))
+            if all(
+                cells.get(at) == self.head.rows[header][at] for at in (column.index for column in self.layout.words)
+            ):
                 self.collector.skip(grid.lines[index], "repeated-header", "")
                 kept[index] = False
         return grid.select(kept)
