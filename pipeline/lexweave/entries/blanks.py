@@ -22,9 +22,9 @@ LONGEST_LISTED = 2  # words; no further dictionary is likely to list a longer gl
 _REASONS = (UNKNOWN, UNBRIDGED, CROWDED, DOUBTFUL, BY_VERDICT, BY_FILTER, LABEL, NO_WORDS)  # later ones outrank
 
 
-def blank_rows(view: View, decided: Decided, senses: pa.Table, answered: pa.ChunkedArray) -> pa.Table:
+def blank_rows(view: View, reasons: Array, senses: pa.Table, answered: pa.ChunkedArray) -> pa.Table:
     """Return a row for each of the lexicons' `senses`, and for each other headword that is not `answered`."""
-    graph, reasons = view.graph, _reasons(view, decided)
+    graph, reasons = view.graph, reasons.copy()
     unlinked = np.flatnonzero(view.degree[graph.own_senses] == 0)
     glosses = take(senses["gloss"], unlinked).to_pylist()
     reasons[graph.own_senses[unlinked]] = [
@@ -48,11 +48,11 @@ def blank_rows(view: View, decided: Decided, senses: pa.Table, answered: pa.Chun
     )
 
 
-def advice(view: View, decided: Decided) -> str:
+def advice(view: View, reasons: Array) -> str:
     """Return which further dictionary would reach most of the words that none leads from, or ""."""
     graph, links = view.graph, view.graph.links
     words = view.present(view.source)
-    words = words[_reasons(view, decided)[words] <= _REASONS.index(UNBRIDGED)]
+    words = words[reasons[words] <= _REASONS.index(UNBRIDGED)]
     row, link = ranges(links.indptr[words], links.indptr[words + 1])
     is_short = graph.shapes.parts[links.indices[link]] <= LONGEST_LISTED
     counts = np.bincount(split_keys(distinct(pair_keys(row, graph.words.language[links.indices[link]])[is_short]))[1])
@@ -63,7 +63,7 @@ def advice(view: View, decided: Decided) -> str:
     return f"{kind} {best}-{target} dictionary would help most: it could reach up to {counts.max():,} of them."
 
 
-def _reasons(view: View, decided: Decided) -> Array:
+def reasons_of(view: View, decided: Decided) -> Array:
     """Return, for each word, why it would have no translation: an index into _REASONS."""
     links, language = view.graph.links, view.graph.words.language
 

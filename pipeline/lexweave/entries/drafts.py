@@ -18,6 +18,7 @@ from lexweave.graph.model import Graph
 from lexweave.graph.texts import unpacked
 from lexweave.graph.view import View
 from lexweave.graph.words import spellings_of
+from lexweave.memory import release_memory
 from lexweave.scorer.score import BASES
 from lexweave.senses.filing import file_pairs
 from lexweave.text.columns import filled_columns, from_numpy, index_in, lookup, named, single, string, take, to_numpy
@@ -50,6 +51,7 @@ def drafts(view: View, decided: Decided, senses: pa.Table, listed: pa.Table) -> 
     filed = _sense_columns(
         view, pairs, shared, _of_candidates(decided.basis, pairs.candidate, 0) == BASES.index("pivot")
     )
+    release_memory()
     pair_of_listed, namesakes = _listed_pairs(view, pairs, listed)
     inferred = np.flatnonzero(~pairs.is_listed & ~_is_under_own_sense(view.graph, pairs))
     row, *pos = pos_rows(view, pairs.source[inferred], pairs.target[inferred], shared[inferred])
@@ -208,7 +210,7 @@ def _table(
     columns |= {name: lookup(values, pair) for name, values in filed.items()}
     for name, side in (("source_lang", view.source), ("target_lang", view.target)):
         columns[name] = named([view.graph.languages[side.language]], np.zeros(size, np.int8))
-    if size:  # a listed gloss without a word is a sense of its own
+    if (pair < 0).any():  # a listed gloss without a word is a sense of its own
         alone = pc.binary_join_element_wise(string(LIKE), single(columns["target"]), string(""))
         columns["sense_key"] = pc.if_else(from_numpy(pair < 0), alone, columns["sense_key"])
     for name, values in filled_columns(senses).items() if size else ():

@@ -81,6 +81,8 @@ def rows_holding(column: pa.Array | pa.ChunkedArray, characters: Iterable[str]) 
 
 def take(column: pa.Array | pa.ChunkedArray | pa.Table, rows: NDArray[Any]) -> Any:
     """Return the rows with these numbers, or those that a mask marks. A table's empty columns cost nothing."""
+    if rows.dtype == np.bool_ and rows.all():
+        return column
     numbers = from_numpy(np.flatnonzero(rows) if rows.dtype == np.bool_ else rows)
     if not isinstance(column, pa.Table):
         return column.take(numbers)

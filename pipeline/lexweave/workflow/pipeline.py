@@ -4,7 +4,7 @@ ingest -> graph -> propagate -> score -> decide -> entries -> export
                    model ---/         \\--- outside tables
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Container, Sequence
 from dataclasses import asdict
 from functools import cached_property
 from pathlib import Path
@@ -31,7 +31,7 @@ from lexweave.graph.build import build_graph
 from lexweave.graph.model import Graph
 from lexweave.graph.numbering import Numbered, number_inputs
 from lexweave.graph.view import View, view_of
-from lexweave.lexicons.finding import Outline, lexicons_of
+from lexweave.lexicons.finding import Outline, bearing_on, lexicons_of
 from lexweave.lexicons.graph import graph_of_senses
 from lexweave.lexicons.senses import OwnSenses, own_senses
 from lexweave.memory import release_memory
@@ -169,17 +169,19 @@ class Pipeline:
         summaries = self._summaries or [source.step.summary() for source in self.inputs]
         return {each.name: Outline(*summary["outline"]) for each, summary in zip(self.inputs, summaries, strict=True)}
 
-    def _as_read(self, *languages: str) -> dict[str, pa.Table]:
-        """Return the entries of the inputs that have one of the languages, by name, with their glosses whole."""
-        having = [source for source in self.inputs if {*languages} & {*self._outlines[source.name].languages}]
-        tables = with_one_spelling([source.step.value().entries for source in having])
-        return {source.name: table for source, table in zip(having, tables, strict=True)}
+    def _as_read(self, names: Container[str]) -> dict[str, pa.Table]:
+        """Return the entries of some inputs, by name, with their glosses whole."""
+        wanted = [source for source in self.inputs if source.name in names]
+        tables = with_one_spelling([source.step.value().entries for source in wanted])
+        return {source.name: table for source, table in zip(wanted, tables, strict=True)}
 
     def own_senses(self, pair: Pair) -> OwnSenses:
         """Return the senses that lexicons give the pair's headwords. This takes no graph, and no other dictionary."""
         if (key := (pair.source, pair.target)) not in self._own_senses:
             names = lexicons_of(pair.source, self._outlines)
-            tables = self._as_read(pair.source) if names else {}
+            tables = self._as_read(
+                [name for name, own in self._outlines.items() if names and pair.source in own.languages]
+            )
             self._own_senses[key] = own_senses({name: tables[name] for name in names}, *key)
         return self._own_senses[key]
 
@@ -326,11 +328,15 @@ class Pipeline:
         """Return the step that makes the pair's entries, from the side that the user named first."""
 
         def make() -> Entries:
-            view, decided, inputs = self.decided_view(pair), self.decide(pair).value(), self._as_read(*pair.languages)
+            view, decided, inputs = (
+                self.decided_view(pair),
+                self.decide(pair).value(),
+                self._as_read(bearing_on(pair.languages, self._outlines)),
+            )
             decided = decided.flipped() if pair.flipped else decided
             names = pair.language_names.values()
             return make_entries(
-                view, decided, self.own_senses(pair), inputs, self.current_verdicts, self.filters, names
+                view, decided, self.own_senses(pair), inputs, self.current_verdicts, self.filters, names, self.workers
             )
 
         def facts(entries: Entries) -> dict[str, Any]:
