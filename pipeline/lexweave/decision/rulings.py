@@ -30,13 +30,13 @@ def rulings_in(
         columns = (own[name].to_pylist() for name in ("sense_key", "source_pos", "gloss"))
         for word, key, pos, gloss in zip(graph.own_senses.tolist(), *columns, strict=True):
             keys[word] = key, text_key(pos, gloss)
-    found = {}
+    found: dict[tuple[int, int], bool] = {}
     for verdict in sorted(ruled, key=lambda verdict: (bool(verdict.sense), verdict.accepted)):  # later ones outrank
         if (target := graph.find(verdict.target_lang, verdict.target)) is not None:
             found |= {(word, target): verdict.accepted for word in _words_meant(graph, verdict, target, keys)}
     rows = sorted((*pair, accepted) for pair, accepted in found.items())
-    source, target, accepted = np.array(rows, np.int32).reshape(-1, 3).T
-    return Rulings(source, target, accepted > 0)
+    sources, targets, accepted = np.array(rows, np.int32).reshape(-1, 3).T
+    return Rulings(sources, targets, accepted > 0)
 
 
 def _words_meant(graph: Graph, verdict: Verdict, target: int, keys: dict[int, tuple[str, str]]) -> list[int]:

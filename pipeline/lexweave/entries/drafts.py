@@ -81,8 +81,11 @@ def _pairs(view: View, decided: Decided) -> _Pairs:
     order = np.lexsort((graph.words.spelling[target], -priority[0], graph.words.spelling[source]))
     number = np.full(len(graph.words.pos), -1, np.int32)
     number[graph.own_senses] = np.arange(len(graph.own_senses))
-    flags = (_of_candidates(values, candidate[order], 1) for values in (is_listed, is_favoured, confidence))
-    return _Pairs(source[order], target[order], candidate[order], *flags, priority[:, order], number[source[order]])
+    source, target, candidate = source[order], target[order], candidate[order]
+    is_listed, is_favoured, confidence = (
+        _of_candidates(own, candidate, 1) for own in (is_listed, is_favoured, confidence)
+    )
+    return _Pairs(source, target, candidate, is_listed, is_favoured, confidence, priority[:, order], number[source])
 
 
 def _of_candidates(values: Array, candidate: Array, otherwise: float) -> Array:

@@ -48,14 +48,17 @@ class _Entry:
         empty = dict.fromkeys(ENTRIES_SCHEMA.names) | {"source_pos": "", "target": "", "target_pos": "", "verdicts": ()}
         self._empty = empty | {name: getattr(about, name) for name in ("source", "source_lang", "target_lang")}
         # A row of each sense, from which the rows that enter it take the sense's columns.
-        self._senses = {text: self._empty | {"sense_key": text, "definition": text} for text in definitions if text}
+        self._senses: dict[str, Row] = {
+            text: self._empty | {"sense_key": text, "definition": text} for text in definitions if text
+        }
         self._senses |= {row["sense_key"]: dict(row) for row in reversed(rows) if row["sense_key"]}
         best_first = sorted(rows, key=lambda row: -(row["priority"] or 0))
         self._homes = {row["target"]: row["sense_key"] for row in reversed(best_first) if row["sense_key"]}
         self._joined: dict[str, str] = {}
         # Each of these is dropped again if its sense, or the headword, is left with a translation.
         blank = {"status": BLANK, "reason": BY_VERDICT}
-        lacking = {key for key, row in self._senses.items() if row["lexicon"]} or {None}
+        given: set[str | None] = {key for key, row in self._senses.items() if row["lexicon"]}
+        lacking = given or {None}
         for key in sorted(lacking - {row["sense_key"] for row in rows if row["status"] == BLANK}, key=str):
             pos = {"source_pos": rows[0]["source_pos"]} if rows and not key else {}
             rows.append(self._filed(self._empty, key) | pos | blank)
