@@ -131,10 +131,8 @@ class SenseCollector:
 
     def described(self, source: Grammar, target: Grammar) -> _Described:
         """Return the columns that a pair's two grammars fill."""
-        return _Described(
-            *(source.pos, self._tags(source.pos, source.gender, ""), source.label),
-            *(target.pos, self._tags(target.pos, target.gender, source.pos), target.label, target.pronunciation),
-        )
+        own, other = self._tags(source.pos, source.gender, ""), self._tags(target.pos, target.gender, source.pos)
+        return _Described(source.pos, own, source.label, target.pos, other, target.label, target.pronunciation)
 
     def _number(self, word: str, stated: str) -> str:
         """Return the file's number, unless a homograph has it already; otherwise the word's next free one."""

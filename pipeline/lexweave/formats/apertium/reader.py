@@ -130,10 +130,15 @@ class _Reader:
             if uses_paradigms:
                 self._document.spend(PAIR_COST + len(left) + len(right) + sum(map(len, left_tags + right_tags)), line)
             pair = _Pair(
-                *(_pos(left, left_tags, right_tags), _pos(right, right_tags, left_tags)),
-                *(".".join(left_tags), ".".join(right_tags), source_form, target_form),
-                *(_DIRECTIONS[0 if ignored else directions], entry.get("w")),
-                confidence_in(remarks[0]) if remarks else None,
+                source_pos=_pos(left, left_tags, right_tags),
+                target_pos=_pos(right, right_tags, left_tags),
+                source_tags=".".join(left_tags),
+                target_tags=".".join(right_tags),
+                source_form=source_form,
+                target_form=target_form,
+                direction=_DIRECTIONS[0 if ignored else directions],
+                weight=entry.get("w"),
+                confidence=confidence_in(remarks[0]) if remarks else None,
             )
             yield source, target, pair
         return None

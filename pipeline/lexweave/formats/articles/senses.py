@@ -93,7 +93,7 @@ class ArticleCollector:
         """Add an article. `forms` are the inflected forms under which it is found too."""
         stated = [_stated_headword(line) for line in lines]
         if len({*stated} - {""}) > 1:  # the page of a form that several words share, each of which has its own too
-            owners = accumulate(stated, lambda before, word: word or before)
+            owners: Iterable[str] = accumulate(stated, lambda before, word: word or before)
             lines = [line for line, owner in zip(lines, owners, strict=True) if owner in headwords]
             if not lines:
                 return None
@@ -180,11 +180,11 @@ class _Article:
 
     def _text(self, line: Line, wanted: Role, opening: bool) -> tuple[str, Grammar]:
         """Return a line's list of translations, and what the notes before it tell of the headword."""
-        text, told = "", NO_GRAMMAR
+        text, told, started = "", NO_GRAMMAR, False
         for role, piece in line.pieces:
-            started = bool(text) and any(map(str.isalnum, _NUMBER.sub("", text)))
             if role is wanted:
                 text += piece
+                started = started or any(map(str.isalnum, _NUMBER.sub("", piece)))
             elif role is Role.SOUND and not started:
                 self.sounds.append(piece)
             elif role in (Role.GRAMMAR, Role.NOTE) and any(map(str.isalpha, piece := piece.strip("() "))):

@@ -43,7 +43,7 @@ class Words(NamedTuple):
 def read_heads(lines: pa.Array, read_head: Callable[[str], Head]) -> Heads:
     """Return the headwords in the articles' first lines, as `read_head` finds them."""
     regular, (words, sounds, grammar) = _groups(lines, _REGULAR_HEAD)
-    regular &= _is_apart(words, lines)
+    regular &= matching(words, pc.ends_with, " ") | to_numpy(pc.equal(words, lines))
     others = [read_head(text) for text in chosen(lines, ~regular).to_pylist()]
     counts = np.ones(len(lines), np.int64)
     counts[~regular] = [len(head.words) for head in others]
@@ -102,10 +102,6 @@ def _groups(texts: pa.Array, pattern: str) -> tuple[NDArray[np.bool_], list[pa.A
     found = pc.extract_regex(texts.view(pa.binary()), pattern)
     columns = [pc.coalesce(column.view(pa.string()), string("")) for column in found.flatten()]
     return to_numpy(found.is_valid()).copy(), columns
-
-
-def _is_apart(words: pa.Array, lines: pa.Array) -> NDArray[np.bool_]:
-    return matching(words, pc.ends_with, " ") | to_numpy(pc.equal(words, lines))
 
 
 def matching(texts: pa.Array, test: Callable[[pa.Array, str], pa.Array], pattern: str) -> NDArray[np.bool_]:

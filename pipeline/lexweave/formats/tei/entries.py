@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple
 
-from lexweave.dictionary.notes import NO_GRAMMAR, Grammar, combined, joined_labels, read_notes
+from lexweave.dictionary.notes import NO_GRAMMAR, Grammar, combined, described_class, joined_labels, read_notes
 from lexweave.dictionary.symbols import gender_symbol
 from lexweave.formats.language_tags import stated_language
 from lexweave.formats.printed import (
@@ -92,6 +92,8 @@ class EntryReader:
                     grammar = _grammar(child, grammar)
             elif name == "def":
                 definitions.append(child)
+            elif name == "note" and child.get("type") == "pos" and not grammar.pos:  # as JMdict describes it
+                grammar = grammar._replace(pos=described_class(all_text(child)))
         forms = forms if forms.words else outer
         if forms.words and (translations or (definitions and not self.translated)):
             sounds, inflections = usual_sounds(forms.sounds), fitted_list(forms.inflections)
@@ -118,10 +120,7 @@ class EntryReader:
         for child in form[:]:
             name = _NAMES.get(child.tag)
             if name == "orth":
-                text, kind, tag = (
-                    _word(child),
-                    *((child.get("type"), child.get(LANG)) if child.keys() else (None, None)),
-                )
+                text, kind, tag = _word(child), child.get("type"), child.get(LANG)
                 if kind in _INFLECTED:
                     forms.inflections.append(text)
                 elif text.strip() and kind not in _NOT_HEADWORDS:
