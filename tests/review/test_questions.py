@@ -4,7 +4,7 @@ import pytest
 from lexweave.dictionary.entries import ENTRIES_SCHEMA
 from lexweave.dictionary.verdicts import Verdict
 from lexweave.errors import LexweaveError
-from lexweave.project.context import Context
+from lexweave.project.context import Context, locate
 from lexweave.project.pairs import named_pair
 from lexweave.project.verdict_file import VerdictFile
 from lexweave.project.verdicts import read_verdicts, record_verdicts
@@ -12,6 +12,7 @@ from lexweave.review.prepare import Builds, Corpus
 from lexweave.review.questions import Query, Questions
 from lexweave.review.session import Review
 from lexweave.review.standing import Standing, respeller
+from small_projects import edit_project
 
 
 def words(review, show="all", limit=1000, **query):
@@ -95,3 +96,11 @@ def test_frequent_words_are_asked_about_first(workspace, tmp_path):
     text.write_text("ⴰⵣⵓⵍ", "utf-8")
     with pytest.raises(LexweaveError, match="none of the eng headwords"):
         Builds(context, named_pair("eng-fra"), Corpus(text))
+
+
+def test_after_an_update_with_other_settings_the_page_asks_for_none(project, lexweave):
+    review = Review(Builds(locate(), named_pair("eng-fra")))
+    edit_project("# one_to_one = false", "one_to_one = true")
+    lexweave("update")
+    about = review.about(wait=True)
+    assert (about["build"], about["notes"]) == (2, [])

@@ -10,7 +10,7 @@ from lexweave.errors import InputError, LexweaveError
 from lexweave.formats.tables.grid import NOT_TEXT
 from lexweave.formats.xlsx.workbook import Sheet, open_sheets
 from lexweave.project.verdict_file import ACCEPTING, COLUMNS, REJECTING, column_name, require_columns, words_in
-from lexweave.review.entry import Change, Entry, Sense
+from lexweave.review.entry import Change, Entry
 from lexweave.review.outputs import listing
 from lexweave.review.sheets import WIDTHS
 from lexweave.review.typed import translations_in, unlisted
@@ -130,14 +130,14 @@ def _senses(cells: Cells, entry: Entry) -> tuple[str, str]:
         return key, key
     if cells["sense"]:
         return (entry.sense_named(cells["sense"]).key,) * 2
-    senses = [sense for sense in entry.senses if cells["source_pos"] in ("", sense.pos)] or entry.senses
     gloss = _items(cells["gloss"])
-    meant = [sense for sense in senses if gloss in (_items(sense.definition), _items(sense.gloss))] if gloss else []
-    meant = meant or [sense for sense in senses if sense.is_given and _items(sense.gloss) & gloss]
+    meant = [sense for sense in entry.senses if gloss and gloss in (_items(sense.definition), _items(sense.gloss))]
+    meant = meant or [sense for sense in entry.senses if sense.is_given and _items(sense.gloss) & gloss]
+    meant = [sense for sense in meant if sense.pos == cells["source_pos"]] or meant
     if len(meant) == 1:
         return meant[0].key if len(entry.senses) > 1 or not cells["target"] else "", meant[0].key
     holding = {row["sense_key"] for row in entry.rows if row["target"] == normalise(cells["target"])}
-    found: list[Sense] = [sense for sense in meant or senses if sense.key in holding]
+    found = [sense for sense in meant or entry.senses if sense.key in holding]
     return "", found[0].key if len(found) == 1 else ""
 
 

@@ -3,6 +3,7 @@
 import threading
 from collections.abc import Sequence
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
@@ -10,6 +11,7 @@ from lexweave.errors import LexweaveError
 from lexweave.export.corpus import count_words
 from lexweave.progress import SILENT, Progress
 from lexweave.project.context import Context
+from lexweave.project.file import read_project
 from lexweave.project.pairs import ALL_PAIRS, Pair, named_pair
 from lexweave.review.desk import built_entries
 from lexweave.review.questions import Questions
@@ -64,18 +66,19 @@ class Builds:
 
     def follow(self, wait: bool) -> None:
         """Start loading the build again if the workspace has changed. That waits for any update that is half done."""
-        with self._lock:
-            if not self._loading.is_alive() and (stamp := self._stamp_now()) != self._stamp:
-                self._stamp, self._loading = stamp, threading.Thread(target=self._renew, daemon=True)
-                self._loading.start()
-            loading = self._loading
-        if wait and loading.is_alive():
-            loading.join()
-            self.follow(wait=False)
+        for _ in range(2 if wait else 1):  # a loading that is under way may have begun before the last change
+            with self._lock:
+                if not self._loading.is_alive() and (stamp := self._stamp_now()) != self._stamp:
+                    self._stamp, self._loading = stamp, threading.Thread(target=self._renew, daemon=True)
+                    self._loading.start()
+                loading = self._loading
+            if wait and loading.is_alive():
+                loading.join()
 
     def _renew(self) -> None:
-        number = self.current.number + 1
-        try:
+        number, project = self.current.number + 1, self.context.project
+        try:  # the new build is judged by the sources and settings of today
+            self.context = replace(self.context, project=project and read_project(project.path))
             self.current = self._load(number, SILENT)
         except (LexweaveError, OSError) as error:
             self.current = self.current._replace(number=number, notes=[f"This is an earlier build, because {error}."])
