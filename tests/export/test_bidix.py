@@ -231,6 +231,12 @@ def test_no_paradigm_is_made_up_for_a_pair_with_many_differences(export):
     assert export(row("Roma", "músico", source_pos="properNoun"), into=original).read_text() == original
 
 
+def test_a_gender_that_nothing_states_is_copied_as_in_the_files_own_entries(export):
+    rows = row("casa", "morada"), row("libro", "livro", target_tags="n.m")
+    merged = export(*rows, monodixes={"ita": MONODIXES["ita"]}, into=declared(dix_entry("x|n", "x|n")))
+    check(merged, "casa", "morada", {"n.f.pl": "n.f.pl"}, {"n.f.sg": "n.f.sg"})
+
+
 def test_a_bidix_in_the_other_order_is_merged_in_its_own(export):
     original = declared(dix_entry("cidade|n", "urbe|n"))
     merged = export(row("città", "cidade"), into=original, name="apertium-pt-it.pt-it.dix")

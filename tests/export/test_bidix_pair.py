@@ -152,3 +152,19 @@ def test_drafts_are_no_evidence_and_an_alternative_among_them_moves_up(lexweave,
     lexweave("run")
     (second,) = translations(Path("outputs/ita-por.merged.dix"), "lr", "matita<n><f><sg>")
     assert {first, second} == {"livro<n><m><sg>", "boda<n><f><sg>"}
+
+
+def test_a_project_files_corpus_and_pair_are_found_from_another_folder(lexweave, command, monkeypatch):
+    translator(BIDIX, "ita", "por", "lr")
+    Path("text.txt").write_text("case matite matita\ncanta\n")
+    sources = "".join(f'[[source]]\npath = "{name}"\n' for name in command[1:4])
+    Path("lexweave.toml").write_text(
+        f'format = 1\npairs = ["ita-por"]\n{sources}[export]\nmerge_into = ["{BIDIX}"]\nmonodix = {{ ita = "ita.dix" }}\n'
+        f'corpus = "text.txt"\ntop = 1\ntry_with = "{Path(BIDIX).with_suffix(".lr")}"\n'
+    )
+    project = Path.cwd()
+    Path("elsewhere").mkdir()
+    monkeypatch.chdir("elsewhere")
+    lexweave("run", "--project", project / "lexweave.toml")
+    assert "cantare\t1\tcanta\tbeyond --top" in (project / "outputs/ita-por.unknown.tsv").read_text()
+    assert (project / "outputs/ita-por.changes.tsv").exists()

@@ -6,6 +6,7 @@ from functools import cache
 from itertools import product
 from typing import NamedTuple
 
+from lexweave.dictionary.symbols import UNDETERMINED_GENDER
 from lexweave.formats.apertium.agreement import WAYS, lookup_of, translate
 from lexweave.formats.apertium.candidates import Side
 from lexweave.formats.apertium.defaults import Entry
@@ -72,12 +73,14 @@ class Habits:
     ) -> tuple[Wording, int]:
         """Return the first of the file's ways that translates the most forms, and all of them into real words."""
         cells = left.inflection, right.inflection
-        alike: Hashable = kind or (min(cells[0].generated, default=()), min(cells[1].generated, default=()))
-        options = [wording for wording, _ in self._precedents[alike].most_common(_TRIED if whole else 0)]
+        tags = min(cells[0].generated, default=()), min(cells[1].generated, default=())
+        options = [wording for wording, _ in self._precedents[kind or tags].most_common(_TRIED if whole else 0)]
         options += self._equivalent(rules, cells)
         if len(rules) <= self._longest:
             options.append(Wording(tuple(map(Line, rules)), rules))
         if not kind:
+            if whole and ("n", UNDETERMINED_GENDER) in tags and max(map(len, tags)) == 2:  # copy an unknown gender
+                options += [wording for wording, _ in self._precedents[left.tags, right.tags].most_common(1)]
             return (options[0], wanted) if options else (Wording((), ()), 0)
         if whole and left.tags[0] != "n":  # another noun's entry would bring that noun's gender
             others = self._by_symbols[left.tags[:1], right.tags[:1]].most_common()
