@@ -252,6 +252,7 @@ def test_a_failed_write_says_so_and_loses_nothing_typed(user, monkeypatch):
 
 def test_markup_is_only_text(user):
     user.type("/", "alert")
+    user.press("l")
     expect(user.tab.locator(".senses i")).to_have_text("<img src=x onerror=alert(2)>")
     user.type("t", "<script>alert(3)</script>")
     user.type("n", "<img src=x onerror=alert(4)>")

@@ -34,7 +34,9 @@ def test_a_search_puts_the_headword_first_and_dropped_candidates_last():
     assert [word for word, _ in found.rows] == ["cafe", "café", "coffee", "cafeteria", "decaffeinated cafe", "bar"]
 
 
-@pytest.mark.parametrize(("text", "first"), [("coeur", "cœur"), ("L'EAU", "l’eau"), ("水", "l’eau"), ("排水", "مصرف")])
+@pytest.mark.parametrize(
+    ("text", "first"), [("coeur", "cœur"), ("L'EAU", "l’eau"), ("水", "l’eau"), ("排水沟", "مصرف"), ("coe", "coe")]
+)
 def test_a_search_finds_either_language_and_whole_words_first(server, text, first):
     assert next(iter(words(server.review, text=text))) == first
 

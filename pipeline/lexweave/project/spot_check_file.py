@@ -1,4 +1,4 @@
-"""The text of spot-checks.tsv, which lies beside the verdicts. Rows are never removed, and added columns are kept."""
+"""Parses and writes spot-checks.tsv, which lies beside the verdicts. It loses no row and no added column."""
 
 import csv
 import io

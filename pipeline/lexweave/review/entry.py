@@ -1,4 +1,4 @@
-"""One headword's entry as it stands, and the verdicts that each of a person's changes to it comes to.
+"""Reads one headword's entry as it stands, and turns a person's changes to it into verdicts.
 
 The commands, the sheet and the page all go through here, so that the same change leaves the same lines in the file.
 """
@@ -75,7 +75,7 @@ class Entry:
     """A headword's rows in the last build, with the standing verdicts applied by the entries stage."""
 
     def __init__(self, inference: Inference | None, standing: Standing, headword: str) -> None:
-        """Without a build, the entry has no rows, and only verdicts on whole pairs can be made."""
+        """Read the entry. Without a build it has no rows, and only verdicts on whole pairs can be made."""
         self._inference, self.headword = inference, headword
         self._stored = standing.verdicts.get(headword, {})
         self.words = (*standing.languages, headword)
@@ -89,7 +89,7 @@ class Entry:
 
     @cached_property
     def choices(self) -> list[Sense]:
-        """The senses that a word may be put in: the entry's, and then the others that the inputs define."""
+        """Return the senses that a word may be put in: the entry's, and then the others that the inputs define."""
         if not self._inference or any(sense.is_given for sense in self.senses):
             return self.senses
         taken = {text for sense in self.senses for text in (sense.key, sense.definition)}

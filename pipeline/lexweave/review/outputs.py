@@ -9,14 +9,14 @@ from lexweave.errors import InputError, LexweaveError
 from lexweave.releases.changes import output_rows
 from lexweave.store.workspace import Workspace
 from lexweave.text.languages import parse_pair
+from lexweave.text.lists import some
 
 _LISTED = 20
 
 
 def listing(lines: list[str]) -> str:
     """Return the first lines of a list, indented below a message."""
-    more = [f"and {len(lines) - _LISTED:,} more"] if lines[_LISTED:] else []
-    return "".join(f"\n  {line}" for line in lines[:_LISTED] + more)
+    return "\n  " + some(lines, _LISTED, "\n  ")
 
 
 def outputs_of(workspace: Workspace, languages: tuple[str, str]) -> Iterator[Path]:

@@ -1,4 +1,4 @@
-"""The rows of the entries that a reviewer is asked about, by their headword, the most useful first."""
+"""Finds the rows of the entries that a reviewer is asked about, by their headword, the most useful first."""
 
 from collections.abc import Callable, Sequence
 from typing import Literal, NamedTuple
@@ -44,6 +44,7 @@ class Matches(NamedTuple):
     words: int
     done: int  # pairs, or in the list of untranslated senses, senses
     total: int
+    is_exact: bool = False  # the first word is what was searched for, or is translated by it
 
 
 class _Words:
@@ -133,7 +134,8 @@ class Questions:
         words = self._ranked(wanted if query.show == "all" else wanted & ~done, match) if limit else np.empty(0, int)
         rows = [(self._sources.spellings[word], self._targets_of(word, wanted)) for word in words[:limit]]
         counted = wanted if query.show == "untranslated" else wanted & self._asked
-        return Matches(rows, len(words), int(np.count_nonzero(counted & done)), int(np.count_nonzero(counted)))
+        progress = int(np.count_nonzero(counted & done)), int(np.count_nonzero(counted))
+        return Matches(rows, len(words), *progress, is_exact=bool((wanted & (match < STARTS)).any()))
 
     def _rows_of(self, word: int) -> Array:
         return self._by_word[self._starts[word] : self._starts[word + 1]]

@@ -1,4 +1,4 @@
-"""What the review page asks for. Each public method is one request, and returns JSON."""
+"""Answers the review page. Each public method is one request, and returns JSON."""
 
 from dataclasses import asdict
 from typing import Annotated, Any
@@ -240,11 +240,15 @@ class Review:
         return Matches(list(words.items())[:limit], len(words), total, total)
 
     def _with_unproposed(self, found: Matches, query: Query, limit: int) -> Matches:
-        """Add the user's own pairs to a search's results, and offer a word that nothing has, to be translated."""
-        words, shows = dict(found.rows), list[Show](["accepted", "rejected", "noted"])
+        """Add the user's own pairs to a search's results, and offer a word that nothing has, to be translated.
+
+        A word that only resembles the search never comes first, or the next key would rule on it by mistake.
+        """
+        words, shows, exact = dict(found.rows), list[Show](["accepted", "rejected", "noted"]), []
         for show in shows:
             for word, targets in self._own_pairs(query._replace(show=show), limit).rows:
                 words[word] = list(dict.fromkeys(words.get(word, []) + targets))
-        if query.folded not in map(folded, words):
-            words[normalise(query.text)] = []
-        return found._replace(rows=list(words.items()))
+                exact += [word] if query.folded in map(folded, (word, *targets)) else []
+        typed = [] if query.folded in map(folded, words) else [normalise(query.text)]
+        first = [] if found.is_exact else exact or typed
+        return found._replace(rows=[(word, words.get(word, [])) for word in dict.fromkeys([*first, *words, *typed])])

@@ -1,4 +1,4 @@
-"""The verdicts and notes that stand in the file, by the headword that they are about."""
+"""Indexes the verdicts and notes that stand in the file, by the headword that they are about."""
 
 from collections import defaultdict
 from collections.abc import Callable
@@ -49,10 +49,10 @@ class Standing:
 
     @cached_property
     def all(self) -> list[Verdict]:
-        """The verdicts as a build would spell them."""
+        """Return the verdicts as a build would spell them."""
         return [verdict for own in self.verdicts.values() for verdict in own]
 
     @cached_property
     def judged(self) -> dict[WordPair, bool]:
-        """Whether each pair of words that has a verdict is accepted, in any sense."""
+        """Return whether each pair of words that has a verdict is accepted, in any sense."""
         return {pair: verdict.accepted for pair, verdict in judged_pairs(self.languages, self.all).items()}
