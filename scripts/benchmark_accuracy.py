@@ -128,7 +128,7 @@ def main() -> None:
         visible = through(held.inputs, pair, options.via) if options.via else held.inputs
         visible = [with_noise(source, options.noise, random) for source in visible] if options.noise else visible
         pipeline = pipeline_for(Plan(), given=visible)
-        gold = gold_standard(held.answers, pipeline.entries(), pair.source, pair.target, False, False)
+        gold = gold_standard(held.answers, pipeline.input_rows(), pair.source, pair.target, False, False)
         for name, figures in systems(pipeline, pair, gold, options.more):
             results[name].append(figures)
         remark(

@@ -1,4 +1,5 @@
 import csv
+import doctest
 import io
 import re
 import subprocess
@@ -11,6 +12,8 @@ import pytest
 from typer.testing import CliRunner
 
 import lexweave
+from lexweave.api import functions
+from lexweave.api import graph as graph_module
 from lexweave.cli.app import app
 from lexweave.evaluation.sample import sample_folder
 from sample_rows import sample_rows
@@ -143,3 +146,134 @@ def test_the_example_in_the_docs_runs(monkeypatch, capsys):
     monkeypatch.chdir(Path(__file__).parents[1])
     exec(re.search(r"```python\n(.*?)```", Path("docs/python.md").read_text("utf-8"), re.DOTALL)[1], {})
     assert "papillon" in capsys.readouterr().out
+
+
+@pytest.fixture(scope="module")
+def graph():
+    return lexweave.Graph([sample_folder() / f"{name}.tsv.gz" for name in ("cat-eng", "cat-fra")])
+
+
+def small(**more):
+    english = pd.DataFrame({"eng": ["dog", "cat", "owl"], "cat": ["gos", "gat", "mussol"], **more})
+    return {"mine": english, "theirs": pd.DataFrame({"cat": ["gos", "gat"], "fra": ["chien", "chat"]})}
+
+
+def confidences(dictionaries, **keywords):
+    frame = lexweave.infer(dictionaries, "eng-fra", threshold=0.001, **keywords)
+    return dict(zip(frame["source"], frame["confidence"], strict=True))
+
+
+@pytest.mark.parametrize("column", ["weight", "confidence"])
+def test_a_column_weighs_its_rows(column):
+    weighed = confidences(small(**{column: [0.1, 1, 1]}))
+    assert weighed["dog"] < confidences(small())["dog"] - 0.1 < weighed["cat"]
+    with pytest.warns(lexweave.LexweaveWarning, match="not from 0 to 1"):
+        confidences(small(**{column: [5, 1, 1]}))
+
+
+def test_weights_weigh_frames_and_files(tmp_path):
+    small()["mine"].to_csv(path := tmp_path / "eng-cat.csv", index=False)
+    expected = confidences(small(weight=[0.1] * 3))
+    assert confidences(small(), weights={"mine": 0.1}) == confidences(small(), weights=[0.1, 1]) == expected
+    for weights in {"eng-cat": 0.1}, {path: 0.1}, {"mine": 0.1}:
+        assert confidences(small() | {"mine": tmp_path}, weights=weights) == expected
+
+
+@pytest.mark.parametrize(
+    ("keywords", "message"),
+    [
+        ({"weights": {"mien": 0.5}}, "'mien', which is none of the dictionaries: mine, theirs"),
+        ({"weights": {"mine": 0}}, "above 0"),
+        ({"weights": [1]}, "a list of 2"),
+        ({"without": "speling"}, "no kind of evidence; choose from"),
+        ({"model": "none.json"}, "no such file"),
+        ({"evidence": pd.DataFrame({"source": ["owl"], "target": [["hibou"]]})}, "line 1: the target is not text"),
+    ],
+)
+def test_bad_keywords_are_refused_with_their_cause(keywords, message):
+    with pytest.raises(lexweave.LexweaveError, match=message):
+        lexweave.infer(small(), "eng-fra", **keywords)
+    with pytest.raises(TypeError, match="treshold"):
+        lexweave.infer(small(), "eng-fra", treshold=0.5)
+
+
+def test_a_graph_redoes_only_what_an_option_changes_and_answers_as_a_new_one_would():
+    class Stages(lexweave.Progress):
+        def task(self, title, steps=1):
+            titles.append(title.split()[0])
+            return super().task(title, steps)
+
+    titles, evidence = [], pd.DataFrame({"source": ["owl"], "target": ["hibou"]})
+    graph = lexweave.Graph(small(), progress=Stages())
+    graph.infer("eng-fra")
+    for options, first in [
+        ({}, []),
+        ({"multiwords": False}, ["Making"]),
+        ({"threshold": 0.1}, ["Deciding"]),
+        ({"evidence": evidence}, ["Deciding"]),
+        ({"evidence": evidence}, []),
+        ({"evidence": evidence.assign(target="chouette")}, ["Deciding"]),
+        ({"without": "shared pivots", "threshold": 0.01}, ["Scoring"]),
+        ({"method": "pivot"}, ["Propagating"]),
+    ]:
+        titles.clear()
+        frame = graph.infer("eng-fra", **options)
+        assert titles[:1] == first
+        pd.testing.assert_frame_equal(
+            frame, lexweave.infer(small(), "eng-fra", progress=lexweave.Progress(), **options)
+        )
+
+
+def test_candidates_top_and_explain_agree_with_the_dictionary(graph):
+    kept, candidates = graph.infer("fra-eng"), graph.candidates("fra-eng")
+    assert candidates.columns.is_unique and set(candidates.attrs["kinds"].values()) == set(graph.kinds)
+    assert set(map(tuple, candidates.query("status == 'kept'")[["source", "target"]].to_numpy())) == {
+        (source, target) for source, _, target, _ in pairs(kept)
+    }
+    assert (candidates["pivots"] > 0).equals(candidates["basis"] == "pivot")
+    first = kept.drop_duplicates("source").iloc[::-50]
+    with pytest.warns(lexweave.LexweaveWarning, match="1 of the .* words have no candidate: zzz"):
+        top = graph.top("fra-eng", [*first["source"], "zzz"], k=3)
+    assert top.query("rank == 1")["target"].tolist() == first["target"].tolist() and top["rank"].max() == 3
+    row = top.query("status == 'dropped'").iloc[0]
+    why = graph.explain("fra-eng", row["source"], row["target"])
+    assert (why.status, why.confidence) == ("dropped", pytest.approx(row["confidence"], abs=0.001))
+
+
+def test_a_kind_of_evidence_that_is_left_out_has_no_share(graph):
+    def share(**options):
+        why = graph.explain("eng-fra", "house", "maison", **options)
+        return {term.kind: term.log_odds for term in why.evidence}, why.log_odds
+
+    (whole, _), (terms, total) = share(), share(without="shared pivots")
+    assert (
+        whole["shared pivots"] and not terms["shared pivots"] and sum(terms.values()) == pytest.approx(total, abs=0.01)
+    )
+
+
+def test_what_is_written_is_read_back(tmp_path):
+    graph = lexweave.Graph(small())
+    graph.write("eng-fra", tmp_path / "one.tei")
+    lexweave.write(graph.infer("eng-fra"), tmp_path / "other.xlsx")
+    for name in ("one.tei", "other.xlsx"):
+        assert pairs(lexweave.read(tmp_path / name)) == [["cat", "eng", "chat", "fra"], ["dog", "eng", "chien", "fra"]]
+
+
+def test_the_split_and_each_words_outcome():
+    gold = pd.DataFrame({"eng": ["dog", "owl", "yak"], "fra": ["chien", "hibou", "yak"]})
+    graph, theirs = lexweave.Graph(small() | {"gold": gold}), pd.DataFrame([["owl", "grue"], ["owl", "hibou"]])
+    visible, hidden = graph.split("eng-fra")
+    assert list(visible) == ["mine", "theirs"] and hidden["source"].tolist() == ["dog", "owl", "yak"]
+    result = graph.evaluate("eng-fra", predictions={"my system": theirs}, without="spelling")
+    words = result.words().set_index("system")
+    assert words.loc["mad", ["known", "rank"]].to_numpy().tolist() == [[True, 1], [True, 0], [False, 0]]
+    assert words.loc["my system"].iloc[1].tolist() == ["owl", True, ["hibou"], ["grue", "hibou"], 2]
+    assert "|without:spelling|" in result.signature and "|model:" in result.signature and len(repr(result)) < 200
+
+
+@pytest.mark.parametrize("module", [functions, graph_module])
+def test_the_examples_in_the_docstrings_run(module, tmp_path, monkeypatch):
+    monkeypatch.chdir(Path(__file__).parents[1])
+    names = {"lexweave": lexweave, "pandas": pd, "folder": tmp_path, "graph": lexweave.Graph("data/sample")}
+    failed, tried = doctest.testmod(module, globs=names)
+    assert tried and not failed

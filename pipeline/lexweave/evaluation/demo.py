@@ -56,7 +56,7 @@ def demo(progress: Progress = SILENT) -> Demo:
         for settings in (Settings(method="pivot"), replace(pipeline.settings, threshold=HOPELESS))
     )
     shown = []
-    for word in _ambiguous(pipeline.entries(), set(read_source(answers).entries["source"].to_pylist())):
+    for word in _ambiguous(pipeline.input_rows(), set(read_source(answers).entries["source"].to_pylist())):
         dropped = pivoted[word].keys() - kept[word].keys()
         hopeless = sorted(dropped - doubtful[word].keys(), key=lambda target: (-word_frequency(target, "fr"), target))
         mistakes = [(target, _pivot(pipeline.graph.value(), word, target)) for target in hopeless[:MISTAKES]]

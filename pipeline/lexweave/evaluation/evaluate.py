@@ -46,15 +46,11 @@ def evaluate(
     Raises NothingToJudgeError if the split leaves nothing to hide, no route between the languages or no pair to find.
     """
     pair, settings, progress = named_pair(pair_name), whole.settings, whole.progress
-    if golds and share is not None:
-        raise LexweaveError("--gold and --share each say what to hide; give one of them")
-    if share is not None and not 0 < share < 1:
-        raise LexweaveError(f"the share of headwords to hide lies above 0 and below 1, such as 0.2, not {share}")
     whole.ingest()
     held = hold_out(whole.inputs, pair, golds, share, progress)
     pipeline = whole.with_inputs(held.inputs)
     _require_route(pipeline, pair, held)
-    gold = gold_standard(held.answers, pipeline.entries(), pair.source, pair.target, match_pos, held.kind == "gold")
+    gold = gold_standard(held.answers, pipeline.input_rows(), pair.source, pair.target, match_pos, held.kind == "gold")
     _require_findable(gold, pair, held)
     theirs = [predicted(table, pair, gold, progress) for table in distinctly_named(predictions, METHOD_NAMES)]
     try:
@@ -64,9 +60,9 @@ def evaluate(
     except NoCandidatesError as error:
         raise NothingToJudgeError(f"with {held.description} hidden, {error}") from None
     with progress.task("Scoring beside the baselines"):
-        plain = pipeline.with_evidence(())
+        plain = pipeline.variant(evidence=())
         compared = [plain.with_settings(Settings(method=method)) for method in COMPARED if method != settings.method]
-        main, *baselines = (_output(each, pair, gold) for each in (pipeline.with_settings(settings), *compared))
+        main, *baselines = (_output(each, pair, gold) for each in (pipeline.variant(), *compared))
         outputs = [main, *theirs, *baselines]
         (scores, *others), leads = compare(outputs, gold)
     graph = pipeline.graph.summary()
@@ -169,8 +165,8 @@ def _signature(pipeline: Pipeline, pair: Pair, split: str, settings: Mapping[str
     if pipeline.learns:
         digests |= model_digests(pipeline.model_file)
     parts |= {name: digest[:10] for name, digest in digests.items()}
-    if pipeline.learns and (ignored := pipeline.model.value().ignored):
-        parts["without"] = ",".join(ignored)
+    if pipeline.ignored:
+        parts["without"] = ",".join(pipeline.ignored)
     parts |= {"resamples": RESAMPLES, "version": __version__}
     return "|".join(f"{name}:{value}".lower() for name, value in parts.items())
 

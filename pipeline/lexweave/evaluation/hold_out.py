@@ -11,7 +11,7 @@ import pyarrow.compute as pc
 
 from lexweave.dictionary.filters import select_pair
 from lexweave.dictionary.model import ENTRY_SCHEMA, SIDES, Reading, SourceOptions
-from lexweave.errors import InputError
+from lexweave.errors import InputError, LexweaveError
 from lexweave.evaluation.answers import vocabulary
 from lexweave.evaluation.model import NothingToJudgeError, SourceFacts
 from lexweave.evaluation.split import Hides, in_share, split_entries
@@ -54,6 +54,10 @@ def hold_out(
     progress: Progress = SILENT,
 ) -> HeldOut:
     """Split the inputs by their entries' languages and words. A file's name, format and direction play no part."""
+    if golds and share is not None:
+        raise LexweaveError("--gold and --share each say what to hide; give one of them")
+    if share is not None and not 0 < share < 1:
+        raise LexweaveError(f"the share of headwords to hide lies above 0 and below 1, such as 0.2, not {share}")
     readings = [source.step.value() for source in inputs]
     tables = [reading.entries for reading in readings]
     names, answers = [gold.name for gold in golds], [_gold_entries(gold, pair, tables, progress) for gold in golds]

@@ -130,6 +130,7 @@ def _limits(features: Features, log_odds: Array) -> dict[str, Array]:
 
 def shares_of(model: Model, features: Features, place: int) -> tuple[float, Array]:
     """A typical candidate's log-odds, and what each feature adds to them for this one."""
+    model = _ignoring(model, features)
     column, same = features.values[:, place], np.arange(len(features.names))
     typical, shares = attribute(_reading(model.listing, features), column)
     listing = typical + shares.sum()

@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from lexweave.dictionary.filters import Filters
+from lexweave.dictionary.model import Reading
 from lexweave.errors import LexweaveError
 from lexweave.graph.languages import LanguageGraph
 from lexweave.graph.model import Graph
@@ -52,10 +53,15 @@ def outcome_of(pipeline: Pipeline, pair: Pair) -> Outcome:
     )
 
 
+def citations_of(read: dict[str, Reading]) -> Citations:
+    """Return the means to cite the rows of these inputs, given by name."""
+    tables = {name: table.select(COLUMNS) for name, table in zip(read, as_words([*read.values()]), strict=True)}
+    return Citations(tables, [reading.entries for reading in read.values()])
+
+
 def _loaded(context: Context, pair: Pair, last: LastBuild) -> Built:
     read = {name: READING.load(stored.folder()) for name, stored in last.readings.items()}
-    tables = {name: table.select(COLUMNS) for name, table in zip(read, as_words([*read.values()]), strict=True)}
-    citations = Citations(tables, [reading.entries for reading in read.values()])
+    citations = citations_of(read)
     graph, model = load_record(Graph, last.graph.folder()), last.model and load_record(Model, last.model.folder())
     if not last.chain:
         if not {pair.source, pair.target} <= set(graph.languages):

@@ -36,7 +36,7 @@ def own_sizes(
         return {}
     pipeline, sizes = pipeline_for(Plan(tuple(own.values())), progress=progress), dict[frozenset[str], int]()
     pipeline.ingest()
-    counts = pipeline.entries().group_by(["source_lang", "target_lang"]).aggregate([("source", "count_distinct")])
+    counts = pipeline.input_rows().group_by(["source_lang", "target_lang"]).aggregate([("source", "count_distinct")])
     for row in counts.to_pylist():
         languages = frozenset((row["source_lang"], row["target_lang"]))
         sizes[languages] = max(sizes.get(languages, 0), row["source_count_distinct"])

@@ -5,8 +5,10 @@ ingest -> graph -> propagate -> score -> decide -> entries -> export
 """
 
 from collections.abc import Callable, Container, Sequence
-from dataclasses import asdict
+from dataclasses import asdict, dataclass, field, replace
 from functools import cached_property
+from itertools import takewhile
+from operator import attrgetter
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -36,7 +38,7 @@ from lexweave.lexicons.graph import graph_of_senses
 from lexweave.lexicons.senses import OwnSenses, own_senses
 from lexweave.memory import release_memory
 from lexweave.outside.suggestions import Outside, weigh_tables
-from lexweave.outside.table import OutsideTable, distinctly_named, outside_file
+from lexweave.outside.table import OutsideTable, distinctly_named
 from lexweave.outside.words import with_languages, with_words
 from lexweave.progress import SILENT, Progress
 from lexweave.project.pairs import ALL_PAIRS, Pair, named_pair, resolve_pairs
@@ -58,62 +60,54 @@ class NoCandidatesError(LexweaveError):
     """The languages are joined, but their words are not."""
 
 
+@dataclass(eq=False, repr=False)
 class Pipeline:
     """Each method gives a stage's Step. Nothing runs until a step's value, summary or checkpoint is asked for."""
 
-    def __init__(
-        self,
-        inputs: Sequence[Input],
-        settings: Settings,
-        cache: Path | None = None,
-        verdicts: Sequence[Verdict] = (),
-        workers: Workers | None = None,
-        progress: Progress = SILENT,
-        lean: bool = False,
-        model_file: Path | None = None,
-        filters: Filters = Filters(),  # noqa: B008
-        evidence: Sequence[OutsideTable | Path] = (),
-    ) -> None:
-        """Without a `cache` folder, everything stays in memory. A `lean` cache holds none of a pair's arrays."""
-        self.lean, self.model_file, self.filters = lean, model_file, filters
-        self.inputs, self.settings, self.cache, self.verdicts = inputs, settings, cache, verdicts
-        self.workers, self.progress = workers or Workers(), progress
-        tables = (outside_file(each, progress) if isinstance(each, Path) else each for each in evidence)
-        self.evidence = distinctly_named(tables, [NOTE])
-        self._weighed: dict[Pair, Outside] = {}
+    inputs: Sequence[Input]
+    settings: Settings
+    cache: Path | None = None  # without this folder, everything stays in memory
+    verdicts: Sequence[Verdict] = ()
+    workers: Workers = field(default_factory=Workers)
+    progress: Progress = SILENT
+    lean: bool = False  # the cache holds none of a pair's arrays
+    model_file: Path | None = None
+    filters: Filters = field(default_factory=Filters)
+    evidence: Sequence[OutsideTable] = ()
+    ignored: tuple[str, ...] = ()  # kinds of evidence in which the scorer takes every candidate as typical
+
+    def __post_init__(self) -> None:
+        self.evidence = distinctly_named(self.evidence, [NOTE])
         self._steps: dict[tuple[str, str], Step[Any]] = {}
         self._summaries: list[dict[str, Any]] | None = None
         self._view: tuple[tuple[str, ...], View] | None = None
         self._own_senses: dict[tuple[str, str], OwnSenses] = {}
+        self._weighed: dict[Pair, Outside] = {}
 
-    def with_settings(self, settings: Settings) -> "Pipeline":
-        """A silent pipeline in memory, which shares the steps that the new settings leave as they are."""
-        other = Pipeline(self.inputs, settings, None, self.verdicts, self.workers, model_file=self.model_file)
-        shared = ("graph", "propagate", "score") if settings.method == self.settings.method else ("graph",)
+    def variant(self, **changes: Any) -> "Pipeline":
+        """Return a silent pipeline in memory over the same inputs, which shares the stages that the changes leave."""
+        other = replace(self, **{"cache": None, "progress": SILENT, "lean": False} | changes)
+        reads = {
+            "propagate": ("settings.method",),
+            "score": ("model_file", "ignored"),
+            "decide": ("settings", "verdicts", "evidence"),
+            "entries": ("filters",),
+        }
+        shared = ["graph", *takewhile(lambda stage: (get := attrgetter(*reads[stage]))(self) == get(other), reads)]
         other._steps = {key: step for key, step in self._steps.items() if step.stage in shared}
         other._steps["graph", ""], other._view = self.graph, self._view
-        other._summaries, other._own_senses, other.filters = self._summaries, self._own_senses, self.filters
-        other.evidence, other._weighed = self.evidence, self._weighed if "score" in shared else {}
+        other._summaries, other._own_senses = self._summaries, self._own_senses
+        if "score" in shared and other.evidence == self.evidence:
+            other._weighed = self._weighed
         return other
 
-    def with_evidence(self, tables: Sequence[OutsideTable]) -> "Pipeline":
-        """Return a silent pipeline in memory that has other outside tables, and shares the scores."""
-        other = self.with_settings(self.settings)
-        other.evidence, other._weighed = distinctly_named(tables, [NOTE]), {}
-        return other
-
-    def without_evidence(self, kind: str) -> "Pipeline":
-        """Return a silent pipeline in memory whose scorer takes every candidate as typical in one kind of evidence."""
-        other = self.with_settings(self.settings)
-        other._steps = {key: step for key, step in other._steps.items() if step.stage != "score"}
-        other._weighed = {}
-        other.model.assume(self.model.value()._replace(ignored=(kind,)))
-        return other
+    def with_settings(self, settings: Settings) -> "Pipeline":
+        """Return the variant that has these settings."""
+        return self.variant(settings=settings)
 
     def with_inputs(self, inputs: Sequence[Input]) -> "Pipeline":
-        """A pipeline in memory, with the same settings and no verdicts."""
-        shared = self.workers, self.progress
-        return Pipeline(inputs, self.settings, None, (), *shared, model_file=self.model_file, evidence=self.evidence)
+        """Return a pipeline in memory that infers in the same way from other inputs, without verdicts or filters."""
+        return replace(self, inputs=inputs, cache=None, verdicts=(), lean=False, filters=Filters())
 
     def ingest(self) -> list[dict[str, Any]]:
         """Read the sources that have changed, say what the user should hear of each, and return their summaries."""
@@ -131,16 +125,16 @@ class Pipeline:
         return self._summaries
 
     def tables(self) -> list[pa.Table]:
-        """Each input's entries, with glosses replaced by their words, and a last column of weights."""
+        """Return each input's entries, with glosses replaced by their words, and a last column of weights."""
         readings: list[Reading] = self.workers.local().map(lambda _, source: source.step.value(), None, self.inputs)
         return as_words(readings)
 
-    def entries(self) -> pa.Table:
-        """All the tables in one, without their weights."""
+    def input_rows(self) -> pa.Table:
+        """Return all the tables in one, without their weights."""
         return pa.concat_tables(self.tables()).remove_column(len(ENTRY_SCHEMA))
 
     def _numbered(self) -> Numbered:
-        """The readings are not held after this, if their checkpoints can bring them back."""
+        """Number the inputs' words, and let go of the readings if their checkpoints can bring them back."""
         tables = self.tables()
         for source in self.inputs if self.cache else ():
             source.step.forget()
@@ -217,7 +211,7 @@ class Pipeline:
         return list(dict.fromkeys(pairs))
 
     def view(self, pair: Pair) -> View:
-        """The graph between the pair's languages, in the order in which the stages work."""
+        """Return the graph between the pair's languages, in the order in which the stages work."""
         step = self.graph_of(pair)
         if self._view is None or self._view[0] != (step.subject, *pair.languages):
             graph = self.workers.share(with_languages(step.value(), pair.languages))
@@ -255,9 +249,11 @@ class Pipeline:
     @cached_property
     def model(self) -> Step[Model]:
         """Return the step that keeps a copy of the model, so that a build is explained by the one that scored it."""
-        step = self.step(
-            "score", "model", "", lambda: load_model(self.model_file), record_codec(Model), lambda _: {}, {}, {}
-        )
+
+        def make() -> Model:
+            return load_model(self.model_file)._replace(ignored=self.ignored)
+
+        step = self.step("score", "model", "", make, record_codec(Model), lambda _: {}, {}, {})
         step.outside = lambda: {"the model's file": model_digests(self.model_file)["model"]}
         return step
 
@@ -374,7 +370,7 @@ class Pipeline:
 
     @cached_property
     def current_verdicts(self) -> list[Verdict]:
-        """On the words as the inputs spell them now."""
+        """Return the verdicts, on the words as the inputs spell them now."""
         return current_verdicts(self.verdicts, lambda *word: self.graph.value().find(*word) is not None)
 
     def verdict_digest(self, pair: Pair) -> dict[str, str]:
@@ -420,7 +416,7 @@ class Pipeline:
         settings: dict[str, Any],
         needs: dict[str, Step[Any]],
     ) -> Step[Value]:
-        """The stage's step for a subject. It is made once; `title` is shown while it runs."""
+        """Return the stage's step for a subject. It is made once; `title` is shown while it runs."""
 
         def shown() -> Value:
             for step in needs.values():

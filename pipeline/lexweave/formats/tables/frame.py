@@ -24,14 +24,13 @@ _LOST_WORDS = "if pandas read it from a file, pass keep_default_na=False, or wor
 
 
 def to_frame(entries: pa.Table) -> "DataFrame":
-    """The columns that a TSV of these entries would have."""
+    """Return the columns that a TSV of these entries would have."""
     return with_scripts_in_languages(entries).select(table_columns(entries)).to_pandas()
 
 
 def read_frame(frame: "DataFrame", name: str, options: SourceOptions) -> Reading:
-    """`name` does the work of a file's name. Lines are the frame's rows, counted from 1."""
-    if any(level is not None for level in frame.index.names):
-        frame = frame.reset_index(allow_duplicates=True)
+    """Return a frame's entries. `name` does the work of a file's name, and lines are its rows, counted from 1."""
+    frame = _with_index(frame)
     if frame.empty:
         raise InputError(name, "it is empty; replace it or leave it out")
     collector = Collector(Path(name), options, "a data frame")
@@ -47,8 +46,20 @@ def read_frame(frame: "DataFrame", name: str, options: SourceOptions) -> Reading
     return collector.finish(advice=table.wanted.advice())
 
 
+def frame_grids(frame: "DataFrame") -> Iterator[Grid]:
+    """Yield a frame's cells as text, after its column names if it has any."""
+    frame = _with_index(frame)
+    header = [_heading(label) for label in frame.columns]
+    return _grids(frame, header if any(header) else None)
+
+
+def _with_index(frame: "DataFrame") -> "DataFrame":
+    is_named = any(level is not None for level in frame.index.names)
+    return frame.reset_index(allow_duplicates=True) if is_named else frame
+
+
 def _table(collector: Collector, frame: "DataFrame") -> tuple[Table, Iterator[Grid]]:
-    """The column names are a header or nothing. Unlike a file's first row, they are never an entry."""
+    """Return the frame as a table. Its column names are a header or nothing: never an entry, as a first row may be."""
     header = [_heading(label) for label in frame.columns]
     if any(header):
         head, grids = read_head(collector, _grids(frame, header))
