@@ -31,7 +31,7 @@ class GuardError(LexweaveError):
     exit_code = 3
 
     def __init__(self, findings: Sequence[Finding], advice: str = ACCEPT, faults: Mapping[str, str] = {}) -> None:
-        """`faults` says what is wrong with each input, where the findings do not."""
+        """Take the findings, and `faults` where they do not say what is wrong with each input."""
         lines = "".join(f"\n  [{finding.guard}] {finding}" for finding in findings)
         super().__init__(f"nothing was published:{lines}\n{advice}")
         self.findings, self.advice = findings, advice

@@ -42,12 +42,12 @@ class Job:
 
     @cached_property
     def causes(self) -> dict[str, str]:
-        """How the inputs differ from those of the last release."""
+        """Describe how the inputs differ from those of the last release."""
         return differences(self.last.manifest, self.inputs) if self.last else {}
 
     @cached_property
     def rolled_back(self) -> list[int]:
-        """The releases that the user went back from, to the last one."""
+        """Return the releases that the user went back from, to the last one."""
         later = readable_releases(self.context.workspace, self.last.number) if self.last else ()
         return sorted(release.number for release in later)
 

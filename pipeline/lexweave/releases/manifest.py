@@ -54,7 +54,7 @@ class SourceRecord(Record):
 
     @property
     def stated(self) -> dict[str, Any]:
-        """The options that are set. One that is not may be unknown to another lexweave."""
+        """Return the options that are set. One that is not may be unknown to another lexweave."""
         return {name: value for name, value in self.options.items() if value}
 
     def has_content_of(self, other: "SourceRecord") -> bool:

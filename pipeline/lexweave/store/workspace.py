@@ -43,12 +43,12 @@ class Workspace:
 
     @property
     def pointer(self) -> Path:
-        """Holds the number of the current release."""
+        """Return the file that holds the number of the current release."""
         return self.releases / "current"
 
     @property
     def ledger(self) -> Ledger:
-        """What runs have written here. It travels with the workspace."""
+        """Return the record of what runs have written here, which travels with the workspace."""
         return Ledger(self.cache / "written.json")
 
     @property
@@ -61,7 +61,7 @@ class Workspace:
 
     @property
     def run_outputs(self) -> Path:
-        """Only an update, which the guards watch, may replace the files of a release."""
+        """Return the folder that a run writes to. Only an update may replace a release's files."""
         return self.trial if self.pointer.exists() or self.release_folders else self.root
 
     def holds(self, path: Path) -> bool:

@@ -28,7 +28,7 @@ class Offer(NamedTuple):
 
     @property
     def folder(self) -> str:
-        """The name of its folder, by which the user knows it. One pair may have a dictionary from each publisher."""
+        """Return its folder's name, by which the user knows it. A pair may have a dictionary from each publisher."""
         return self.name if self.sha512 else f"wikdict-{self.name}"
 
 
