@@ -142,10 +142,11 @@ def test_importing_the_package_loads_no_heavy_library():
     assert "lexweave" in loaded and not {"numpy", "pandas", "pyarrow", "numba", "typer"} & set(loaded)
 
 
-def test_the_example_in_the_docs_runs(monkeypatch, capsys):
+@pytest.mark.parametrize(("page", "printed"), [("python", "papillon"), ("research", "shared pivots")])
+def test_the_examples_in_the_docs_run(monkeypatch, capsys, recwarn, page, printed):
     monkeypatch.chdir(Path(__file__).parents[1])
-    exec(re.search(r"```python\n(.*?)```", Path("docs/python.md").read_text("utf-8"), re.DOTALL)[1], {})
-    assert "papillon" in capsys.readouterr().out
+    exec("".join(re.findall(r"```python\n(.*?)```", Path(f"docs/{page}.md").read_text("utf-8"), re.DOTALL)), {})
+    assert printed in capsys.readouterr().out
 
 
 @pytest.fixture(scope="module")
