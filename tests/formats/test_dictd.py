@@ -177,6 +177,12 @@ def test_blocks_do_not_change_the_reading(tmp_path, monkeypatch):
     assert read_source(index) == whole
 
 
+def test_an_article_that_multiplies_past_the_limit_is_refused(tmp_path):
+    article = "mot\n" + "word, " * 5000 + "\n" + "a meaning\n" * 5000
+    with pytest.raises(InputError, match="multiply"):
+        read_source(database(tmp_path, article, title="FreeDict+WikDict dictionary", name="fra-eng"))
+
+
 def test_the_two_files_are_one_source(tmp_path):
     index = database(tmp_path, "eau\nwater\n")
     assert (find_sources([tmp_path]), passed_over([tmp_path])) == ([index], [])

@@ -6,7 +6,9 @@ from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
+import pyarrow as pa
 import pyarrow.compute as pc
+from numpy.typing import NDArray
 
 from lexweave.dictionary.model import CORE_COLUMNS, Reading
 from lexweave.dictionary.notes import Grammar, gender_tags
@@ -117,7 +119,7 @@ class SenseCollector:
         sources = {name: strings(column) for name, column in named if name in CORE_COLUMNS or any(column)}
         columns = {"target": strings(targets), "target_lang": strings(languages)}
         row = np.repeat(np.arange(len(counts)), counts)
-        sizes = sum(to_numpy(pc.binary_length(column).fill_null(_NO_LENGTH)) for column in sources.values())
+        sizes = sum(byte_lengths(column) for column in sources.values())
         self.allowance.spend(int((PAIR_COST + sizes) @ np.array(counts)) + columns["target"].nbytes, lines[-1])
         indices = from_numpy(row.astype(np.int32))
         columns |= {name: column.take(indices) for name, column in sources.items()}
@@ -154,6 +156,11 @@ def numbered_lines(collector: Collector) -> Iterator[tuple[int, str]]:
     """Yield the numbered lines of a source that is plain text."""
     for first, block in text_blocks(collector.path, collector.options.encoding, collector.code_pages.add):
         yield from enumerate(block[:-1].split("\n"), first)
+
+
+def byte_lengths(texts: pa.Array) -> NDArray[np.int64]:
+    """Return the length of each text, or 0 for a null."""
+    return to_numpy(pc.binary_length(texts).fill_null(_NO_LENGTH)).astype(np.int64)
 
 
 def fitted_list(forms: Iterable[str]) -> str:

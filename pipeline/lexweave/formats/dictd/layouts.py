@@ -16,10 +16,6 @@ _CONTEXT = re.compile(r"(?: +\([^()]*\))*? +\(([^()]*?)\b(\w)\.([^()]*)\) +(\w[^
 _NOTES = re.compile(r"\[[^\[\]]*\]|\([^()]*\)")
 _WIKDICT_SOUNDS = re.compile(r" /(?! \w)| / (?=\S+/$)| ,|  ")  # as Wiktionary's editors typed them
 
-_DEFINITION_NUMBER = re.compile(r" \d+\.")
-_AWAITS_DEFINITION = re.compile(r" 2\.$|^ \d+\.$")
-_WIKI_LINK = re.compile(r"\[\[(?:[^\[\]|]*\|)?([^\[\]]*)\]\]|(?<=\w)#[^\W\d]\w+")
-
 _HOMOGRAPH = re.compile(r"[IVX]+\.(?: +|$)(?:<([^<>]*)>(?:(\w[^/<]*?)(?: /[^/]+/|  |$))? *)?")
 _NUMBER = re.compile(r" *(?:\d{1,3}\.(?: +|$))?(?:[a-z]\. +)?")
 _INNER_NUMBER = re.compile(r" [2-9]\. (?=[a-z])")
@@ -58,7 +54,6 @@ class Part(NamedTuple):
 
     translations: str
     grammar: Grammar = NO_GRAMMAR  # where it is not that of the headwords
-    definition: str = ""
     headword: str = ""  # a phrase that takes the place of the headwords
 
 
@@ -67,7 +62,7 @@ class Layout(NamedTuple):
     parts: Callable[[str, list[str]], Iterator[Part]]  # from the first headword and the lines below the head
     # RE2. An article whose only line does not match it needs no `parts`: that line is its list of translations.
     irregular: str
-    asides: str = r"$^"  # RE2, for the lines that are left out
+    asides: str  # RE2, for the lines that are left out
 
 
 def _head(text: str) -> Head:
@@ -93,7 +88,8 @@ def _inflections(forms: re.Match[str] | None) -> str:
     return "; ".join(form for form in map(str.strip, listed) if re.fullmatch(r"[^\W\d][^.A-Z]*", form))
 
 
-def _wikdict_head(text: str) -> Head:
+def wikdict_head(text: str) -> Head:
+    """Return the head of one of WikDict's articles, whose word is a page's title, and so has no notes."""
     grammar = _GRAMMAR.search(text)
     text = _GRAMMAR.sub("", text, 1)
     word = _WIKDICT_SOUNDS.split(text)[0]
@@ -103,24 +99,6 @@ def _wikdict_head(text: str) -> Head:
 def _jmdict_head(text: str) -> Head:
     """Return the spellings and readings. Their brackets hold only codes and restrictions, and their IPA is a guess."""
     return Head([(word.strip(), "") for word in _NOTES.sub("", _NOTES.sub("", _SOUND.sub("", text))).split(", ")])
-
-
-def _wikdict_parts(headword: str, lines: list[str]) -> Iterator[Part]:
-    """Yield each list once for every definition below it. Those are numbered from ` 2.` if there are several."""
-    groups: list[list[str]] = []
-    numbered = lines[0].startswith("1. ")
-    for before, text in pairwise(["", *lines]):
-        if numbered and text.startswith(number := f"{len(groups) + 1}. ") and not _AWAITS_DEFINITION.search(before):
-            groups.append([text.removeprefix(number)])
-        elif not groups:
-            groups.append([text])
-        elif not _DEFINITION_NUMBER.fullmatch(text):
-            groups[-1].append(text)
-    for text, *definitions in groups:
-        text = text.removesuffix(" 2.")
-        text = _WIKI_LINK.sub(r"\1", text) if "[" in text or "#" in text else text
-        for definition in definitions or [""]:
-            yield Part(text, NO_GRAMMAR, definition.lstrip("} "))
 
 
 def _listed_parts(headword: str, lines: list[str]) -> Iterator[Part]:
@@ -142,7 +120,7 @@ def _listed_parts(headword: str, lines: list[str]) -> Iterator[Part]:
         if translated:
             form, gap, rest = text.partition("  ")  # a form with a sense of its own: `dealings  interesy`
             form, text = (form, rest) if gap and form.startswith(headword) and rest[:1].isalpha() else (phrase, text)
-            yield Part(without_closing(uninverted(_INNER_NUMBER.sub("; ", text)), headword), grammar, "", form)
+            yield Part(without_closing(uninverted(_INNER_NUMBER.sub("; ", text)), headword), grammar, form)
             if text[0] in "(<" and not (notes := read_notes(text))[0]:  # the part of speech of the lines below
                 pos = described_class(text) or notes[1].pos
                 grammar, translated = Grammar(pos) if pos and not grammar.pos else grammar, False
@@ -152,7 +130,7 @@ def _listed_parts(headword: str, lines: list[str]) -> Iterator[Part]:
 def _prose_parts(headword: str, lines: list[str]) -> Iterator[Part]:
     """Yield the senses up to the first full stop. What follows it, even if numbered, belongs to run-on subentries."""
     stem = headword.partition(" ")[0].lower().rstrip("ey")
-    for text, grammar, _, phrase in _listed_parts(".", lines):
+    for text, grammar, phrase in _listed_parts(".", lines):
         text = _BARE_LABEL.sub("", text)
         end = next((mark for mark in _SENTENCE_END.finditer(text) if mark["stop"]), None)
         words = text[: end.start() if end else None].split(" ")
@@ -164,7 +142,7 @@ def _prose_parts(headword: str, lines: list[str]) -> Iterator[Part]:
             ),
             None,
         )
-        yield Part(" ".join(words[:run_on]), grammar, "", phrase)
+        yield Part(" ".join(words[:run_on]), grammar, phrase)
         if run_on or (end and end[0] != ":" and text[end.end() :].strip()):
             return
 
@@ -197,4 +175,3 @@ LISTS = Layout(
 )
 PROSE = LISTS._replace(parts=_prose_parts, irregular="")
 JMDICT = Layout(_jmdict_head, _jmdict_parts, "", _ASIDES % ("", ""))
-WIKDICT = Layout(_wikdict_head, _wikdict_parts, r"^1\. | 2\.$|\[\[|#")

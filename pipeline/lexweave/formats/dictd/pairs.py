@@ -1,7 +1,5 @@
 """Turns a block of articles into pairs."""
 
-from collections.abc import Callable
-
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -11,9 +9,7 @@ from lexweave.dictionary.respelling import LATIN_1_FOR_HUNGARIAN
 from lexweave.dictionary.sense_numbers import MEANING
 from lexweave.errors import InputError
 from lexweave.formats.collect import shared_columns
-from lexweave.formats.dictd import layouts
 from lexweave.formats.dictd.columns import (
-    Heads,
     Rows,
     Words,
     chosen,
@@ -25,130 +21,107 @@ from lexweave.formats.dictd.columns import (
     read_lists,
 )
 from lexweave.formats.dictd.database import Places
+from lexweave.formats.dictd.layouts import Layout, wikdict_head
+from lexweave.formats.dictd.senses import laid_out, wikdict_senses
 from lexweave.formats.limits import MAX_CELL, PAIR_COST
 from lexweave.formats.printed import SEPARATORS
-from lexweave.formats.senses import SenseCollector
-from lexweave.text.columns import from_numpy, rows_holding, strings, take, to_numpy
+from lexweave.formats.senses import SenseCollector, byte_lengths
+from lexweave.text.columns import from_numpy, strings, take, to_numpy
 from lexweave.text.languages import language_code
 
 _PHRASE = r", | \S+ .*[.!?]$"  # a headword whose translation has commas of its own
+_UNSPOKEN = r"\([a-z]{2,3}\)"  # eSpeak's change of language, in a word that it could not say
 _ALL_CAPITALISED = 0.98
 
 
 class Block:
-    """Some articles, on their way to pairs. Their senses are rows of `article`, `lists`, `definitions`, `grammar`."""
+    """Some articles, on their way to pairs. Those without a `layout` are WikDict's."""
 
-    def __init__(
-        self,
-        senses: SenseCollector,
-        languages: tuple[str, ...],
-        layout: layouts.Layout,
-        places: Places,
-        articles: pa.Array,
-    ) -> None:
-        self.senses, self.languages, self.layout = senses, languages, layout
+    def __init__(self, collector: SenseCollector, layout: Layout | None, places: Places, articles: pa.Array) -> None:
+        self._collector, self._layout = collector, layout
         split = pc.split_pattern(articles, "\n")
         lines, owner = split.flatten(), to_numpy(pc.list_parent_indices(split))
-        kept = ~matching(lines, pc.match_substring_regex, rf"^\s*$|{layout.asides}")
+        kept = ~matching(lines, pc.match_substring_regex, r"^\s*$" + (f"|{layout.asides}" if layout else ""))
         lines, owner = pc.ascii_rtrim_whitespace(chosen(lines, kept)), owner[kept]
         is_head = np.diff(owner, prepend=-1) > 0
-        self.places, self.head_lines = places[owner[is_head]], chosen(lines, is_head)
-        if (too_long := to_numpy(pc.utf8_length(self.head_lines)) > MAX_CELL).any():
+        self._start, self._lines, self._head_lines = places[0], places[owner[is_head], 2], chosen(lines, is_head)
+        if (too_long := to_numpy(pc.utf8_length(self._head_lines)) > MAX_CELL).any():
             problem = f"the line of headwords is over the limit of {MAX_CELL:,} characters"
-            raise InputError(senses.collector.path, problem, int(self.places[too_long.argmax(), 2]))
-        self.heads = read_heads(self.head_lines, layout.head)
-        self._find_senses(chosen(lines, ~is_head), (np.cumsum(is_head) - 1)[~is_head])
+            raise InputError(collector.collector.path, problem, int(self._lines[too_long.argmax()]))
+        self._heads = read_heads(self._head_lines, layout.head if layout else wikdict_head)
+        body = chosen(lines, ~is_head), (np.cumsum(is_head) - 1)[~is_head]
+        self._senses = laid_out(*body, self._heads, layout) if layout else wikdict_senses(*body)
 
-    def _find_senses(self, lines: pa.Array, article: Rows) -> None:
-        counts = np.bincount(article, minlength=len(self.places))
-        regular = (counts[article] == 1) & ~matching(lines, pc.match_substring_regex, self.layout.irregular)
-        others, texts = np.unique(article[~regular]), chosen(lines, ~regular).to_pylist()
-        headwords = take(self.heads.words, np.searchsorted(self.heads.article, others)).to_pylist()
-        parts: list[layouts.Part] = []
-        ends, start = [0], 0
-        for headword, end in zip(headwords, np.cumsum(counts[others]).tolist(), strict=True):
-            parts += self.layout.parts(headword, texts[start:end])
-            ends.append(len(parts))
-            start = end
-        owners = np.concatenate([article[regular], np.repeat(others, np.diff(ends))])
-        order = np.argsort(owners, kind="stable")
-        self.article, from_parts = owners[order], order >= regular.sum()
-        lists, grammars, definitions, phrases = zip(*parts, strict=True) if parts else ((),) * 4
-        self.lists = take(pa.concat_arrays([chosen(lines, regular), strings(lists)]), order)
-        self.definitions = patched(pa.nulls(len(order), pa.string()), from_parts, definitions * any(definitions))
-        numbers = {grammar: number for number, grammar in enumerate(dict.fromkeys([NO_GRAMMAR, *grammars]))}
-        own = np.zeros(len(order), np.int64)
-        own[from_parts] = [numbers[grammar] for grammar in grammars]
-        stated, notes = each_distinct(self.heads.grammar, lambda note: grammar_in(note, "<") if note else NO_GRAMMAR)
-        self.grammar, self.grammars = each_pair(own, list(numbers), stated[self.article], notes, _overruled)
-        rows = np.flatnonzero(from_parts).tolist()
-        self.phrases = {sense: phrase for sense, phrase in zip(rows, phrases, strict=True) if phrase}
-
-    def _headwords(self) -> Heads:
-        """Return the headwords of each sense, with the sense in place of the article."""
-        sense, word = _joined(self.article, self.heads.article)
-        replaced = np.isin(sense, list(self.phrases))
-        words = patched(take(self.heads.words, word), replaced, [self.phrases[row] for row in sense[replaced].tolist()])
-        sounds, inflections = (
-            patched(column, replaced, [""] * replaced.sum())
-            for column in (take(self.heads.sounds, word), take(self.heads.inflections, self.article[sense]))
-        )
-        unspoken = rows_holding(sounds, "(") & matching(sounds, pc.match_substring_regex, r"\([a-z]{2,3}\)")
-        sounds = patched(sounds, unspoken, [""] * unspoken.sum())  # eSpeak's, for a word that it could not say
-        return Heads(sense, words, sounds, self.heads.grammar, inflections)
-
-    def collect(self) -> None:
+    def collect(self, source_lang: str, target_lang: str) -> None:
         """Pair each sense's headwords with its translations."""
-        heads, collector = self._headwords(), self.senses.collector
-        pos = np.array([grammar.pos for grammar in self.grammars], object)[self.grammar]
-        if self.layout is layouts.WIKDICT:  # a page's title, which has no notes
-            count = len(heads.words)
-            sources = Words(np.arange(count), heads.words, np.zeros(count, np.int64), [NO_GRAMMAR])
-        else:
-            sources = read_lists(heads.words, "", self.languages[0], pos[heads.article].tolist(), np.zeros(0, np.bool_))
-        targets = self._translations(heads.article[sources.row], sources.spelling, pos.tolist())
-        source, target = _joined(heads.article[sources.row], targets.row, self._spend)
-        head, sense = sources.row[source], targets.row[target]
-        for article in np.flatnonzero(np.bincount(self.article[sense], minlength=len(self.places)) == 0).tolist():
-            collector.skip(self.places[article, 2], "no-translation", self.head_lines[article].as_py().strip())
+        senses, collector = self._senses, self._collector.collector
+        stated, notes = each_distinct(self._heads.grammar, lambda note: grammar_in(note, "<") if note else NO_GRAMMAR)
+        grammar, grammars = each_pair(senses.grammar, senses.grammars, stated[senses.article], notes, _overruled)
+        pos = np.array([own.pos for own in grammars], object)[grammar]
+        sense_of, spellings, sounds, inflections = self._headwords()
+        sources = Words(np.arange(len(sense_of)), spellings, np.zeros(len(sense_of), np.int64), [NO_GRAMMAR])
+        if self._layout:
+            sources = read_lists(spellings, "", source_lang, pos[sense_of].tolist(), np.zeros(0, np.bool_))
+        targets = self._translations(sense_of[sources.row], sources.spelling, target_lang, pos)
+        source, target = self._joined(senses.list_of[sense_of[sources.row]], targets.row)
+        head = sources.row[source]
+        sense = sense_of[head]
+        for article in np.flatnonzero(np.bincount(senses.article[sense], minlength=len(self._lines)) == 0).tolist():
+            collector.skip(self._lines[article], "no-translation", self._head_lines[article].as_py().strip())
         if not len(sense):
             return
-        left, lefts = each_pair(self.grammar[sense], self.grammars, sources.grammar[source], sources.grammars, combined)
-        pair, described = each_pair(left, lefts, targets.grammar[target], targets.grammars, self.senses.described)
+        left, lefts = each_pair(grammar[sense], grammars, sources.grammar[source], sources.grammars, combined)
+        pair, described = each_pair(left, lefts, targets.grammar[target], targets.grammars, self._collector.described)
         columns = {
-            "source": _mended(take(sources.spelling, source), self.languages[0]),
-            "target": _mended(take(targets.spelling, target), self.languages[1]),
-            "source_pronunciation": take(heads.sounds, head),
-            "source_inflections": take(heads.inflections, head),
-            "definition": take(self.definitions, sense),
+            "source": _mended(self._taken(sources.spelling, source), source_lang),
+            "target": _mended(self._taken(targets.spelling, target), target_lang),
+            "source_pronunciation": self._taken(sounds, head),
+            "source_inflections": self._taken(inflections, head),
+            "definition": self._taken(senses.definitions, sense),
+            MEANING: from_numpy(self._start[0] + sense),  # a sense takes more than a byte, so none repeats
         }
         columns = {name: column for name, column in columns.items() if column.null_count < len(column)}
-        columns[MEANING] = from_numpy(self.places[0, 0] + sense)  # a sense takes more than a byte, so none repeats
-        languages = {"source_lang": self.languages[0], "target_lang": self.languages[1]}
-        collector.add_columns(
-            self.places[self.article[sense], 2], columns | languages | shared_columns(described, pair)
+        columns |= {"source_lang": source_lang, "target_lang": target_lang, **shared_columns(described, pair)}
+        collector.add_columns(self._lines[senses.article[sense]], columns)
+
+    def _headwords(self) -> tuple[Rows, pa.Array, pa.Array, pa.Array]:
+        """Return the sense, spelling, sounds and inflections of each headword of each sense."""
+        heads, phrases = self._heads, self._senses.phrases
+        sense, word = self._joined(self._senses.article, heads.article)
+        replaced = np.isin(sense, list(phrases))
+        words = patched(self._taken(heads.words, word), replaced, [phrases[row] for row in sense[replaced].tolist()])
+        sounds, inflections = (
+            patched(column, replaced, [""] * replaced.sum())
+            for column in (self._taken(heads.sounds, word), self._taken(heads.inflections, heads.article[word]))
         )
+        unspoken = matching(sounds, pc.match_substring_regex, _UNSPOKEN)
+        return sense, words, patched(sounds, unspoken, [""] * unspoken.sum()), inflections
 
-    def _translations(self, senses: Rows, headwords: pa.Array, pos: list[str]) -> Words:
-        separators, phrase = self.senses.collector.options.split_on, np.zeros(len(self.lists), np.bool_)
+    def _translations(self, sense_of: Rows, headwords: pa.Array, language: str, pos: Rows) -> Words:
+        """Return the words in each list. `sense_of` has the sense of each headword, and `pos` is by sense."""
+        senses, separators = self._senses, self._collector.collector.options.split_on
+        is_phrase, list_pos = np.zeros(len(senses.lists), np.bool_), np.empty(len(senses.lists), object)
+        list_pos[senses.list_of] = pos
         if separators is None:
-            phrase[senses[matching(headwords, pc.match_substring_regex, _PHRASE)]] = True
-        return read_lists(self.lists, SEPARATORS if separators is None else separators, self.languages[1], pos, phrase)
+            is_phrase[senses.list_of[sense_of[matching(headwords, pc.match_substring_regex, _PHRASE)]]] = True
+        separators = SEPARATORS if separators is None else separators
+        return read_lists(senses.lists, separators, language, list_pos.tolist(), is_phrase)
 
-    def _spend(self, pairs: int) -> None:
-        self.senses.allowance.spend(pairs * PAIR_COST, int(self.places[0, 2]))
+    def _joined(self, left: Rows, right: Rows) -> tuple[Rows, Rows]:
+        """Return the rows of `left` and of `right`, which is sorted, for every two that are equal."""
+        first, last = np.searchsorted(right, left), np.searchsorted(right, left, "right")
+        self._collector.allowance.spend(int((last - first).sum()) * PAIR_COST // 2, int(self._start[2]))
+        rows = np.repeat(np.arange(len(left)), last - first)
+        return rows, np.arange(len(rows)) + (last - np.cumsum(last - first))[rows]
+
+    def _taken(self, texts: pa.Array, rows: Rows) -> pa.Array:
+        """Return these rows of the texts, if the allowance has room for them."""
+        self._collector.allowance.spend(int(byte_lengths(texts)[rows].sum()), int(self._start[2]))
+        return take(texts, rows)
 
 
 def _overruled(own: Grammar, stated: Grammar) -> Grammar:
     return own if own.pos else combined(stated, own)
-
-
-def _joined(left: Rows, right: Rows, spend: Callable[[int], None] = lambda _: None) -> tuple[Rows, Rows]:
-    """Return the rows of `left` and of `right`, which is sorted, for every two that are equal."""
-    first, last = np.searchsorted(right, left), np.searchsorted(right, left, "right")
-    spend(int((last - first).sum()))
-    rows = np.repeat(np.arange(len(left)), last - first)
-    return rows, np.arange(len(rows)) + (last - np.cumsum(last - first))[rows]
 
 
 def _mended(words: pa.Array, language: str) -> pa.Array:

@@ -41,12 +41,13 @@ def read(path: Path, options: SourceOptions) -> Reading:
     languages = side_languages(path, options) or languages_in_title(title)
     if not languages:
         raise no_languages(path)
-    layout = layouts.WIKDICT if "WikDict" in title + info else None
+    layout = None
     for block, data in article_blocks(path, places) if senses.wanted.pair(*languages) else ():
         senses.allowance.earn(data.nbytes)
         articles = _decoded(senses.collector, block, data)
-        layout = layout or _layout(articles, languages[0])
-        Block(senses, languages, layout, block, articles).collect()
+        if layout is None and "WikDict" not in title + info:
+            layout = _layout(articles, languages[0])
+        Block(senses, layout, block, articles).collect(*languages)
     return senses.finish(title[:300], licence_in(info.partition("Availability:")[2] or info))
 
 

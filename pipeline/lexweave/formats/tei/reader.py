@@ -121,7 +121,8 @@ class _Reader:
         elif entry.defined:
             self._only_defined.append((document, element.sourceline, entry.defined))
         elif entry.headwords:
-            self._skip(document, element.sourceline, "no-translation", entry.headwords[0][0])
+            code = "no-translation" if element.find(".//{*}ref") is None else "only-reference"
+            self._skip(document, element.sourceline, code, entry.headwords[0][0])
         else:
             self._skip(document, element.sourceline, "empty-word", "an entry without a headword")
 
