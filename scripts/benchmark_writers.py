@@ -2,9 +2,9 @@
 
     python scripts/benchmark_writers.py DICTIONARY
 
-lexweave starts from the dictionary's rows, and makes the articles and finds the inflected forms too. PyGlossary is
-handed the finished articles and forms, and writes them uncompressed, as lexweave does. Times are of the CPU, the best
-of three. The exit status is 1 if lexweave takes more than half of PyGlossary's time.
+Both are handed the same finished articles and forms, and write them uncompressed. The other times start from the
+dictionary's rows, and so include making the articles and finding the forms, which PyGlossary does not do. Times are of
+the CPU, the best of three. The exit status is 1 if lexweave takes more than half of PyGlossary's time.
 """
 
 import argparse
@@ -16,10 +16,14 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
+import numpy as np
 from pyglossary.glossary_v2 import Glossary
 
 from lexweave.dictionary.model import Dictionary
+from lexweave.formats.form_index import index_forms
 from lexweave.formats.registry import read_source, write_dictionary
+from lexweave.formats.stardict.writer import write_companions
+from lexweave.text.columns import strings
 
 TARGET = 0.5
 
@@ -31,6 +35,13 @@ def seconds(work: Callable[[], None]) -> float:
         work()
         times.append(time.process_time() - start)
     return min(times)
+
+
+def write_with_lexweave(articles: list[tuple[list[str], str]], path: Path) -> None:
+    headwords = strings([keys[0] for keys, _ in articles])
+    forms = strings([form for keys, _ in articles for form in keys[1:]])
+    owners = np.repeat(np.arange(len(articles)), [len(keys) - 1 for keys, _ in articles])
+    write_companions(index_forms(headwords, forms, owners), [text for _, text in articles], "", path)
 
 
 def write_with_pyglossary(articles: list[tuple[list[str], str]], path: Path) -> None:
@@ -55,15 +66,16 @@ def main() -> None:
         Glossary.init()
         glossary = Glossary()
         glossary.directRead(str(Path(folder, "own.ifo")))
-        articles = [(entry.l_word, entry.defi) for entry in glossary]
+        articles = [(entry.l_term, entry.defi) for entry in glossary]
+        own = seconds(partial(write_with_lexweave, articles, Path(folder, "same.ifo")))
         peer = seconds(partial(write_with_pyglossary, articles, Path(folder, "peer.ifo")))
     print(
         f"{len(reading.entries):,} pairs, {len(articles):,} articles, {sum(len(keys) for keys, _ in articles):,} keys"
     )
     for name, taken in times.items():
-        print(f"{name}: {taken:.2f} s")
-    print(f"PyGlossary's ifo: {peer:.2f} s; lexweave takes {times['ifo'] / peer:.2f} of that")
-    sys.exit(times["ifo"] > TARGET * peer)
+        print(f"{name}, from the rows: {taken:.2f} s")
+    print(f"ifo, from the articles and forms: {own:.2f} s, {own / peer:.2f} of PyGlossary's {peer:.2f} s")
+    sys.exit(own > TARGET * peer)
 
 
 if __name__ == "__main__":

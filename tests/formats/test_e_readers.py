@@ -88,7 +88,7 @@ def test_pyglossary_reads_the_articles_forms_and_imprint(tmp_path):
     Glossary.init()
     glossary = Glossary()
     glossary.directRead(str(tmp_path / "out.ifo"))
-    found = {entry.l_word[0]: (entry.l_word[1:], entry.defi) for entry in glossary}
+    found = {entry.l_term[0]: (entry.l_term[1:], entry.defi) for entry in glossary}
     assert "bancos" in found["banco"][0]
     assert plain(found["ser"][1]) == "ser v être"
     assert found["ser"][1].endswith("from Spanish–German dictionary, spa-deu.tsv · CC BY-SA 3.0</small>")

@@ -9,13 +9,12 @@ from typing import Any, NamedTuple
 import pyarrow as pa
 
 from lexweave.dictionary.entries import KEPT
-from lexweave.dictionary.inflections import Lemma
 from lexweave.dictionary.model import Dictionary
 from lexweave.dictionary.symbols import noun_genders
 from lexweave.errors import InputError
 from lexweave.formats.imprint import Imprint, language_pairs
 from lexweave.formats.language_tags import LanguageTags
-from lexweave.formats.values import POS_LABELS, items_in, values_of
+from lexweave.formats.values import POS_LABELS, values_of
 
 DOUBTFUL = 75  # percent. A translation with less confidence gets a question mark
 LEGEND = (
@@ -73,7 +72,7 @@ class Book(NamedTuple):
     source: Side
     target: Side
     articles: dict[str, list[Entry]]  # by headword
-    lemmas: list[Lemma]
+    rows: pa.Table
     is_inferred: bool  # in part at least
 
 
@@ -83,14 +82,14 @@ def books_of(dictionary: Dictionary) -> list[Book]:
     for (source, target), rows in pairs.items():
         percents = _percents(rows)
         sides = _side(source, rows["source"], tags), _side(target, rows["target"], tags)
-        books.append(Book(*sides, _articles(rows, percents), _lemmas(rows), any(percents)))
+        books.append(Book(*sides, _articles(rows, percents), rows, any(percents)))
     return books
 
 
 def only_book(dictionary: Dictionary, path: Path) -> Book:
     """Return the book of a format that holds one language pair. It is empty if there are no entries."""
     nothing = Side("und", "", "und", "ltr")
-    book, *others = books_of(dictionary) or [Book(nothing, nothing, {}, [], False)]
+    book, *others = books_of(dictionary) or [Book(nothing, nothing, {}, dictionary.entries, False)]
     if others:
         example = f"{book.source.code}-{book.target.code}"
         raise InputError(path, f"this format holds one language pair; choose it with --pair, such as {example}")
@@ -157,11 +156,6 @@ def _articles(rows: pa.Table, percents: list[int | None]) -> dict[str, list[Entr
         headword: [Entry(number * (len(own) > 1), parts) for number, parts in enumerate(own.values(), 1)]
         for headword, own in homonyms.items()
     }
-
-
-def _lemmas(rows: pa.Table) -> list[Lemma]:
-    found = dict.fromkeys(zip(*(values_of(rows, f"source{end}") for end in ("", "_pos", "_inflections")), strict=True))
-    return [Lemma(spelling, pos, items_in(forms)) for spelling, pos, forms in found]
 
 
 @cache

@@ -19,7 +19,7 @@ from lexweave.formats.form_index import Index, index_of
 from lexweave.formats.html import markup
 from lexweave.formats.imprint import Imprint, imprint_of
 from lexweave.formats.xml.writing import escape
-from lexweave.text.columns import from_numpy, string, strings, take, to_numpy
+from lexweave.text.columns import from_numpy, index_in, joined_runs, packed_strings, string, strings, take, to_numpy
 
 LONGEST_KEY = 255  # bytes
 
@@ -30,17 +30,25 @@ def write(dictionary: Dictionary, path: Path) -> None:
     if path.suffix != ".ifo":
         raise InputError(path, "e-readers find a StarDict dictionary only if its name ends in .ifo")
     book, imprint = only_book(dictionary, path), imprint_of(dictionary)
-    index = index_of(book)
+    articles = ["".join([_entry(word, entry, book) for entry in own]) for word, own in book.articles.items()]
+    foot = f'<small class="credit">{escape(credit_line(imprint))}</small>'
+    counts = write_companions(index_of(book), articles, foot, path)
+    path.write_text(_info(book, imprint, counts), "utf-8", newline="\n")
+
+
+def write_companions(index: Index, articles: Sequence[str], foot: str, path: Path) -> dict[str, int]:
+    """Write the .dict, .idx and .syn beside an .ifo, and return the counts that it must state."""
     keys = _within_limits(index.keys)
-    pages, page_of = _pages(index, len(book.articles))
-    texts = _page_texts(book, pages, credit_line(imprint))
+    pages, page_of = _pages(index, len(articles))
+    texts = [("<hr>\n".join([articles[article] for article in page]) + foot).encode() for page in pages]
     sizes = np.fromiter(map(len, texts), np.int64, len(texts))
     if sizes.sum() >= 1 << 32:
         raise InputError(path, "its articles take more than the 4 GB that StarDict can hold; filter the dictionary")
 
     # Each page has a key in the .idx: its headword, or else its first form.
     is_listed = ~_fit_synonyms(keys, page_of)
-    first_key = np.unique(page_of, return_index=True)[1]
+    first_key = np.full(len(pages), len(keys))
+    np.minimum.at(first_key, page_of, np.arange(len(keys)))
     is_listed[first_key] = True
     order = _sorted(keys)
     listed, synonyms = order[is_listed[order]], order[~is_listed[order]]
@@ -54,10 +62,8 @@ def write(dictionary: Dictionary, path: Path) -> None:
     if len(synonyms):
         targets = places[first_key[page_of[synonyms]], None]
         path.with_suffix(".syn").write_bytes(_records(take(keys, synonyms), targets))
-    counts = {"wordcount": len(listed), "idxfilesize": size} | (
-        {"synwordcount": len(synonyms)} if len(synonyms) else {}
-    )
-    path.write_text(_info(book, imprint, counts), "utf-8", newline="\n")
+    counts = {"wordcount": len(listed), "idxfilesize": size}
+    return counts | {"synwordcount": len(synonyms)} if len(synonyms) else counts
 
 
 def _info(book: Book, imprint: Imprint, counts: dict[str, int]) -> str:
@@ -76,30 +82,20 @@ def _info(book: Book, imprint: Imprint, counts: dict[str, int]) -> str:
 
 def _pages(index: Index, articles: int) -> tuple[list[Page], NDArray[np.int64]]:
     """Return the pages, and each key's page. A form takes a headword's page if that holds all of its words."""
-    firsts, starts, found = index.articles[index.starts[:-1]], index.starts.tolist(), index.articles
     pages: list[Page] = [(article,) for article in range(articles)]
-    further: dict[frozenset[int], int] = {}
-    page_of = firsts.copy()
-    for key in np.flatnonzero(np.diff(index.starts) > 1).tolist():
-        own = tuple(found[starts[key] : starts[key + 1]].tolist())
+    shared: dict[frozenset[int], int] = {}
+    page_of = index.articles.copy()
+    for key, others in index.further.items():
+        own = (int(page_of[key]), *others)
         if key < articles:
             pages[key] = own
             continue
         words = frozenset(own)
         page = next((article for article in own if words.issubset(pages[article])), None)
-        page_of[key] = page = further.setdefault(words, len(pages)) if page is None else page
+        page_of[key] = page = shared.setdefault(words, len(pages)) if page is None else page
         if page == len(pages):
             pages.append(own)
     return pages, page_of
-
-
-def _page_texts(book: Book, pages: Sequence[Page], credit: str) -> list[bytes]:
-    articles = [
-        "".join([_entry(headword, entry, book) for entry in entries]).encode()
-        for headword, entries in book.articles.items()
-    ]
-    foot = f'<small class="credit">{escape(credit)}</small>'.encode()
-    return [b"<hr>\n".join([articles[article] for article in page]) + foot for page in pages]
 
 
 def _entry(headword: str, entry: Entry, book: Book) -> str:
@@ -139,12 +135,17 @@ def _fit_synonyms(keys: pa.Array, page_of: NDArray[np.int64]) -> NDArray[np.bool
 
     The old sdcv also loses its place in the file after a key whose length changes with its case, such as İ or ΐ.
     """
-    whole = pc.binary_join(pa.ListArray.from_arrays(from_numpy(np.array([0, len(keys)], np.int32)), keys), string("\0"))
-    caseless = pc.split_pattern(strings([whole[0].as_py().casefold()]), "\0").flatten()[: len(keys)]
-    groups = to_numpy(caseless.dictionary_encode().indices)
-    some_page, is_mixed = np.zeros(len(keys), np.int64), np.zeros(len(keys), np.bool_)
+    together = joined_runs(keys, np.arange(len(keys)) == 0, "\0").to_pylist()  # only Python can fold case fully
+    folded = "".join(together).casefold().encode()
+    caseless = pc.split_pattern(packed_strings(folded, np.array([len(folded)])), "\0").flatten()[: len(keys)]
+    changed = np.flatnonzero(to_numpy(pc.not_equal(keys, caseless)))
+    cased = take(caseless, changed).dictionary_encode()
+    groups = index_in(keys, cased.dictionary).copy()
+    groups[changed] = to_numpy(cased.indices)
+    some_page, is_mixed = np.zeros(len(keys) + 1, np.int64), np.zeros(len(keys) + 1, np.bool_)
     some_page[groups] = page_of
     is_mixed[groups[some_page[groups] != page_of]] = True
+    is_mixed[-1] = False  # the group of the keys that have no other case
     return ~is_mixed[groups] & to_numpy(pc.equal(pc.binary_length(keys), pc.binary_length(caseless)))
 
 

@@ -5,16 +5,14 @@ import re
 import zipfile
 from collections.abc import Iterator
 from itertools import chain, islice
+from json.encoder import encode_basestring
 from pathlib import Path
 from typing import Any
-
-import numpy as np
 
 from lexweave.dictionary.model import Dictionary
 from lexweave.formats.books import Book, Entry, Sense, credit_line, description, mark, only_book
 from lexweave.formats.form_index import index_of
 from lexweave.formats.imprint import Imprint, imprint_of
-from lexweave.text.columns import take
 
 BANK_SIZE = 10_000  # terms
 
@@ -81,13 +79,13 @@ def _entry_terms(book: Book, credit: str) -> Iterator[str]:
 
 
 def _form_terms(book: Book) -> Iterator[str]:
-    """Yield a term for each form of another word, which sends Yomitan on to that word."""
+    """Return a term for each form of another word, which sends Yomitan on to that word."""
     index = index_of(book)
-    keys = np.repeat(np.arange(len(index.keys)), np.diff(index.starts))
-    others = keys != index.articles
+    keys, headwords = index.keys.to_pylist(), len(book.articles)
     tails = [f',"","","",0,[[{_json(headword)},["inflected"]]],0,""]' for headword in book.articles]
-    for form, article in zip(take(index.keys, keys[others]).to_pylist(), index.articles[others].tolist(), strict=True):
-        yield f"[{_json(form)}{tails[article]}"
+    forms = zip(keys[headwords:], index.articles[headwords:].tolist(), strict=True)
+    further = ((keys[key], article) for key, articles in index.further.items() for article in articles)
+    return (f"[{encode_basestring(form)}{tails[article]}" for form, article in chain(forms, further))
 
 
 def _entry(entry: Entry, book: Book) -> Iterator[dict[str, Any]]:
