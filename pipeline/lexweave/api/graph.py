@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import fields, replace
 from functools import cached_property
-from typing import NamedTuple, TypedDict, Unpack
+from typing import Any, NamedTuple, TypedDict, Unpack
 
 import pyarrow as pa
 from pandas import DataFrame
@@ -31,6 +31,7 @@ from lexweave.evidence.features import EVIDENCE
 from lexweave.explain.explanation import Explanation, explain
 from lexweave.formats.registry import output_format
 from lexweave.formats.tables.frame import to_frame
+from lexweave.outside.table import OutsideTable
 from lexweave.progress import Progress
 from lexweave.project.pairs import ALL_PAIRS, Pair, named_pair
 from lexweave.project.plan import Export
@@ -39,7 +40,7 @@ from lexweave.project.source_options import Items, items, parts_of_speech
 from lexweave.project.verdicts import read_verdicts
 from lexweave.report.evaluation import report_path, write_evaluation_report
 from lexweave.scorer.model import model_digests
-from lexweave.store.writing import require_writable, writing
+from lexweave.store.writing import is_one_of, require_writable, writing
 from lexweave.text.lists import some
 from lexweave.text.spelling import normalise
 from lexweave.workers import Workers
@@ -313,7 +314,7 @@ class Graph:
         name, destination = only_pair(pair_names(pair)), None if report is None else report_path(as_path(report))
         if destination:
             require_writable(destination)
-        theirs = outside_tables(predictions, self._progress)
+        theirs = self._outside(predictions)
         with self._asking(options, Options) as pipeline:
             result = evaluate(
                 pipeline, name, golds=golds_of(gold), share=share, match_pos=match_pos, predictions=theirs
@@ -326,6 +327,12 @@ class Graph:
     @cached_property
     def _citations(self) -> Citations:
         return citations_of({source.name: source.step.value() for source in self._last.inputs})
+
+    def _outside(self, tables: Tables | None) -> list[OutsideTable]:
+        found, sources = outside_tables(tables, self._progress), [source.path for source in self._plan.sources]
+        for path in (table.path for table in found if table.path and is_one_of(table.path, sources)):
+            raise InputError(path, "it is among the dictionaries too, where it counts as right; move it out of them")
+        return found
 
     @contextmanager
     def _about(self, pair: str, options: OutputOptions) -> Iterator[tuple[Pipeline, Pair]]:
@@ -348,7 +355,7 @@ class Graph:
     @contextmanager
     def _asking(self, options: Options, allowed: type = OutputOptions) -> Iterator[Pipeline]:
         """Yield a pipeline with these options, and keep its stages for the next question if this one succeeds."""
-        given = {name: value for name, value in options.items() if value is not None}
+        given: dict[str, Any] = {name: value for name, value in options.items() if value is not None}
         if unknown := sorted(options.keys() - allowed.__annotations__.keys()):
             raise TypeError(f"unexpected keyword argument {unknown[0]!r}")
         ignored = tuple(sorted(set(filter(None, items(options.get("without"))))))
@@ -358,12 +365,12 @@ class Graph:
         for path in filter(None, (model, verdicts)):
             if not path.is_file():
                 raise InputError(path, "there is no such file; without one, leave the keyword out")
-        given["pos"] = parts_of_speech(given.get("pos"))  # type: ignore[arg-type]
+        given["pos"] = parts_of_speech(given.get("pos"))
         settings, filters = (
             kind(**{field.name: given[field.name] for field in fields(kind) if field.name in given})
             for kind in (Settings, Filters)
         )
-        last, evidence = self._last, outside_tables(options.get("evidence"), self._progress)
+        last, evidence = self._last, self._outside(options.get("evidence"))
         digests = model_digests(model), {table.name: table.digest() for table in evidence}
         if digests[0] != self._digests[0]:  # its file may have the last one's name
             last = last.variant(model_file=None)

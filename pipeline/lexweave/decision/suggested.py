@@ -1,5 +1,7 @@
 """What outside tables do to the decisions. A strong answer moves the scores, and a weak one fills a blank."""
 
+from typing import Any
+
 import numpy as np
 
 from lexweave.arrays import pair_keys, probability, split_keys
@@ -50,8 +52,9 @@ def with_drafts(decided: Decided, before: Array, outside: Outside, threshold: fl
     """
     keys, size = pair_keys(decided.source, decided.target), len(decided.kept)
     changing = ("kept", "log_odds", "threshold", "usual", "basis", "shifts")
+    copies: dict[str, Any] = {name: np.array(getattr(decided, name)) for name in changing}
     new = decided._replace(
-        **{name: np.array(getattr(decided, name)) for name in changing},
+        **copies,
         tables=tuple(table.name for table in outside.tables),
         origins=np.zeros((len(outside.tables), size), np.bool_),
         new_words=outside.new_words,
@@ -81,7 +84,9 @@ def _filling(table: Suggestions, decided: Decided, standing: Array, outside: Out
     listed, is_weak = outside.view.listed(), table.trust < STRONG
 
     def are_free(side: int, taken: Array) -> Array:
-        return ~np.isin((table.source, table.target)[side], np.append(listed[side], decided[side][taken]))
+        return ~np.isin(
+            (table.source, table.target)[side], np.append(listed[side], (decided.source, decided.target)[side][taken])
+        )
 
     # A strong answer that was dropped is a last resort too, unless it would bring in a headword of its own.
     fills = are_free(0, standing) & (is_weak | np.isin(table.source, outside.moved))

@@ -143,7 +143,7 @@ def _at_thresholds(pipeline: Pipeline, pair: Pair, gold: Gold) -> tuple[list[Wor
     kept = np.array([variant.decide(pair).value().kept for variant in variants])
     rows = pipeline.entries_of(pair).value().rows
     rows = take(rows, has_status(rows, KEPT, DROPPED))
-    rows = take(rows, kept.any(0)[to_numpy(rows["candidate"])])
+    rows = take(rows, np.take(kept.any(0), to_numpy(rows["candidate"])))
     places: dict[WordPair, list[int]] = defaultdict(list)  # a pair of words has one in each of a lexicon's senses
     for words, place in zip(word_pairs(rows, gold), rows["candidate"].to_pylist(), strict=True):
         if words:

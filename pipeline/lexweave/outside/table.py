@@ -185,7 +185,7 @@ def _rows(place: Path | str, grid: Grid, columns: dict[str, int | str]) -> pa.Ta
             raise InputError(place, f"the {name} is not text; put one word in a cell", int(grid.lines[lost.argmax()]))
         return normalise_column(column)
 
-    meanings = {"pos": part_of_speech, "lang": language_code}
+    meanings: dict[str, Callable[[str], str]] = {"pos": part_of_speech, "lang": language_code}
     texts = {name: _mapped(cells(name), meanings.get(name.partition("_")[2], unprotected)) for name in TEXT_COLUMNS}
     written = cells("score" if "score" in columns else "cost").to_pylist()
     for text, line in zip(written, grid.lines.tolist(), strict=True):

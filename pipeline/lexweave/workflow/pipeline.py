@@ -86,7 +86,7 @@ class Pipeline:
 
     def variant(self, **changes: Any) -> "Pipeline":
         """Return a silent pipeline in memory over the same inputs, which shares the stages that the changes leave."""
-        other = replace(self, **{"cache": None, "progress": SILENT, "lean": False} | changes)
+        other = replace(replace(self, cache=None, progress=SILENT, lean=False), **changes)
         reads = {
             "propagate": ("settings.method",),
             "score": ("model_file", "ignored"),
@@ -311,7 +311,7 @@ class Pipeline:
 
         def facts(decided: Decided) -> dict[str, Any]:
             counts = {"decisions": len(decided.kept), "kept": int(decided.kept.sum()), "ties": len(decided.tie_weight)}
-            proofs = {"proven": int(np.count_nonzero(decided.proof)), "gap": decided.gap}
+            proofs: dict[str, Any] = {"proven": int(np.count_nonzero(decided.proof)), "gap": decided.gap}
             proofs |= {"gap_is_estimate": decided.gap_is_estimate, "consistency": consistency}
             return counts | proofs | {"evidence": list(decided.reports), "tables": list(decided.tables)}
 
