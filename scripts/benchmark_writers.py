@@ -17,13 +17,13 @@ from functools import partial
 from pathlib import Path
 
 import numpy as np
+import pyarrow as pa
 from pyglossary.glossary_v2 import Glossary
 
 from lexweave.dictionary.model import Dictionary
 from lexweave.formats.form_index import index_forms
 from lexweave.formats.registry import read_source, write_dictionary
 from lexweave.formats.stardict.writer import write_companions
-from lexweave.text.columns import strings
 
 TARGET = 0.5
 
@@ -38,8 +38,8 @@ def seconds(work: Callable[[], None]) -> float:
 
 
 def write_with_lexweave(articles: list[tuple[list[str], str]], path: Path) -> None:
-    headwords = strings([keys[0] for keys, _ in articles])
-    forms = strings([form for keys, _ in articles for form in keys[1:]])
+    headwords = pa.array([keys[0] for keys, _ in articles], pa.string())
+    forms = pa.array([form for keys, _ in articles for form in keys[1:]], pa.string())
     owners = np.repeat(np.arange(len(articles)), [len(keys) - 1 for keys, _ in articles])
     write_companions(index_forms(headwords, forms, owners), [text for _, text in articles], "", path)
 

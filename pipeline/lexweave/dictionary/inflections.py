@@ -102,7 +102,8 @@ def _by_analogy(lemmas: Sequence[Lemma], spellings: list[str], known: Forms) -> 
     order = np.argsort(known.lemmas, kind="stable")
     starts = np.searchsorted(known.lemmas[order], np.arange(len(lemmas) + 1)).tolist()
     forms = take(known.forms, order)
-    stems, endings = [""] * len(lemmas), [()] * len(lemmas)
+    stems = [""] * len(lemmas)
+    endings: list[tuple[str, ...]] = [()] * len(lemmas)
     for length in ENDING_LENGTHS:
         alike = defaultdict(list)
         for index, (lemma, spelling) in enumerate(zip(lemmas, spellings, strict=True)):

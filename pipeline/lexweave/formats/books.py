@@ -140,7 +140,7 @@ def _articles(rows: pa.Table, percents: list[int | None]) -> dict[str, list[Entr
             translations = senses[key] = {}
             parts = homonyms.setdefault(key[0], {}).setdefault(key[1], [])
             grammar = _grammar("" if guessed else pos, tags)
-            sound = f"/{pronunciation.replace('; ', '/, /')}/" if pronunciation else ""
+            sound = f"/{pronunciation}/" if pronunciation else ""
             if sound and sound == next((part.pronunciation for part in reversed(parts) if part.pronunciation), ""):
                 sound = ""
             if not parts or sound or parts[-1].grammar != grammar:

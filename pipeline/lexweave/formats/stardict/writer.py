@@ -40,7 +40,8 @@ def write_companions(index: Index, articles: Sequence[str], foot: str, path: Pat
     """Write the .dict, .idx and .syn beside an .ifo, and return the counts that it must state."""
     keys = _within_limits(index.keys)
     pages, page_of = _pages(index, len(articles))
-    texts = [("<hr>\n".join([articles[article] for article in page]) + foot).encode() for page in pages]
+    encoded, end = [article.encode() for article in articles], foot.encode()
+    texts = [b"<hr>\n".join([encoded[article] for article in page]) + end for page in pages]
     sizes = np.fromiter(map(len, texts), np.int64, len(texts))
     if sizes.sum() >= 1 << 32:
         raise InputError(path, "its articles take more than the 4 GB that StarDict can hold; filter the dictionary")
@@ -146,7 +147,8 @@ def _fit_synonyms(keys: pa.Array, page_of: NDArray[np.int64]) -> NDArray[np.bool
     some_page[groups] = page_of
     is_mixed[groups[some_page[groups] != page_of]] = True
     is_mixed[-1] = False  # the group of the keys that have no other case
-    return ~is_mixed[groups] & to_numpy(pc.equal(pc.binary_length(keys), pc.binary_length(caseless)))
+    fits: NDArray[np.bool_] = ~is_mixed[groups]
+    return fits & to_numpy(pc.equal(pc.binary_length(keys), pc.binary_length(caseless)))
 
 
 def _sorted(keys: pa.Array) -> NDArray[np.int64]:
