@@ -32,7 +32,7 @@ def database(folder, *articles, title="French-English FreeDict Dictionary", name
 
 def test_wikdict_has_definitions_below_its_translations(tmp_path):
     articles = (
-        "tour /tuʁ/ /t<sup>u</sup>ʁ/ <n, fem>\n1. tower, [[keep]] 2.\nÉdifice\n 3.\n2. Gratte-ciel\n2. rook\n",
+        "tour /tuʁ/ /t<sup>u</sup>ʁ/ <n, fem>\n1. tower, [[keep]] 2.\nÉdifice\n 3.\n2. Gratte-ciel\n2. rook#Noun 2\n",
         "tel père, tel fils //tɛl//\nlike father, like son\n",
     )
     reading = read_source(database(tmp_path, *articles, title="FreeDict+WikDict dictionary", name="fra-eng"))

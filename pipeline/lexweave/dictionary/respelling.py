@@ -17,7 +17,12 @@ _PLAINLY = {"’": "'", "ʼ": "'", "ŀ": "l·", "Ŀ": "L·"}
 LATIN_1_FOR_HUNGARIAN = {"û": "ű", "ô": "ő", "õ": "ő", "Û": "Ű", "Ô": "Ő", "Õ": "Ő"}  # which old lists have
 # What readers once left in a word, with what they now put in its place.
 _ONCE_KEPT = [
-    (re.compile(r"^\d+[.)] |(?<=\w)#\w+$|,? etc\.$| (?:adj\.|adv\.|n [mf])$|(?<=\w{4})\. .*| ?\.$"), ""),
+    (
+        re.compile(
+            r"^\d+[.)] |(?<=\w)#\w.*|,? etc\.$| (?:ad[jv]\.|n(?: [mf])?|jmd[mn]?\.)$|^jmd[mn]?\. |(?<=\w{4})\. .*| ?\.$"
+        ),
+        "",
+    ),
     (re.compile(r"^([^,~]+), ([^,~]* )?~"), r"\2\1"),
     (re.compile("~"), " "),
     (re.compile("`"), "'"),

@@ -12,7 +12,7 @@ from lexweave.formats.dictd.columns import Heads, Rows, chosen, matching
 from lexweave.formats.dictd.layouts import Layout, Part
 from lexweave.text.columns import from_numpy, rows_holding, strings, take, to_numpy
 
-_WIKI_LINK = r"\[\[(?:[^\[\]|]*\|)?([^\[\]]*)\]\]|(\pL)#\pL\pL+"
+_WIKI_LINK = r"\[\[(?:[^\[\]|]*\|)?([^\[\]]*)\]\]|(\pL)#\pL[^,;]*"  # or the section that it points to
 
 
 class Senses(NamedTuple):
