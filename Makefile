@@ -1,12 +1,11 @@
-# make demo    infer English-French into outputs/eng-fra.tsv; DATA=folder and PAIR=eng-spa choose others
+# make demo    infer English-French into outputs/eng-fra.tsv and .html; DATA=folder and PAIR=eng-spa choose others
 # make test    run the tests; those on the large corpora need LEXWEAVE_TEST_DATA
 # make lint    check style, types and the order of the layers
 
 PYTHON ?= python3
 VENV ?= .venv
 BIN = $(VENV)/bin
-CORPUS = $(LEXWEAVE_TEST_DATA)/corpora/apertium
-DATA = $(shell test -d "$(CORPUS)" && echo "$(CORPUS)" || echo data/sample)
+DATA = data/everyday
 PAIR = eng-fra
 
 .PHONY: demo test lint
@@ -14,7 +13,7 @@ PAIR = eng-fra
 
 demo: $(VENV)/.installed
 	$(BIN)/lexweave demo
-	$(BIN)/lexweave run "$(DATA)" --pair "$(PAIR)"
+	$(BIN)/lexweave run "$(DATA)" --pair "$(PAIR)" --format html
 
 test: $(VENV)/.installed-dev
 	$(BIN)/python -m pytest
