@@ -15,8 +15,8 @@ from typing import NamedTuple
 
 import numpy as np
 import pyarrow as pa
+from training_cases import spoilt
 
-from lexweave.arrays import probability
 from lexweave.cli.terminal import remark, say_table
 from lexweave.compiled import Array
 from lexweave.dictionary.filters import select_pair
@@ -27,8 +27,6 @@ from lexweave.graph.words import spellings_of
 from lexweave.project.pairs import Pair, named_pair
 from lexweave.project.plan import Plan, sources_under
 from lexweave.project.settings import Settings
-from lexweave.scorer.model import load_model
-from lexweave.scorer.score import score
 from lexweave.workflow.ingest import Input, given_input
 from lexweave.workflow.pipeline import Pipeline
 from lexweave.workflow.run import pipeline_for
@@ -65,16 +63,9 @@ class Judge:
 
 
 def with_noise(source: Input, share: float, random: np.random.Generator) -> Input:
-    """Give this share of the rows the target of another row of the same part of speech."""
+    """Return a source in which this share of the rows has a wrong target."""
     reading = source.step.value()
-    entries, origin = reading.entries, np.arange(len(reading.entries))
-    pos = np.array(entries["source_pos"].to_pylist())
-    for name in np.unique(pos):
-        rows = np.flatnonzero(pos == name)
-        wrong = rows[random.random(len(rows)) < share]
-        origin[wrong] = random.choice(rows, len(wrong))
-    entries = entries.set_column(entries.schema.get_field_index("target"), "target", entries["target"].take(origin))
-    return given_input(source.name, replace(reading, entries=entries))
+    return given_input(source.name, replace(reading, entries=spoilt(reading.entries, share, random)))
 
 
 def through(inputs: Sequence[Input], pair: Pair, pivot: str) -> list[Input]:
@@ -94,12 +85,7 @@ def systems(pipeline: Pipeline, pair: Pair, gold: Gold, more: bool) -> Iterator[
     yield "every candidate", judge(np.ones(len(scored.source), np.bool_))
     agreement = scored.features.values[scored.features.names.index("agreement")] / 255
     yield from ((f"{MAD_ALONE}, at {threshold}", judge(agreement >= threshold)) for threshold in THRESHOLDS)
-    unlearnt = score(
-        pipeline.view(pair), pipeline.propagate(pair).value(), load_model(), pipeline.workers, pair.flipped
-    )
-    needed = np.where(unlearnt.first_choice, pipeline.settings.first_choice_cut, pipeline.settings.cut)
-    yield "+ evidence, by the prior", judge(probability(unlearnt.log_odds) >= needed)
-    yield "+ learning from the inputs", figures(pipeline.with_settings(Settings(consistency="none")))
+    yield "+ evidence", figures(pipeline.with_settings(Settings(consistency="none")))
     yield DEFAULT, figures(pipeline)
     if more:
         yield "two-stage", figures(pipeline.with_settings(Settings(consistency="two-stage")))

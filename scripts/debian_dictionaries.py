@@ -87,7 +87,7 @@ CHARACTER_CLASS = 8  # this many arcs that copy a letter between the same two st
 
 
 def is_lemma(text: str) -> bool:
-    """Letters, with the punctuation that words have inside them: no digits, affixes, markup or sentences."""
+    """Return whether a text is letters and the punctuation inside words, without digits, affixes or markup."""
     inner = all(unicodedata.category(c)[0] in "LM" or c in " -'’·・" for c in text)
     return inner and text == text.strip("- ") and any(map(str.isalpha, text)) and text.count(" ") < LONGEST_LEMMA
 
@@ -149,7 +149,7 @@ def section_rows(arcs: Arcs) -> Iterator[Row]:
 
 
 def apertium_languages(path: Path) -> tuple[str, str] | None:
-    """None for a regional variant, and for "nor", which accepts Bokmål and Nynorsk without telling them apart."""
+    """Return a transducer's languages, or None for a regional variant and for "nor", which mixes two standards."""
     match = re.fullmatch(r"([a-z]{2,3})-([a-z]{2,3})\.autobil\.bin", path.name)
     if not match or "nor" in match.groups():
         return None
@@ -162,12 +162,12 @@ def cleaned(rows: Iterable[Row], source: str, target: str) -> set[Row]:
 
 
 def without_participles(rows: set[Row]) -> set[Row]:
-    """Some pairs list every verb again as an adjective, to stand for its participles. That is no lemma."""
+    """Drop the adjectives that some pairs list for every verb, to stand for its participles. They are no lemmas."""
     return rows - {(word, "adjective", other, "adjective") for word, pos, other, _ in rows if pos == "verb"}
 
 
 def unpacked_dictionaries(root: Path) -> Dictionaries:
-    """Apertium compiles one dictionary into a transducer each way, so the two are joined again."""
+    """Return a package's dictionaries. Apertium compiles each into a transducer each way, so those are joined."""
     found: Dictionaries = defaultdict(set)
     for index in sorted(root.rglob("freedict-*.index")):
         _, source, target = index.stem.split("-")

@@ -18,7 +18,6 @@ import numpy as np
 import pyarrow as pa
 from fit_prior import graph_of, languages_of, without_senses
 
-from lexweave.arrays import scrambled
 from lexweave.evidence.features import Features
 from lexweave.evidence.ties import sharing
 from lexweave.formats.folders import find_sources
@@ -80,10 +79,9 @@ def tasks(folder: Path) -> Iterator[Task]:
 def fitted(examples: list[tuple[Features, list[bool]]], balanced: bool) -> Network:
     """`balanced` makes its log-odds those of the evidence alone, whichever answer is the commoner."""
     rows, names = np.concatenate([features.values.T for features, _ in examples]), examples[0][0].names
-    truth = np.concatenate([answers for _, answers in examples])
-    offset = np.full(len(truth), np.log(truth.mean() / (1 - truth.mean())) * balanced, np.float32)
-    start = untrained(names, rows, np.arange(len(names)))
-    return fit(start, Labelled(rows, truth, scrambled(np.arange(len(truth))), offset), epochs=16, rate=0.005)
+    truth = np.concatenate([answers for _, answers in examples]).astype(np.float32)[:, None]
+    weight = np.where(truth, 1 - truth.mean(), truth.mean()) if balanced else np.ones_like(truth)
+    return fit(untrained(names, rows), Labelled(rows, truth, weight), epochs=16, rate=0.005)
 
 
 def belonging_examples(task: Task) -> tuple[Features, list[bool]]:

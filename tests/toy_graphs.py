@@ -1,5 +1,6 @@
 """Small graphs from rows of (word, part of speech, language, word, part of speech, language)."""
 
+import numpy as np
 import pyarrow as pa
 from hypothesis import strategies as st
 
@@ -32,6 +33,11 @@ def graph_of(rows, trust=None):
 
 def first_view(rows):
     return view_of(graph_of(rows), 0, 1)
+
+
+def every_pair(view):
+    source, target = np.meshgrid(view.present(view.source), view.present(view.target), indexing="ij")
+    return source.ravel(), target.ravel()
 
 
 def name_of(graph, word):

@@ -9,7 +9,6 @@ from rapidfuzz.distance import Indel
 from scipy import sparse
 from scipy.sparse.linalg import spsolve
 
-from lexweave.candidates.channels import channels_of
 from lexweave.candidates.propose import propose
 from lexweave.candidates.spread import spread, system_of
 from lexweave.evidence import paths, spelling
@@ -19,12 +18,7 @@ from lexweave.evidence.pool import Pool
 from lexweave.graph.view import view_of
 from lexweave.scorer.baselines import pivot_pairs
 from lexweave.workers import SERIAL, Workers
-from toy_graphs import first_view, graph_of, name_of, random_rows
-
-
-def every_pair(view):
-    source, target = np.meshgrid(view.present(view.source), view.present(view.target), indexing="ij")
-    return source.ravel(), target.ravel()
+from toy_graphs import every_pair, first_view, graph_of, name_of, random_rows
 
 
 def matrix(edges):
@@ -80,7 +74,7 @@ def test_words_longer_than_the_bit_vector_are_compared_by_their_start():
 @given(random_rows)
 def test_spreading_is_a_lower_bound_on_a_direct_solve_and_near_it(rows):
     view = first_view(rows)
-    system = system_of(channels_of(view), (view.source[1:], view.target[1:]), "mad")
+    system = system_of(view, "mad")
     whole = (sparse.diags_array(system.diagonal) - matrix(system.coupling)).tocsc()
     reached = spread(view, system, view.present(view.source), SERIAL)
     for word in set(reached.word.tolist()):
@@ -90,7 +84,7 @@ def test_spreading_is_a_lower_bound_on_a_direct_solve_and_near_it(rows):
 
 
 @given(random_rows)
-def test_a_hidden_link_leaves_no_trace_in_the_view_or_the_channels(rows):
+def test_a_hidden_link_leaves_no_trace_in_the_view(rows):
     rows = [(row[0], "", row[2], row[3], "", row[5]) for row in rows]
     # Every word stays listed somewhere else.
     rows += [(row[side], "", row[side + 2], "z", "", "zzz") for row in rows for side in (0, 3)]
@@ -100,9 +94,6 @@ def test_a_hidden_link_leaves_no_trace_in_the_view_or_the_channels(rows):
     for word in range(len(view.degree)):
         expected = {name_of(rest, other) for other in rest.neighbours(rest.find(*name_of(graph, word)))}
         assert {name_of(graph, other) for other in view.graph.neighbours(word)} == expected
-    patched, remade = channels_of(view_of(graph, 0, 1)).without(hidden), channels_of(view)
-    assert (matrix(patched.edges) != matrix(remade.edges)).nnz == 0
-    assert patched.degree.tolist() == remade.degree.tolist()
 
 
 @given(random_rows)
@@ -131,8 +122,8 @@ def test_a_regular_change_of_spelling_is_learnt():
     rows = [(f"{stem}p", "", "aaa", f"{stem}f", "", "bbb") for stem in stems]
     graph = graph_of([*rows, ("solp", "", "aaa", "solf", "", "bbb"), ("solp", "", "aaa", "solk", "", "bbb")])
     view = view_of(graph, 0, 1)
-    taught = (np.array([graph.find(row[side + 2], row[side]) for row in rows], np.int32) for side in (0, 3))
+    examples = (np.array([graph.find(row[side + 2], row[side]) for row in rows], np.int32) for side in (0, 3))
     source = np.full(2, graph.find("aaa", "solp"), np.int32)
     target = np.array([graph.find("bbb", "solf"), graph.find("bbb", "solk")], np.int32)
-    regular, irregular = measure_correspondence(view, source, target, learn_correspondences(view, *taught))
+    regular, irregular = measure_correspondence(view, source, target, learn_correspondences(view, *examples))
     assert regular > irregular + 2

@@ -1,15 +1,8 @@
-"""What a user finds in the output: the usual word first, by sense, and nothing that spelling has not earned."""
+"""What a user finds in the output: the usual word first, by sense, and no surer than its links."""
 
-import math
-import random
-
-import numpy as np
 import pandas as pd
-import pytest
 
 import lexweave
-from lexweave.evidence.features import Features
-from lexweave.scorer import score
 
 
 def frame(source, target, lines, definitions=False):
@@ -56,40 +49,10 @@ def test_two_spellings_of_a_word_share_a_sense():
     assert sorted(rows.target) == ["coeur", "cœur"] and set(rows.sense) == {1}
 
 
-def test_lookalikes_make_a_pair_only_between_languages_that_have_cognates():
-    chance = random.Random(0)
-
-    def word():
-        return "".join(chance.choice("bdfgklmnprstv") + chance.choice("aeiou") for _ in range(4))
-
-    english, pivots, unrelated = ([word() for _ in range(300)] for _ in range(3))
-    found = []
-    for french in (unrelated, [each + "s" for each in english]):
-        left = "|".join([*map(" ".join, zip(english, pivots, strict=True)), "kalamari aaa"])
-        right = "|".join([*map(" ".join, zip(pivots, french, strict=True)), "ooo kalamaris"])
-        rows = answers([frame("eng", "hun", left), frame("hun", "fra", right)], "kalamari", threshold=0.001)
-        found.append(rows.confidence.max())
-    assert found[0] <= 0.02 and found[1] > 0.25
-
-
-def test_a_likeness_to_a_translation_counts_for_less(monkeypatch):
-    frames = [frame("eng", "hun", "angry kalamari|dog kutya"), frame("hun", "fra", "ooo kalamaris|kutya chien")]
-
-    def odds():
-        rows = lexweave.infer(frames, "eng-fra", threshold=0.001).set_index("target")
-        return rows.confidence / (1 - rows.confidence)
-
-    lowered = odds()
-    monkeypatch.setattr(score, "INDIRECT_LIKENESS", 0)
-    assert (odds() / lowered).to_dict() == pytest.approx({"kalamaris": math.e, "chien": 1}, rel=0.05)
-
-
-def test_a_pair_that_resembles_no_translation_is_not_lowered_for_it():
-    absent = ["pivots", "detours", "source_score", "target_score", "likeness", "earned_trust"]
-    values = dict.fromkeys(absent, (0, 0, 0)) | {
-        "link_weight": (255, 255, 255),
-        "source_like_gloss": (230, 0, 100),
-        "target_like_gloss": (0, 230, 100),
-    }
-    features = Features(tuple(values), ("",) * len(values), np.array([*values.values()], np.uint8))
-    assert sum(score._limits(features, np.zeros(3)).values()).tolist() == [-1, -1, 0]
+def test_a_lighter_source_gives_less_confidence():
+    frames = [frame("eng", "hun", "car kocsi|dog kutya"), frame("hun", "fra", "kocsi voiture|kutya chien")]
+    confidences = [
+        answers([frames[0].assign(confidence=weight), frames[1]], "dog", threshold=0.001).confidence.item()
+        for weight in (1, 0.5, 0.2, 0.01)
+    ]
+    assert confidences == sorted(confidences, reverse=True) and confidences[0] > 0.8 and confidences[-1] < 0.25

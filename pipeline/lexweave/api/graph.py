@@ -51,7 +51,7 @@ from lexweave.workflow.inference import Inference
 from lexweave.workflow.pipeline import NoCandidatesError, Pipeline
 from lexweave.workflow.run import pipeline_for
 
-KINDS = (*EVIDENCE, "word frequency")
+KINDS = tuple(EVIDENCE)
 
 
 class Options(TypedDict, total=False):

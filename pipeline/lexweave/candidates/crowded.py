@@ -9,7 +9,7 @@ CROWD = 30  # links
 
 
 def crowded_pivot(view: View, candidates: Candidates) -> str:
-    """Says which pivot leaves the most words without a candidate, or "" if none does."""
+    """Return a sentence on the pivot that leaves the most words without a candidate, or "" if none does."""
     graph, links = view.graph, view.graph.links
     without = np.ones(len(view.degree), np.bool_)
     without[candidates.source] = without[candidates.target] = False

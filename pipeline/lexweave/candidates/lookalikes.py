@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from lexweave.arrays import offsets, ordering, ranges
+from lexweave.candidates.agreement import lookalikes_agree
 from lexweave.compiled import Array, kernel
 from lexweave.graph.likeness import count_bits, likeness, set_masks
 from lexweave.graph.model import Shapes
@@ -31,6 +32,7 @@ class _Search(NamedTuple):
 
 @kernel
 def _search(shapes: Shapes, pos: Array, search: _Search, masks: Array, found: Array, quality: Array) -> None:
+    """Put each word's best lookalikes in found[0], and in found[1] the spellings that they look like."""
     start, letters, bigrams = shapes.start, shapes.letters, shapes.bigrams
     words, asked_ptr, asked, place, listed, listed_bigrams = search
     for w in range(len(words)):
@@ -50,24 +52,27 @@ def _search(shapes: Shapes, pos: Array, search: _Search, masks: Array, found: Ar
                     continue
                 slot = 0
                 for j in range(KEPT):
-                    if found[w, j] == other:
+                    if found[0, w, j] == other:
                         slot = j
                         break
                     if quality[w, j] < quality[w, slot]:
                         slot = j
                 if value > quality[w, slot]:
-                    found[w, slot], quality[w, slot] = other, value
+                    found[0, w, slot], found[1, w, slot], quality[w, slot] = other, asked[q], value
 
 
 def _places(keys: Array, wanted: Array) -> Array:
-    """np.searchsorted, which is several times faster when what it looks for is sorted too."""
+    """Return what np.searchsorted would, which is several times faster when what it looks for is sorted too."""
     order, place = ordering(wanted >> 20), np.empty(len(wanted), np.int64)
     place[order] = np.searchsorted(keys, wanted[order])
     return place
 
 
 def lookalikes(view: View, words: Array) -> Pairs:
-    """Target words that look like the source `words` or like their translations. A pair may be repeated."""
+    """Return the target words that look like the source `words` or like their translations, with those source words.
+
+    A likeness counts only between languages whose lookalikes have proved to agree. A pair may be repeated.
+    """
     shapes, links = view.graph.shapes, view.graph.links
     first = links.indptr[words]
     asker, entry = ranges(first, first + view.degree[words] * (view.degree[words] <= FEW))
@@ -77,8 +82,10 @@ def lookalikes(view: View, words: Array) -> Pairs:
     for key, searches in ((shapes.prefix, (own, glosses)), (shapes.skeleton, (own,))):
         listed = targets[ordering(key[targets])]
         for pointer, asked in searches:
-            found.append(np.full((len(words), KEPT), -1, np.int32))
+            found.append(np.full((2, len(words), KEPT), -1, np.int32))
             search = _Search(words, pointer, asked, _places(key[listed], key[asked]), listed, shapes.bigrams[listed])
             _search(shapes, view.pos, search, np.zeros(SYMBOLS, np.int64), found[-1], np.zeros((len(words), KEPT)))
-    others = np.hstack(found)
-    return words[np.nonzero(others >= 0)[0]], others[others >= 0]
+    others, alike = np.concatenate(found, 2)
+    asker, slot = np.nonzero(others >= 0)
+    agree = lookalikes_agree(view, (alike[asker, slot], others[asker, slot]))
+    return words[asker[agree]], others[asker, slot][agree]

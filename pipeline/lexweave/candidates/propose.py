@@ -5,17 +5,16 @@ from typing import NamedTuple
 import numpy as np
 
 from lexweave.arrays import distinct, numbered
-from lexweave.candidates.channels import channels_of
 from lexweave.candidates.lookalikes import lookalikes
 from lexweave.candidates.spread import Reached, spread, system_of
+from lexweave.candidates.word_classes import keeps_class
 from lexweave.compiled import Array
 from lexweave.graph.view import Pairs, View
-from lexweave.propagation.system import System
 from lexweave.workers import SERIAL, Workers
 
 
 class Candidates(NamedTuple):
-    """Sorted by source word, then target word."""
+    """The pairs that are worth weighing, sorted by source word and then by target word."""
 
     source: Array  # int32
     target: Array  # int32
@@ -24,35 +23,40 @@ class Candidates(NamedTuple):
 
 
 def propose(view: View, method: str, workers: Workers = SERIAL, also: Pairs | None = None) -> Candidates:
-    """What each word reaches best or looks like, from both sides, with the pairs already listed and those in `also`."""
+    """Return what each word reaches best or looks like, from both sides, with the listed pairs and those in `also`."""
     back, sources, targets = view.flipped(), view.present(view.source), view.present(view.target)
 
     def by_links() -> tuple[Reached, Reached]:
-        system = system_of(channels_of(view), (view.source[1:], view.target[1:]), method)
+        system = system_of(view, method)
         return spread(view, system, sources, workers), spread(back, system, targets, workers)
 
     # The lookalikes keep the other core busy while the system is set up.
     (forward, backward), (ahead, behind) = workers.together(
         by_links, lambda: (lookalikes(view, sources), lookalikes(back, targets))
     )
-    return _merged(forward, backward, [ahead, behind[::-1], view.listed(), *([also] if also else [])])
+    return _merged(view, forward, backward, [ahead, behind[::-1]], [view.listed(), *([also] if also else [])])
 
 
-def propose_around(view: View, system: System, sources: Array, contested: Array) -> Candidates:
-    """The candidates of a few source words, with the rivals for those target words that `contested` marks."""
-    back = view.flipped()
+def propose_around(view: View, method: str, sources: Array) -> Candidates:
+    """Return the candidates of a few source words, with their rivals for the same target words."""
+    back, system, listed = view.flipped(), system_of(view, method), view.listed()
     forward, ahead = spread(view, system, sources, SERIAL), lookalikes(view, sources)
     targets = distinct(np.concatenate([forward.other, ahead[1]]))
-    targets = targets[contested[targets]]
-    return _merged(forward, spread(back, system, targets, SERIAL), [ahead, lookalikes(back, targets)[::-1]])
+    near = np.isin(listed[0], sources) | np.isin(listed[1], targets)
+    backward, behind = spread(back, system, targets, SERIAL), lookalikes(back, targets)
+    return _merged(view, forward, backward, [ahead, behind[::-1]], [(listed[0][near], listed[1][near])])
 
 
-def _merged(forward: Reached, backward: Reached, others: list[Pairs]) -> Candidates:
-    pairs = [(forward.word, forward.other), (backward.other, backward.word), *others]
+def _merged(view: View, forward: Reached, backward: Reached, alike: list[Pairs], given: list[Pairs]) -> Candidates:
+    """Return each pair once. Only a pair that is `given` can do without a path that keeps its part of speech."""
+    pairs = [(forward.word, forward.other), (backward.other, backward.word), *alike, *given]
     source, target = (np.concatenate(words).astype(np.int64) for words in zip(*pairs, strict=True))
     size = int(target.max(initial=0)) + 1
     keys, place = numbered(source * size + target)
+    source, target = (keys // size).astype(np.int32), (keys % size).astype(np.int32)
     scores = np.zeros((2, len(keys)), np.float32)
     scores[0, place[: len(forward.word)]] = forward.score
     scores[1, place[len(forward.word) :][: len(backward.word)]] = backward.score
-    return Candidates((keys // size).astype(np.int32), (keys % size).astype(np.int32), *scores)
+    kept = keeps_class(view, (source, target))
+    kept[place[len(place) - sum(len(words) for words, _ in given) :]] = True
+    return Candidates(source[kept], target[kept], scores[0, kept], scores[1, kept])

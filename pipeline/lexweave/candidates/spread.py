@@ -1,12 +1,11 @@
 """Spreads each word of one language through the graph as a label of its own."""
 
-from collections.abc import Iterable
 from typing import NamedTuple
 
 import numpy as np
 
 from lexweave.arrays import run_starts
-from lexweave.candidates.channels import Channels
+from lexweave.candidates.channels import channels_of
 from lexweave.compiled import Array
 from lexweave.graph.view import View
 from lexweave.propagation.push import Seeds, push
@@ -25,20 +24,23 @@ class Reached(NamedTuple):
     score: Array  # float32: relative to the label's first score at its own word
 
 
-def system_of(channels: Channels, seeds: Iterable[tuple[int, int]], method: str) -> System:
-    """`seeds` are the two languages' spans. Each word absorbs the labels of the others, which keeps senses apart."""
+def system_of(view: View, method: str) -> System:
+    """Return the method's linear system. Each word of the two languages absorbs the labels of the others, which keeps
+    senses apart.
+    """
+    edges = channels_of(view)
     # With the paper's entropy, a word with one translation would inject nothing. ln(degree + 1) is never 0.
-    kind = channels.degree.copy()
+    kind = np.diff(edges.indptr).astype(np.int32)
     degrees = int(kind.max()) + 1
     table = walk_from_entropy(np.tile(np.log1p(np.arange(degrees)), 2), np.arange(2 * degrees) >= degrees)
-    for start, stop in seeds:
+    for _, start, stop in (view.source, view.target):
         kind[start:stop] += degrees
     walk = Walk(*(column.astype(np.float32)[kind] for column in table))
-    return adsorption_system(channels.edges, walk) if method == "adsorption" else mad_system(channels.edges, walk, *MU)
+    return adsorption_system(edges, walk) if method == "adsorption" else mad_system(edges, walk, *MU)
 
 
 def spread(view: View, system: System, words: Array, workers: Workers) -> Reached:
-    """The target words that each of the source `words` reaches best."""
+    """Return the target words that each of the source `words` reaches best."""
     wanted = np.zeros(len(view.degree), np.bool_)
     wanted[view.present(view.target)] = True
     seeds = Seeds(np.arange(len(words) + 1), words, system.diagonal[words] / system.injection[words])

@@ -8,9 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from lexweave.arrays import distinct, find, pair_keys, scrambled
-from lexweave.candidates.channels import channels_of
 from lexweave.candidates.propose import propose_around
-from lexweave.candidates.spread import system_of
 from lexweave.compiled import Array
 from lexweave.decision.decide import decide
 from lexweave.decision.rulings import rulings_in
@@ -60,8 +58,7 @@ def quick_score(pipeline: Pipeline, source_lang: str, target_lang: str) -> Quick
 
     pivoted, model = pivot_pairs(view), pipeline.model.value()
     if pipeline.learns:
-        system = system_of(channels_of(view), map(graph.span, languages), settings.method)
-        candidates = propose_around(view, system, headwords, covered)
+        candidates = propose_around(view, settings.method, headwords)
         scored = score(view, candidates, model, workers) if len(candidates.source) else None
     else:
         scored = score_baseline(view, pivoted, settings.method) if len(pivoted.source) else None

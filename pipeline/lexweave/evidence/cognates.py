@@ -2,19 +2,18 @@
 
 import numpy as np
 
+from lexweave.candidates.agreement import DOUBT, SHORT
 from lexweave.compiled import Array
 from lexweave.evidence.paths import path_measures
 from lexweave.evidence.pool import Named, Pool, once
 from lexweave.evidence.spelling import spelling_measures
 
 LIKENESS = (0.7, 0.8, 0.9, 1.0)  # where each class of lookalikes begins
-SHORT = 5  # letters; shorter words often look alike by chance
-DOUBT = 5  # unconfirmed pairs that are added to each class, so that a few cases earn little
 
 
 @once
 def earned_trust(pool: Pool) -> Array:
-    """The share of the pairs that look as alike as this one, and that a pivot could confirm, which one does."""
+    """Return the share that a pivot confirms, of the pairs that look as alike as each and that one could confirm."""
     paths, shapes = path_measures(pool), pool.view.graph.shapes
     likeness = np.digitize(spelling_measures(pool)["likeness"], np.array(LIKENESS, np.float32))
     is_short = np.minimum(*map(pool.lengths, pool.sides)) < SHORT
@@ -23,10 +22,11 @@ def earned_trust(pool: Pool) -> Array:
     confirmed = paths["pivots"] > 0
     checked = confirmed | (paths["opposing_languages"] > 0)
     share = np.bincount(kind, confirmed) / (np.bincount(kind, checked) + DOUBT)
-    return np.where(likeness, share[kind], 0)
+    return np.where(likeness, share.round(2)[kind], 0)
 
 
 def cognates(pool: Pool) -> Named:
+    """Yield how far each pair's likeness can be trusted, and the same where no pivot joins it."""
     trust = earned_trust(pool)
     yield "earned_trust", trust
     yield "earned_trust_alone", trust * (path_measures(pool)["pivots"] == 0)

@@ -68,7 +68,7 @@ def _aligned(view: View, source: Array, target: Array, edits: Correspondences, c
 
 
 def learn_correspondences(view: View, source: Array, target: Array) -> Correspondences:
-    """Two rounds of Viterbi training, from "letters tend to stay as they are"."""
+    """Return the edits after two rounds of Viterbi training, from "letters tend to stay as they are"."""
     counts = np.zeros((2, SYMBOLS, SYMBOLS, SYMBOLS))
     for _ in range(2):
         _, counts = _aligned(view, source, target, _edits(counts), counting=True)
@@ -95,7 +95,7 @@ def _edits(counts: Array) -> Correspondences:
 
 
 def measure_correspondence(view: View, source: Array, target: Array, edits: Correspondences) -> Array:
-    """The log-odds that the target's spelling came from the source's rather than by chance."""
+    """Return the log-odds that the target's spelling came from the source's rather than by chance."""
     return _aligned(view, source, target, edits, counting=False)[0]
 
 
@@ -106,6 +106,7 @@ def _both_ways(job: tuple[View, Correspondences, Correspondences], pairs: Pairs)
 
 @once
 def correspondence(pool: Pool) -> Array:
+    """Return the log-odds that each pair's spellings correspond, as the mean of both directions."""
     view, examples = pool.view, sample_of_sure_pairs(pool, EXAMPLES)
     job = view, learn_correspondences(view, *examples), learn_correspondences(view, *examples[::-1])
     return pool.in_blocks(_both_ways, job)[0]
@@ -113,7 +114,7 @@ def correspondence(pool: Pool) -> Array:
 
 @once
 def letter_odds(pool: Pool) -> Array:
-    """The correspondence for each letter, as a feature."""
+    """Return the correspondence for each letter, as a feature."""
     longer = np.maximum(np.maximum(*(pool.lengths(side) for side in pool.sides)), 1)
     result: Array = np.maximum(correspondence(pool) / longer + 2, 0) / 5
     return result

@@ -10,6 +10,7 @@ import numpy as np
 
 from lexweave.compiled import Array, kernel
 from lexweave.evidence.cognates import cognates
+from lexweave.evidence.frequency import word_frequency
 from lexweave.evidence.part_of_speech import part_of_speech
 from lexweave.evidence.paths import longer_paths, opposing_languages, shared_pivots
 from lexweave.evidence.pool import Named, Pool
@@ -22,6 +23,7 @@ from lexweave.evidence.words import existing_dictionary, the_words
 
 EVIDENCE: dict[str, Callable[[Pool], Named]] = {
     "rivals": rivals,
+    "word frequency": word_frequency,
     "spelling": spelling,
     "cognates": cognates,
     "word families": word_families,
@@ -43,6 +45,7 @@ class Features(NamedTuple):
 
 
 def packed_features(kind: str, named: Named) -> Features:
+    """Return one kind's features, cut to the range from 0 to 1 and packed into bytes."""
     rows = {name: _packed(values) for name, values in named}
     return Features(tuple(rows), (kind,) * len(rows), np.stack(list(rows.values())))
 
@@ -60,19 +63,20 @@ def _pack(values: Array, packed: Array) -> None:
 
 
 def joined(parts: Sequence[Features]) -> Features:
+    """Return the features of several kinds as one table."""
     names, kinds, values = zip(*parts, strict=True)
     return Features(sum(names, ()), sum(kinds, ()), np.concatenate(values))
 
 
 def features_of(pool: Pool) -> Features:
-    """It uses up the pool's measurements."""
+    """Return every feature of the pool's candidates, and free the measurements that they came from."""
     parts = pool.workers.local().map(lambda _, kind: packed_features(kind, EVIDENCE[kind](pool)), None, list(EVIDENCE))
     pool.results.clear()
     return joined(parts)
 
 
 def mirrored(names: tuple[str, ...]) -> Array:
-    """The order of the features that reads each pair from its other side."""
+    """Return the order of the features that reads each pair from its other side."""
     swap = {"source": "target", "target": "source"}
     parts = (name.partition("_") for name in names)
     return np.array([names.index(swap.get(side, side) + bar + rest) for side, bar, rest in parts])

@@ -10,6 +10,7 @@ OPEN_CLASSES = ("noun", "properNoun", "verb", "adjective", "adverb")
 
 
 def part_of_speech(pool: Pool) -> Named:
+    """Yield how far the words' parts of speech agree, and which open classes they have."""
     measured = path_measures(pool)
     own, other = (pool.view.pos[side.words] for side in pool.sides)
     unknown = (own == 0) | (other == 0)

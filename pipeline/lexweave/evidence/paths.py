@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from lexweave.arrays import distinct
+from lexweave.candidates.word_classes import HUB as HUB
 from lexweave.compiled import Array, kernel
 from lexweave.evidence.pool import Measures, Named, Pool, log_scaled, once
 from lexweave.evidence.reliability import language_worth
@@ -13,9 +14,8 @@ from lexweave.evidence.sure_pairs import sample_of_sure_pairs
 from lexweave.graph.model import Links, entry_of
 from lexweave.graph.view import Pairs, View
 
-# A word with more links says little about any of them. Paths through it are not followed further.
-HUB = 512
 CLASH = 0.1  # what is left of the trust in a pivot at which a path changes its part of speech or its sense
+LIGHTEST = 0.005  # weight of a link; a lighter one counts as this
 WORTH_EXAMPLES = 12_000
 
 
@@ -83,6 +83,7 @@ def _count_triangles(links: Links, language: Array, words: Array, side: int, out
 
 
 def support_of(view: View, sources: Array, targets: Array) -> Support:
+    """Return how well triangles back each link of these words."""
     links, size = view.graph.links, len(view.degree)
     triangles, share = np.zeros((2, len(links.indices)), np.float32)
     support = Support(triangles, share, np.zeros((2, size), np.float32), np.zeros(size, np.float32))
@@ -148,7 +149,7 @@ def _changes_sense(links: Links, a: int, p: int, b: int) -> bool:
 
 @once
 def shared_inventories(pool: Pool) -> Array:
-    """For each pivot language, whether its dictionaries into the two languages divide words into the same senses.
+    """Return for each pivot language whether its dictionaries into the two languages divide words into the same senses.
 
     Only then do different senses tell against a path. Two publishers never word a definition alike.
     """
@@ -164,11 +165,11 @@ def shared_inventories(pool: Pool) -> Array:
 
 @kernel
 def _walk(
-    links: Links, word_pos: Array, backing: Support, tongues: _Languages, pairs: Pairs, nearby: _Nearby, output: Pairs
+    links: Links, word_pos: Array, backing: Support, known: _Languages, pairs: Pairs, nearby: _Nearby, output: Pairs
 ) -> None:
-    """The pairs are sorted. reach[l] counts the current source word's translations into language l."""
+    """Measure the paths of sorted pairs. reach[l] counts the current source word's translations into language l."""
     indptr, indices, weights, pos, (source, target) = links.indptr, links.indices, links.weights, links.pos, pairs
-    (support, share, claims, _), (language, source_language, target_language, worth, comparable) = backing, tongues
+    (support, share, claims, _), (language, source_language, target_language, worth, comparable) = backing, known
     (slot, touched, near), (out, shared_pos), reach = nearby, output, np.zeros(worth.shape[1], np.int32)
     count = languages = 0
     for c in range(len(source)):
@@ -177,7 +178,7 @@ def _walk(
             for i in range(1, count + 1):
                 slot[touched[i]] = reach[language[touched[i]]] = 0
                 near[i, 0] = near[i, 1] = near[i, 2] = near[i, 3] = 0.0
-            count = _surround(links, tongues, a, nearby)
+            count = _surround(links, known, a, nearby)
             languages = 0
             for e in range(indptr[a], indptr[a + 1]):
                 languages += reach[language[indices[e]]] == 0
@@ -185,8 +186,8 @@ def _walk(
         row, translations, source_weight, target_weight = out[c], 0, 0.0, 0.0
         f, stop = indptr[b], min(indptr[b + 1], indptr[b] + HUB)
         while f < stop:
-            tongue, first, most_trust = language[indices[f]], f, 0.0
-            while f < stop and language[indices[f]] == tongue:
+            pivot_language, first, most_trust = language[indices[f]], f, 0.0
+            while f < stop and language[indices[f]] == pivot_language:
                 p = indices[f]
                 i, degree = slot[p], indptr[p + 1] - indptr[p]
                 if near[i, 0]:
@@ -194,7 +195,7 @@ def _walk(
                     met = pos[e] & pos[f] if pos[e] and pos[f] else pos[e] | pos[f]
                     shared_pos[c] |= met if pos[e] or pos[f] else word_pos[p] & (word_pos[a] | word_pos[b])
                     clashes = pos[e] != 0 and pos[f] != 0 and pos[e] & pos[f] == 0
-                    crosses = comparable[tongue] and _changes_sense(links, a, p, b)
+                    crosses = comparable[pivot_language] and _changes_sense(links, a, p, b)
                     trust = min(weights[e], weights[f]) * (CLASH if clashes or crosses else 1)
                     focus = trust / (near[i, 1] * near[i, 4])
                     most_trust = max(most_trust, trust)
@@ -218,14 +219,14 @@ def _walk(
                 row[Measure.DETOUR_WEIGHT] += near[i, 3] / degree
                 f += 1
             row[Measure.TARGET_LANGUAGES] += 1
-            if tongue == source_language:
+            if pivot_language == source_language:
                 row[Measure.TARGET_LISTED] = f - first
-            if reach[tongue]:
+            if reach[pivot_language]:
                 row[Measure.PIVOT_LANGUAGES] += most_trust
                 row[Measure.OPPOSING_LANGUAGES] += most_trust == 0
-                row[Measure.WEIGHED_FOR] += most_trust * worth[0, tongue]
-                row[Measure.WEIGHED_AGAINST] += (most_trust == 0) * worth[1, tongue]
-                translations += reach[tongue] + f - first
+                row[Measure.WEIGHED_FOR] += most_trust * worth[0, pivot_language]
+                row[Measure.WEIGHED_AGAINST] += (most_trust == 0) * worth[1, pivot_language]
+                translations += reach[pivot_language] + f - first
         row[Measure.OVERLAP] = 2 * row[Measure.PIVOTS] / max(translations, 1)
         row[Measure.PIVOT_DEGREE] /= max(row[Measure.PIVOTS], 1)
         first, last = indptr[a], min(indptr[a + 1], indptr[a] + HUB)
@@ -239,7 +240,7 @@ def _walk(
 
 
 def measure_paths(job: tuple[View, Support, Array, Array], pairs: Pairs) -> tuple[Array, Array]:
-    """One row for each of MEASURES, and the parts of speech in which both words meet at some pivot."""
+    """Return one row for each of MEASURES, and the parts of speech in which both words meet at some pivot."""
     (view, support, worth, comparable), size = job, len(job[0].degree) + 1
     out, shared_pos = np.zeros((len(pairs[0]), len(MEASURES)), np.float32), np.zeros(len(pairs[0]), np.int64)
     languages = _Languages(view.graph.words.language, view.source.language, view.target.language, worth, comparable)
@@ -250,6 +251,7 @@ def measure_paths(job: tuple[View, Support, Array, Array], pairs: Pairs) -> tupl
 
 @once
 def path_measures(pool: Pool) -> Measures:
+    """Return the measures of every candidate's paths, by name."""
     view = pool.view
     support = support_of(view, *map(distinct, pool.pairs))
     job = view, support, language_worth(view, *sample_of_sure_pairs(pool, WORTH_EXAMPLES)), shared_inventories(pool)
@@ -259,25 +261,28 @@ def path_measures(pool: Pool) -> Measures:
 
 
 def shared_pivots(pool: Pool) -> Named:
+    """Yield how many pivots each pair has, how specific they are, and how well they are backed."""
     measured = path_measures(pool)
     for name, many in (("pivots", 30), ("pivot_languages", 12), ("weighed_for", 30), ("pivot_degree", 200)):
         yield name, log_scaled(measured[name], many)
     for name in ("pivot_focus", "mutual_focus", "mutual_claim"):
         yield name, log_scaled(measured[name] * 4, 40)
     yield from ((name, measured[name]) for name in ("overlap", "best_pivot_focus"))
-    yield "link_weight", measured["link_weight"]
+    yield "link_weight", 1 + np.log(measured["link_weight"]) / np.log(1 / LIGHTEST)
     for side in pool.sides:
         yield f"{side.name}_focus", log_scaled(measured[f"{side.name}_focus"] * 4, 40)
         yield f"{side.name}_support", log_scaled(measured[f"{side.name}_support"], 100)
 
 
 def opposing_languages(pool: Pool) -> Named:
+    """Yield how many languages translate both words but never alike, and what they are worth."""
     measured = path_measures(pool)
     yield "weighed_against", log_scaled(measured["weighed_against"], 20)
     yield "opposing_languages", log_scaled(measured["opposing_languages"], 12)
 
 
 def longer_paths(pool: Pool) -> Named:
+    """Yield the number and weight of the paths of three links."""
     measured = path_measures(pool)
     yield "detours", log_scaled(measured["detours"], 300)
     yield "detour_weight", log_scaled(measured["detour_weight"] * 50, 100)

@@ -27,18 +27,18 @@ class ByWord(NamedTuple):
     score: Array  # of this side's label at the other word
 
     def best_rival(self, values: Array) -> Array:
-        """For each candidate, the highest of these non-negative values among its word's other candidates."""
+        """Return for each candidate the highest of these non-negative values among its word's other candidates."""
         best, rival = np.zeros((int(self.group.max(initial=0)) + 1, 2), np.float32), np.empty(len(values), np.float32)
         _best_rival(self.group, np.ascontiguousarray(values, np.float32), best, rival)
         return rival
 
     def total(self, values: Array) -> Array:
-        """For each candidate, the sum over all its word's candidates."""
+        """Return for each candidate the sum over all its word's candidates."""
         result: Array = np.bincount(self.group, values).astype(np.float32)[self.group]
         return result
 
     def relative_score(self) -> Array:
-        """Each score over the best of its word."""
+        """Return each score over the best of its word."""
         result: Array = self.score / np.maximum(np.maximum(self.best_rival(self.score), self.score), np.float32(1e-9))
         return result
 
@@ -73,7 +73,7 @@ class Pool:
 
 
 def once(measure: Callable[[Pool], Result]) -> Callable[[Pool], Result]:
-    """For a measurement that several kinds of evidence use, each on a thread of its own."""
+    """Make a measurement run once for each pool, though several kinds of evidence ask for it on their own threads."""
 
     @wraps(measure)
     def remembered(pool: Pool) -> Result:
@@ -87,7 +87,7 @@ def once(measure: Callable[[Pool], Result]) -> Callable[[Pool], Result]:
 
 
 def log_scaled(values: Array, many: float) -> Array:
-    """On a logarithmic scale that ends at `many`."""
+    """Return the values on a logarithmic scale that reaches 1 at `many`."""
     result: Array = np.log1p(values, dtype=np.float32) * np.float32(1 / np.log1p(many))
     return result
 

@@ -10,7 +10,7 @@ TRANSLATIONS = 64  # of a word, that are looked at
 
 
 def language_worth(view: View, source: Array, target: Array) -> Array:
-    """(2, languages), from likely pairs: the surprise, in nats, of a language being wrong in each of two ways.
+    """Return (2, languages): the surprise, in nats, of a language being wrong about likely pairs in each of two ways.
 
     Row 0: it gives a pair a pivot, and every other language that knows both words does not. Row 1: it knows both
     words and gives no pivot, where another language does.
@@ -27,5 +27,5 @@ def language_worth(view: View, source: Array, target: Array) -> Array:
     checked, confirmed = (flags.sum(1, keepdims=True, dtype=np.int16) > flags for flags in (both, agrees))
     wrong = np.stack([agrees & checked & ~confirmed, both & ~agrees & confirmed]).sum(1)
     chances = np.stack([agrees & checked, both & confirmed]).sum(1)
-    result: Array = -np.log((wrong + 2) / (chances + 10))
+    result: Array = -np.log((wrong + 2) / (chances + 10)).round(1)  # so that a small edit of a source seldom moves it
     return result

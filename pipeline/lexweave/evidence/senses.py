@@ -67,7 +67,7 @@ def infer_senses(indptr: Array, indices: Array, word: int, owner: Array, sense: 
 
 @kernel
 def _agreement(links: Links, word: int, hits: Array, sizes: Array, out: Array) -> None:
-    """The four measures of one word's own senses. `hits` counts the pivots in each, and is cleared."""
+    """Fill in the four measures of one word's own senses. `hits` counts the pivots in each, and is cleared."""
     every, senses = 0, links.senses
     for e in range(links.indptr[word], min(links.indptr[word + 1], links.indptr[word] + HUB)):
         bits = int(np.int64(senses[e]))
@@ -125,7 +125,7 @@ def _measure(links: Links, language: Array, comparable: Array, pairs: Pairs, scr
 
 
 def measure_senses(job: tuple[View, Array], pairs: Pairs) -> tuple[Array]:
-    """One row for each Measure."""
+    """Return one row for each Measure."""
     (view, comparable), out = job, np.zeros((len(pairs[0]), len(Measure)), np.float32)
     scratch = np.full(len(view.degree), -1, np.int32), np.zeros(len(view.graph.links.indices), np.int32)
     _measure(view.graph.links, view.graph.words.language, comparable, pairs, scratch, out)
@@ -133,6 +133,7 @@ def measure_senses(job: tuple[View, Array], pairs: Pairs) -> tuple[Array]:
 
 
 def senses(pool: Pool) -> Named:
+    """Yield each Measure, and the best among a candidate's rivals at keeping to one sense."""
     (rows,) = pool.in_blocks(measure_senses, (pool.view, shared_inventories(pool)))
     for measure, values in zip(Measure, rows, strict=True):
         yield measure.name.lower(), values if measure.name.endswith(("OVERLAP", "SIZE")) else log_scaled(values, 12)

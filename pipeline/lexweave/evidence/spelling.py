@@ -31,7 +31,7 @@ MEASURES = (
 
 @kernel
 def _nearest(pairs: int, bigrams: Array, words: Array, first: int, stop: int) -> int:
-    """Which of words[first:stop] has the greatest share of these letter pairs; -1 if there is none."""
+    """Return which of words[first:stop] has the greatest share of these letter pairs; -1 if there is none."""
     if first == stop:
         return -1
     best = 0
@@ -43,7 +43,7 @@ def _nearest(pairs: int, bigrams: Array, words: Array, first: int, stop: int) ->
 
 @kernel
 def _measure(links: Links, shapes: Shapes, pairs: Pairs, scratch: Array, usual: Array, out: Array) -> None:
-    """`usual` remembers 1 + each word's likeness to its own translations."""
+    """Fill in MEASURES for sorted pairs. `usual` remembers 1 + each word's likeness to its own translations."""
     indptr, indices, (source, target) = links.indptr, links.indices, pairs
     start, letters, bigrams, masks, other_masks = shapes.start, shapes.letters, shapes.bigrams, scratch[0], scratch[1]
     length = 0
@@ -86,7 +86,7 @@ def _measure(links: Links, shapes: Shapes, pairs: Pairs, scratch: Array, usual: 
 
 
 def measure_likeness(view: View, pairs: Pairs) -> tuple[Array]:
-    """One row for each of MEASURES."""
+    """Return one row for each of MEASURES."""
     out, masks = np.empty((len(MEASURES), len(pairs[0])), np.float32), np.zeros((2, SYMBOLS), np.int64)
     _measure(view.graph.links, view.graph.shapes, pairs, masks, np.zeros(len(view.degree), np.float32), out)
     return (out,)
@@ -94,6 +94,7 @@ def measure_likeness(view: View, pairs: Pairs) -> tuple[Array]:
 
 @once
 def spelling_measures(pool: Pool) -> Measures:
+    """Return the measures of every candidate's spelling, by name."""
     return dict(zip(MEASURES, pool.in_blocks(measure_likeness, pool.view)[0], strict=True))
 
 
@@ -104,6 +105,7 @@ def _identical(pool: Pool, same_letters: Array) -> Array:
 
 
 def spelling(pool: Pool) -> Named:
+    """Yield how alike the words and their translations look, and how regular the differences are."""
     measured = spelling_measures(pool)
     names = "likeness", "common_prefix", "common_suffix", "glosses_alike", "glosses_matching"
     yield from ((name, measured[name]) for name in (*names, "source_like_gloss", "target_like_gloss"))

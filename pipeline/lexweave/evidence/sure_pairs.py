@@ -11,7 +11,7 @@ from lexweave.graph.view import Pairs
 
 @once
 def sure_pairs(pool: Pool) -> Array:
-    """The sorted keys of the pairs whose words are each other's best, or all that a pivot has in the two languages."""
+    """Return the sorted keys of the pairs whose words are each other's best, or a pivot's only two translations."""
     view, (forward, backward) = pool.view, (side.score > side.best_rival(side.score) for side in pool.sides)
     mutual_best = pair_keys(*pool.pairs)[forward & backward]
     links, partners = view.graph.links, np.full((2, len(view.degree)), -1, np.int32)
@@ -24,7 +24,9 @@ def sure_pairs(pool: Pool) -> Array:
 
 
 def sample_of_sure_pairs(pool: Pool, size: int) -> Pairs:
-    """About so many, drawn by their spellings, so that an edit of a source changes few of them."""
+    """Return about so many sure pairs. They are drawn by their spellings, and the share that is drawn moves in steps,
+    so that an edit of a source seldom changes the sample.
+    """
     source, target = split_keys(sure_pairs(pool))
-    drawn = fraction(pair_hashes(pool.view.graph, source, target)) * len(source) < size
+    drawn = fraction(pair_hashes(pool.view.graph, source, target)) < 2 ** np.round(np.log2(size / max(len(source), 1)))
     return source[drawn], target[drawn]

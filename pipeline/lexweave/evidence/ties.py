@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lexweave.arrays import ordering, pair_keys, probability
+from lexweave.arrays import ordering, pair_keys
 from lexweave.compiled import Array, kernel
 from lexweave.evidence.paths import HUB
 from lexweave.graph.view import View
@@ -12,7 +12,7 @@ from lexweave.workers import SERIAL, Workers
 
 # By how the two other words are related: 1 if they share translations, plus 2 if they are spelt nearly alike.
 KINDS = ("unrelated", "synonym", "lookalike", "variant")
-FAINT = 0.03  # less likely candidates have no ties
+LEAST_TIED = 0.03  # less likely candidates have no ties
 MOST = 8  # likeliest candidates of a word that are tied to each other
 ALIKE = 0.6  # share of letter pairs
 SHARED = 0.25  # Dice's coefficient of the translations
@@ -39,7 +39,7 @@ def _overlap(indptr: Array, indices: Array, left: Array, right: Array, out: Arra
 
 
 def sharing(words: Array, chance: Array, members: Array, most: int) -> tuple[Array, Array]:
-    """Every two of `members` that have the same word, among the `most` likeliest of that word."""
+    """Return every two of `members` that have the same word, among the `most` likeliest of that word."""
     doubt = ((1 - chance[members]) * 65535).astype(np.int64)
     order = members[ordering(pair_keys(words[members], doubt))]
     ordered = words[order]
@@ -57,9 +57,9 @@ def sharing(words: Array, chance: Array, members: Array, most: int) -> tuple[Arr
 def ties_among(
     view: View, source: Array, target: Array, chance: Array, judged: Array | None = None, workers: Workers = SERIAL
 ) -> Ties:
-    """`judged` marks candidates whose answer is known, which are tied however unlikely they seemed."""
+    """Return the ties among likely candidates, and among those that `judged` marks as having a known answer."""
     graph, priority = view.graph, chance if judged is None else np.where(judged, 1, chance)
-    members = np.flatnonzero(priority >= FAINT).astype(np.int32)
+    members = np.flatnonzero(priority >= LEAST_TIED).astype(np.int32)
 
     def through(shared: Array, other: Array) -> Ties:
         first, second = sharing(shared, priority, members, MOST)
@@ -74,18 +74,7 @@ def ties_among(
 
 
 def surprises(ties: Ties, surprise: Array) -> Array:
-    """(candidates, kinds): by how much each candidate's tied candidates turned out better than expected."""
+    """Return (candidates, kinds): by how much each candidate's tied candidates turned out better than expected."""
     own, other = np.concatenate([ties.first, ties.second]), np.concatenate([ties.second, ties.first])
     cells = own.astype(np.int64) * len(KINDS) + np.tile(ties.kind, 2)
     return np.bincount(cells, surprise[other], len(surprise) * len(KINDS)).reshape(-1, len(KINDS))
-
-
-def fit_tie_weights(surprise: Array, log_odds: Array, truth: Array, prior: Array, firmness: float = 30) -> Array:
-    """Logistic regression of the truth on `surprises`, on top of the scorer's log-odds and drawn towards `prior`."""
-    weights = prior.astype(float)
-    for _ in range(6):
-        chance = probability(log_odds + np.einsum("ck,k->c", surprise, weights))
-        slope = np.einsum("ck,c->k", surprise, truth - chance) - firmness * (weights - prior)
-        curvature = np.einsum("ck,c,cl->kl", surprise, chance * (1 - chance), surprise) + firmness * np.eye(len(prior))
-        weights += np.linalg.solve(curvature, slope)
-    return weights

@@ -34,11 +34,12 @@ def _count(keys: Pairs, shifts: tuple[int, int], sure: Pairs, pairs: Pairs, is_s
 
 
 def word_families(pool: Pool) -> Named:
+    """Yield how often each pair's endings, stems and heads go together among the sure pairs."""
     shapes, sure = pool.view.graph.shapes, split_keys(sure_pairs(pool))
     is_sure = find(sure_pairs(pool), pair_keys(*pool.pairs)) >= 0
 
     def among_sure(letters: tuple[int, int]) -> Array:
-        """How many other sure pairs have both of a candidate's parts, its source's part and its target's part.
+        """Return how many other sure pairs have both of a candidate's parts, its source's part and its target's part.
 
         `letters` is how many to take from the start of each word, or if negative from its end.
         """
@@ -48,9 +49,10 @@ def word_families(pool: Pool) -> Named:
         _count((own, other), (own_shift, other_shift), sure, pool.pairs, is_sure, counts)
         return counts
 
+    total = float(f"{max(len(sure[0]), 1):.1e}")  # rounded, so that a small edit of a source seldom moves it
     for size in (1, 2, 3):
         together, own, other = among_sure((-size, -size))
-        yield f"endings_{size}", np.log((together + 0.5) / (own * other / max(len(sure[0]), 1) + 0.5)) / 10 + 0.5
+        yield f"endings_{size}", np.log((together + 0.5) / (own * other / total + 0.5)) / 10 + 0.5
     # A compound's last part may be the first word of its translation.
     parts = {"stems": (4, 4), "long_stems": (6, 6), "heads": (-5, -5), "source_head": (-4, 4), "target_head": (4, -4)}
     for name, letters in parts.items():

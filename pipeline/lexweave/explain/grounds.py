@@ -32,7 +32,7 @@ class Ground:
 def grounds_of(
     graph: Graph, words: tuple[int, int], connection: Connection, terms: Sequence[Term], ties: Sequence[Tied]
 ) -> list[Ground]:
-    """Those in favour come first."""
+    """Return the grounds for and against a pair, those in favour first."""
     grounds = [*_paths(graph, connection), *_senses(graph, words, connection), *_parts_of_speech(graph, words)]
     grounds += _rivals(graph, words, terms, ties)
     if any(term.kind in ("spelling", "cognates") and term.log_odds > 0 for term in terms) and _look_alike(graph, words):
@@ -62,7 +62,7 @@ def _paths(graph: Graph, connection: Connection) -> Iterator[Ground]:
 
 
 def _senses(graph: Graph, words: tuple[int, int], connection: Connection) -> Iterator[Ground]:
-    """Of the pivots whose senses a dictionary gives, those that have the two words under different ones."""
+    """Yield the pivots that a dictionary gives the two words under different senses."""
     apart = []
     for pivot in connection.pivots.tolist():
         entries = graph.links.indptr[pivot] + np.searchsorted(graph.neighbours(pivot), words)

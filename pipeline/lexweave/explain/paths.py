@@ -35,6 +35,7 @@ class Connection(NamedTuple):
 
 
 def connection_of(graph: Graph, source: int, target: int) -> Connection:
+    """Return the pivots, the paths of three links and the opposing languages between two words."""
     own, other = (distinct(np.setdiff1d(graph.neighbours(word), [source, target])) for word in (source, target))
     pivots = np.intersect1d(own, other)
     pivots = pivots[np.argsort(_degree(graph, pivots), kind="stable")]
@@ -51,6 +52,7 @@ def connection_of(graph: Graph, source: int, target: int) -> Connection:
 
 
 def are_linked(graph: Graph, one: int, other: int) -> bool:
+    """Return whether an input lists the two words as a pair."""
     return bool((graph.neighbours(one) == other).any())
 
 
@@ -76,7 +78,7 @@ def _next_to(steps: Sequence[Links | Twins], words: Array) -> Array:
 
 
 def shortest_paths(graph: Graph, steps: Sequence[Links | Twins], source: int, target: int, most: int) -> Iterator[Path]:
-    """The shortest paths, if they take at most `most` steps. The words' own link is no step."""
+    """Return the shortest paths, if they take at most `most` steps. The words' own link is no step."""
     direct = not are_linked(graph, source, target)
     distance = np.full(len(graph.words.pos), -1, np.int8)
     distance[target], frontier = 0, np.array([target])

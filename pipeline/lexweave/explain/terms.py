@@ -44,7 +44,7 @@ class Tied:
 
 
 def terms_of(outcome: Outcome, place: int, facts: Mapping[str, str]) -> list[Term]:
-    """They add up to the candidate's final log-odds."""
+    """Return the terms that add up to the candidate's final log-odds."""
     own = outcome.own_log_odds(place)
     shifts = [
         Term(cause, shift, SUGGESTS if cause in outcome.decided.tables else "")
@@ -67,7 +67,7 @@ def terms_of(outcome: Outcome, place: int, facts: Mapping[str, str]) -> list[Ter
 
 
 def tied_to(outcome: Outcome, place: int, verdicts: AcceptedByPair) -> list[Tied]:
-    """Its rivals and allies, the likeliest first."""
+    """Return a candidate's rivals and allies, the likeliest first."""
     decided, (sources, targets) = outcome.decided, outcome.words
     ties = np.flatnonzero((decided.ties.first == place) | (decided.ties.second == place))
     tie_with = {int(decided.ties.first[tie] + decided.ties.second[tie]) - place: tie for tie in ties}
@@ -87,7 +87,7 @@ def tied_to(outcome: Outcome, place: int, verdicts: AcceptedByPair) -> list[Tied
 
 
 def facts_about(inference: Inference, source: int, target: int, connection: Connection) -> dict[str, str]:
-    """What anyone could check in the dictionaries, by the kind of evidence that it bears on."""
+    """Return what anyone could check in the dictionaries, by the kind of evidence that it bears on."""
     graph, ends = inference.graph, (source, target)
     pivots = [str(word_at(graph, pivot)) for pivot in connection.pivots]
     listed = [_listed(graph, word, other) for word, other in (ends, ends[::-1])]

@@ -6,9 +6,8 @@ from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
-import langcodes
-
 from lexweave.glosses.items import is_negation
+from lexweave.text.frequencies import wordfreq_code
 from lexweave.text.pos import word_class
 
 MARKERS = 30  # so many of a language's commonest words say next to nothing: "to", "a", "sich"
@@ -60,8 +59,8 @@ def commonest_words(code: str, count: int) -> list[str]:
     """Return a language's commonest words, or none if wordfreq lacks it."""
     import wordfreq  # takes 0.15 s, and most runs have no glosses
 
-    tag = langcodes.standardize_tag(code, macro=True) if langcodes.tag_is_valid(code) else ""
-    return wordfreq.top_n_list(tag, count, "small") if tag in wordfreq.available_languages("small") else []
+    tag = wordfreq_code(code)
+    return wordfreq.top_n_list(tag, count, "small") if tag else []
 
 
 class GlossLanguage:

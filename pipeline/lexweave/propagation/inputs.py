@@ -15,11 +15,13 @@ HEAVIEST = 1e100  # so that no sum or product of weights and parameters overflow
 
 
 def check_above(name: str, value: Any, floor: float) -> None:
+    """Refuse a value that is not above its bound."""
     if not isinstance(value, Real) or not floor < float(value) <= HEAVIEST:
         raise ProblemError(f"{name} must be a number above {floor:g} and at most {HEAVIEST:g}, not {value!r}.")
 
 
 def check_whole(name: str, value: Any, least: int) -> None:
+    """Refuse a value that is not a large enough whole number."""
     if not isinstance(value, Integral) or int(value) < least:
         raise ProblemError(f"{name} must be a whole number, at least {least}, not {value!r}.")
 
@@ -34,7 +36,7 @@ def _networkx_edges(graph: Any) -> Any:
 
 
 def _listed_edges(graph: Any) -> tuple[list[Hashable], Any]:
-    """The nodes and every edge as given, so that parallel edges cannot hide a negative weight in their sum."""
+    """Return the nodes and every edge as given, so that parallel edges cannot hide a negative weight in their sum."""
     try:
         if hasattr(graph, "is_directed"):
             return list(graph), _networkx_edges(graph)
@@ -50,7 +52,7 @@ def _listed_edges(graph: Any) -> tuple[list[Hashable], Any]:
 
 
 def read_graph(graph: Any) -> tuple[Numbering, Any]:
-    """The nodes' numbers and the symmetric CSR weights. Parallel edges add up; loops and zero weights are no edges."""
+    """Return the nodes' numbers and the symmetric CSR weights. Parallel edges add up; loops and zeros are no edges."""
     nodes, listed = _listed_edges(graph)
     if len(faulty := np.flatnonzero(~((listed.data >= 0) & (listed.data <= HEAVIEST)))):
         u, v, weight = (column[faulty[0]] for column in (*listed.coords, listed.data))
@@ -82,7 +84,7 @@ def _weighted_labels(node: Hashable, given: Any) -> Mapping[Hashable, Any]:
 
 
 def read_seeds(seeds: Mapping[Any, Any], nodes: Numbering) -> tuple[list[Hashable], Any]:
-    """The labels in order of first mention, and the nodes-by-labels CSR matrix Y."""
+    """Return the labels in order of first mention, and the nodes-by-labels CSR matrix Y."""
     if not hasattr(seeds, "items"):
         raise ProblemError("The seeds must map each labelled node to its label, as in {0: 'noun', 7: 'verb'}.")
     labels: Numbering = {}

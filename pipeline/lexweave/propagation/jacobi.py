@@ -33,7 +33,7 @@ class _Step(NamedTuple):
 
 @kernel
 def _cutoff(values: Array, count: int, rank: int) -> float:
-    """The value that would be at `rank` if values[:count] fell in order. Quickselect, without branches on the data."""
+    """Return the value at `rank` if values[:count] fell in order, by a quickselect without branches on the data."""
     low, high = 0, count
     while True:
         pivot = values[(low + high) // 2]
@@ -127,11 +127,12 @@ def _advance(step: _Step, workers: Workers) -> tuple[_Rows, float, float]:
 
 
 def coupling_matrix(system: System) -> Any:
+    """Return the system's coupling as a sparse matrix."""
     return scipy.sparse.csr_array(system.coupling[::-1], shape=(len(system.diagonal),) * 2)
 
 
 def contraction_rate(system: System) -> float:
-    """The largest row sum of coupling / diagonal."""
+    """Return the largest row sum of coupling / diagonal."""
     return float((coupling_matrix(system).sum(axis=1) / system.diagonal).max())
 
 

@@ -47,7 +47,7 @@ class _Propagation:
         top: int | None = None,
         workers: Workers | None = None,
     ) -> Scores:
-        """Jacobi iteration from the seeds, until the error is within `tolerance` or `steps` have been taken.
+        """Solve by Jacobi iteration from the seeds, until the error is within `tolerance` or `steps` are taken.
 
         With `top`, each node keeps only that many labels after every step, besides the dummy.
         """
@@ -116,7 +116,7 @@ class MAD(_Propagation):
             raise ProblemError("mu2 times the weights dwarfs mu3, so MAD cannot converge. Scale the weights down.")
 
     def objective(self, scores: Scores) -> float:
-        """The quantity Q that MAD minimises, at any scores for this graph and these labels."""
+        """Return the quantity Q that MAD minimises, at any scores for this graph and these labels."""
         if scores.nodes != self.nodes or scores.labels != self.labels:
             raise ProblemError("These scores belong to other nodes or labels.")
         x, dummy = scores.matrix, scores.dummy

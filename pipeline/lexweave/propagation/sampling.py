@@ -45,7 +45,7 @@ def _walk_batch(job: _Job, first: int) -> tuple[Array, Array]:
 
 
 def sample_endings(edges: Edges, walk: Walk, walks: int, seed: int, workers: Workers) -> Any:
-    """A sparse matrix of how many of each node's walks ended in each seed's labels. The rest ended in the dummy."""
+    """Return a sparse matrix of how many of each node's walks ended in each seed's labels, and not in the dummy."""
     size = len(walk.proceed)
     job = _Job(edges, np.concatenate(([0.0], np.cumsum(transitions(edges)[1]))), walk, walks, seed)
     batches = workers.map(_walk_batch, job, range(0, size * walks, BATCH))

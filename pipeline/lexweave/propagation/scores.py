@@ -29,11 +29,11 @@ class Scores:
     convergence: Convergence | None = None
 
     def of(self, node: Hashable) -> dict[Hashable, float]:
-        """The labels that reached a node, best first. Of two that tie, the one that the seeds name first leads."""
+        """Return the labels that reached a node, best first. In a draw, the one that the seeds name first leads."""
         row = slice(*self.matrix.indptr[self.nodes[node] : self.nodes[node] + 2])
         scored = zip(self.matrix.indices[row].tolist(), self.matrix.data[row].tolist(), strict=True)
         return {self.labels[label]: score for label, score in sorted(scored, key=lambda item: (-item[1], item[0]))}
 
     def best(self) -> dict[Hashable, Hashable]:
-        """The best label of each node that any label reached. The dummy does not compete."""
+        """Return the best label of each node that any reached. The dummy does not compete."""
         return {node: next(iter(scored)) for node in self.nodes if (scored := self.of(node))}

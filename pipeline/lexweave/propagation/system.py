@@ -34,7 +34,7 @@ class System(NamedTuple):
 
 
 def walk_from_entropy(entropy: Array, is_seed: Array, beta: float = 2.0) -> Walk:
-    """The paper's probabilities, from each node's entropy in nats."""
+    """Return the paper's probabilities, from each node's entropy in nats."""
     c = np.log(beta) / np.log(beta + np.exp(entropy))
     d = np.where(is_seed, (1 - c) * np.sqrt(entropy), 0.0)
     z = np.maximum(c + d, 1.0)
@@ -53,21 +53,21 @@ def _couple(edges: Edges, share: Array, coupling: Array, total: Array) -> None:
 
 
 def _coupled(edges: Edges, share: Array) -> tuple[Edges, Array]:
-    """The matrix (share_u + share_v) W_uv, and its row sums."""
+    """Return the matrix (share_u + share_v) W_uv, and its row sums."""
     coupling, total = np.empty_like(edges.weights), np.empty_like(share)
     _couple(edges, share, coupling, total)
     return edges._replace(weights=coupling), total
 
 
 def mad_system(edges: Edges, walk: Walk, mu1: float, mu2: float, mu3: float) -> System:
-    """The system whose solution minimises MAD's objective."""
+    """Return the system whose solution minimises MAD's objective."""
     coupling, total = _coupled(edges, mu2 * walk.proceed)
     injection = mu1 * walk.inject
     return System(coupling, injection + total + mu3, injection, mu3 * walk.abandon)
 
 
 def adsorption_system(edges: Edges, walk: Walk) -> System:
-    """Adsorption's averaging equations, each scaled by strength / p_cont, which makes them symmetric.
+    """Return Adsorption's averaging equations, each scaled by strength / p_cont, which makes them symmetric.
 
     A walk that proceeds from an isolated node has nowhere to go, so it ends in the dummy label.
     """

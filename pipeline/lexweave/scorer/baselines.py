@@ -18,12 +18,12 @@ SURE = 20.0  # the log-odds that stand for a score of 1
 
 
 def _link_pos(view: View) -> Array:
-    """An untagged link may be any part of speech."""
+    """Return each link's parts of speech. An untagged link may be any."""
     return np.where(view.graph.links.pos, view.graph.links.pos, -1)
 
 
 def pivot_pairs(view: View) -> Candidates:
-    """Every pair that shares a translation, unless one of the three words is a hub."""
+    """Return every pair that shares a translation, unless one of the three words is a hub."""
     links = view.graph.links
     ends = []
     for _, start, stop in (view.source, view.target):
@@ -39,7 +39,7 @@ def pivot_pairs(view: View) -> Candidates:
 
 
 def score_baseline(view: View, candidates: Candidates, method: str) -> Scored:
-    """Pivoting is sure of every pair, and OTIC's score is Dice's coefficient of the words' pivots: not calibrated."""
+    """Return uncalibrated scores: pivoting is sure of every pair, and OTIC gives Dice's coefficient of the pivots."""
     (source, target, _, _), links = candidates, view.graph.links
     share, shared_pos = np.zeros(len(source)), np.zeros(len(source), np.int64)
     _consult(links._replace(pos=_link_pos(view)), view.graph.words.language, (source, target), share, shared_pos)
@@ -53,7 +53,7 @@ def score_baseline(view: View, candidates: Candidates, method: str) -> Scored:
 
 @kernel
 def _consult(links: Links, language: Array, pairs: Pairs, share: Array, shared_pos: Array) -> None:
-    """Only links of the parts of speech in which the words meet count, in the languages where both words have some."""
+    """Fill in OTIC's share, from the links in the parts of speech and the languages that both words have."""
     indptr, indices, pos, (source, target) = links.indptr, links.indices, links.pos, pairs
     counts = np.zeros((2, language[-1] + 1), np.int64)
     for c in range(len(source)):

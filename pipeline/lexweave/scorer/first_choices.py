@@ -6,13 +6,13 @@ from lexweave.compiled import Array, kernel
 from lexweave.graph.model import Links, entry_of
 from lexweave.graph.view import Pairs, View
 
-HOPELESS = -3.0  # log-odds
+LEAST = -3.0  # log-odds; a less likely candidate is no first choice
 
 
 def first_choices(view: View, pairs: Pairs, log_odds: Array) -> Array:
-    """Marks the likeliest candidate of each source word and of each of its senses, unless an input translates it."""
+    """Mark the likeliest candidate of each source word and of each of its senses, unless an input translates it."""
     source, target = pairs
-    order = np.flatnonzero((log_odds > HOPELESS) & ~np.isin(source, view.listed()[0]))
+    order = np.flatnonzero((log_odds > LEAST) & ~np.isin(source, view.listed()[0]))
     order = order[np.lexsort((-log_odds[order], source[order]))]
     first = np.zeros(len(source), np.bool_)
     _mark(view.graph.links, source, target, order, first)
@@ -21,7 +21,7 @@ def first_choices(view: View, pairs: Pairs, log_odds: Array) -> Array:
 
 @kernel
 def _mark(links: Links, source: Array, target: Array, order: Array, first: Array) -> None:
-    """A candidate answers the senses under which its pivots are listed."""
+    """Mark the first candidate of each word and sense. A candidate answers the senses that list its pivots."""
     word, answered = -1, 0
     for c in order:
         senses = 0

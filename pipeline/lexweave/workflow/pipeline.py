@@ -44,8 +44,9 @@ from lexweave.progress import SILENT, Progress
 from lexweave.project.pairs import ALL_PAIRS, Pair, named_pair, resolve_pairs
 from lexweave.project.settings import BASELINES, Settings
 from lexweave.scorer.baselines import pivot_pairs, score_baseline
-from lexweave.scorer.model import Model, load_model, model_digests, resource_versions
+from lexweave.scorer.model import Model, load_model, model_digests
 from lexweave.scorer.score import Scored, score
+from lexweave.text.frequencies import resource_versions
 from lexweave.workers import Workers, require_address_space
 from lexweave.workflow.ingest import Input, as_words, reading_notes
 from lexweave.workflow.request import request_digest, verdict_digest

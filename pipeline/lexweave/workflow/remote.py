@@ -32,7 +32,7 @@ _Made = tuple[dict[str, bytes], dict[str, Any]]  # a checkpoint's files and fact
 
 
 def build_on_cluster(pipeline: Pipeline, plan: Plan, pairs: Sequence[Pair], stages: Sequence[str]) -> None:
-    """With fewer pairs than workers it does nothing, since each pair's blocks then keep them busier."""
+    """Build whole pairs on the cluster, unless they are fewer than its workers, whom blocks then keep busier."""
     stale = [pair for pair in pairs if pipeline.score(pair).staleness()]
     if pipeline.evidence or len(stale) < max(2, pipeline.workers.count):  # the tables are on this machine
         return

@@ -133,7 +133,7 @@ def run(
 def require_sources_apart(plan: Plan, workspace: Workspace) -> None:
     folders = {workspace.root.resolve(), workspace.trial.resolve()}
     names = {name.casefold() for name in plan.pairs}
-    for file in (*(source.path for source in plan.sources), *plan.export.files):
+    for file in (*(source.path for source in plan.sources), *plan.export.files, *plan.evidence):
         for path in (file, file.resolve()):
             stem, *suffixes = path.name.casefold().split(".")
             if path.parent.resolve() in folders and (names & {stem, ALL_PAIRS} or "merged" in suffixes):

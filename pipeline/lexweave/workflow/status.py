@@ -19,6 +19,7 @@ class Freshness(NamedTuple):
 
 
 def freshness(plan: Plan, workspace: Workspace) -> Iterator[Freshness]:
+    """Yield each step of a plan, with the reason why a run would redo it."""
     pipeline = pipeline_for(plan, workspace)
     if pipeline.graph.staleness():
         pairs = [named_pair(name) for name in plan.pairs if name != ALL_PAIRS]
