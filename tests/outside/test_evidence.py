@@ -156,3 +156,25 @@ def test_evaluate_takes_it_for_lexweave_alone_and_signs_it(run, lexweave):
     plain, helped = lexweave(*command).json, lexweave(*command, "--evidence", "strong.tsv").json
     assert plain["scores"]["p_at_1"] < helped["scores"]["p_at_1"] == 1 and plain["baselines"] == helped["baselines"]
     assert "|evidence:" in helped["signature"] and "|evidence:" not in plain["signature"]
+
+
+def test_a_translator_that_conjugates_verbs_is_weak_and_its_drafts_are_infinitives(run):
+    write_rows(Path("v/eng-cat.tsv"), [(english, "v", "eng", catalan, "v", "cat") for english, catalan, _ in SURE])
+    rows = [(catalan, "v", "cat", french, "v", "fra") for _, catalan, french in [*SURE[1:], ("", "fer", "faire")]]
+    write_rows(Path("v/cat-fra.tsv"), rows)
+    run(command=("run", "v", "--pair", "eng-fra"), verbs=[(RIGHT[0][0], "fait voler"), *WRONG[1:40], *RIGHT[40:]])
+    assert list(rows_of(RIGHT[0][0])) == ["faire voler"]
+
+
+def test_an_answer_is_spelt_as_the_dictionaries_spell_it(run):
+    write_rows(Path("d/spa-fra.tsv"), [("hoy", "aujourd'hui"), ("garza", "héron")])
+    run(few=[("Heron", "Héron."), ("today", "aujourd’hui")])
+    assert (list(rows_of("heron")), list(rows_of("today"))) == (["héron"], ["aujourd'hui"])
+
+
+def test_a_weak_phrase_goes_before_the_translation_of_a_part_of_the_gloss(run):
+    write_rows(Path("d/eng-fra.tsv"), [("bird", "oiseau"), ("house", "maison")])
+    Path("tet-eng.tsv").write_text("tet\teng\numa\thouse\nmanu\ta species of bird\n")
+    command = "run", "d", "tet-eng.tsv", "--pair", "tet-fra", "--write-back", "tet-eng.tsv"
+    run(command=command, weak=[("uma", "une grande bâtisse"), ("manu", "une espèce d'oiseau")])
+    assert [cell.split("; ")[0] for cell in drafts()] == ["maison", "une espèce d'oiseau"]

@@ -2,6 +2,7 @@
 
 import re
 from collections import defaultdict
+from collections.abc import Callable
 from functools import cached_property
 from typing import NamedTuple
 
@@ -21,7 +22,11 @@ PLAUSIBLE = 0.05  # the confidence from which a candidate can settle what a row 
 LONGEST_ITEM = 3  # words; commas between longer parts belong to a phrase
 SHORTEST_COPY = 4  # letters of a word that counts as left untranslated
 _REMARK = re.compile(r"\s*\([^()]*\)")
+_APOSTROPHE = re.compile("['’ʼ]")
 _COLUMNS = ("source", "target", "source_pos", "target_pos", "sense", "asked", "line")
+
+
+Lemmatiser = Callable[[str], str | None]
 
 
 class Answers(NamedTuple):
@@ -34,7 +39,7 @@ class Answers(NamedTuple):
     score: Array  # NaN where the table has none
     is_sense: Array  # the source word is a lexicon's sense
     is_copy: Array  # it has a word of the gloss or headword that the target language is not known to have
-    is_verb: Array  # the dictionaries know its first word as a verb
+    is_verb: Array  # the dictionaries know its first word, as the table has it, as a verb
 
 
 class _Sense(NamedTuple):
@@ -58,8 +63,11 @@ class Matcher:
         self._numbers: dict[tuple[str, str], int] = {}
         self.new_words: list[NewWord] = []
 
-    def answers(self, rows: pa.Table) -> tuple[Answers, list[int]]:
-        """Return the pairs of a table from `read_translations`, and the lines of its rows whose sense is gone."""
+    def answers(self, rows: pa.Table, lemma_of: Lemmatiser | None = None) -> tuple[Answers, list[int]]:
+        """Return the pairs of a table from `read_translations`, and the lines of its rows whose sense is gone.
+
+        With `lemma_of`, the answer for a verb is put into its dictionary form.
+        """
         rows, lost = best_first(rows), []
         found: dict[int, dict[int, tuple[int, float, bool, bool]]] = defaultdict(dict)
         columns = (rows[name].to_pylist() for name in (*_COLUMNS, "score"))
@@ -69,11 +77,20 @@ class Matcher:
                 lost.append(line)
                 continue
             for word in words or [self._new(self._view.source, source, source_pos)]:
-                question = self._senses[word].gloss if word in self._senses else source
+                question = self._senses[word].gloss if word in self._senses else self._spelt(word, source)
                 for text in (self._spelling(item, word, question) for item in items):
+                    first, space, rest = text.partition(" ")
+                    is_verb = self._is_verb(first)
+                    if (
+                        lemma_of
+                        and not is_verb
+                        and self._only_verb(word)
+                        and self._is_verb(lemma := lemma_of(first) or "")
+                    ):
+                        text = lemma + space + rest
                     if (target := self._targets.get(text)) is None:
                         target = self._new(self._view.target, text, target_pos)
-                    facts = self._is_copy(text, question), self._is_verb(text.partition(" ")[0])
+                    facts = self._is_copy(text, question), is_verb
                     found[word].setdefault(target, (text.count(" ") + 1, score, *facts))
         pairs = [
             (word, target, rank, length, score, word in self._senses, *facts)
@@ -96,6 +113,7 @@ class Matcher:
 
     def _sources(self, source: str, sense: str, asked: str, items: list[str]) -> list[int] | None:
         """Return the words that a row translates: none for a new headword, and None if its sense is gone."""
+        source = next((form for form in (source, *_apostrophes(source)) if form in self.headwords), source)
         words = (
             self.headwords.get(source) or self._by_gloss.get(_plain(source)) or self.headwords.get(source.lower(), [])
         )
@@ -141,15 +159,19 @@ class Matcher:
             text = rest
         bare = _REMARK.sub("", text).strip(" .") or text
         lower, capital = bare[0].lower() + bare[1:], bare[0].upper() + bare[1:]
-        known = [form for form in (text, bare, lower, capital) if form in self._targets]
+        known = [form for form in (text, bare, lower, capital, *_apostrophes(bare)) if form in self._targets]
         if likely := [form for form in known if (source, self._targets[form]) in self._plausible]:
             return likely[0]
-        return next(
-            (form for form in known if form in (text, bare) or (form == lower and question[:1].islower())), text
-        )
+        return next((form for form in known if form[0] == bare[0] or (form == lower and question[:1].islower())), text)
 
     def _is_verb(self, text: str) -> bool:
         return text in self._targets and bool(self._view.pos[self._targets[text]] & pos_bit("verb"))
+
+    def _spelt(self, word: int, otherwise: str) -> str:
+        return self._view.graph.spelling_of(word) if word < len(self._view.pos) else otherwise
+
+    def _only_verb(self, word: int) -> bool:
+        return word < len(self._view.pos) and bool(self._view.pos[word] == pos_bit("verb"))
 
     def _is_copy(self, text: str, question: str) -> bool:
         if text in self._targets:
@@ -170,6 +192,11 @@ def _named_senses(senses: dict[int, _Sense], name: str, asked: str) -> list[int]
         or (list(senses) if asked and len(senses) == 1 else [])
         or [word for word, sense in senses.items() if sense.number == name.rstrip(".")]
     )
+
+
+def _apostrophes(text: str) -> list[str]:
+    """Return the ways in which a word with an apostrophe is typed."""
+    return [_APOSTROPHE.sub(mark, text) for mark in "'’ʼ"] if _APOSTROPHE.search(text) else []
 
 
 def _plain(gloss: str) -> str:

@@ -9,12 +9,14 @@ import pyarrow as pa
 from lexweave.arrays import ranges
 from lexweave.compiled import Array
 from lexweave.glosses.language import MOST
+from lexweave.graph.model import pos_bit
 from lexweave.graph.view import Pairs, View, view_of
 from lexweave.outside.beliefs import Beliefs
 from lexweave.outside.matching import Answers, Matcher
 from lexweave.outside.table import OutsideTable, read_translations
 from lexweave.outside.trust import STRONG, SURE, WEAK, trust_in
 from lexweave.outside.words import NewWord, with_words
+from lexweave.text.lemmas import lemmatiser
 
 # An answer that the dictionaries did not find is the less likely, the surer they are of another partner for either of
 # its words. Its odds are multiplied by their doubt in that partner, to these powers. They know only a gloss's words,
@@ -58,7 +60,8 @@ def weigh_tables(
     )
     found, reports = [], []
     for table in sorted(tables, key=lambda table: table.name):
-        answers, lost = matcher.answers(read_translations(table, (languages[0], languages[1]), matcher.headwords))
+        rows = read_translations(table, (languages[0], languages[1]), matcher.headwords)
+        answers, lost = matcher.answers(rows)
         if lost:
             reports.append(
                 f"warning: {table.name}: {len(lost):,} rows name a sense that is gone or changed, and are passed over, "
@@ -67,7 +70,10 @@ def weigh_tables(
         if not len(answers.source):
             reports.append(f"{table.name} has no {'-'.join(languages)} translation, so it changes nothing.")
             continue
-        trust, report = trust_in(answers, beliefs, view)
+        trust, report, mangles_verbs = trust_in(answers, beliefs, view)
+        if mangles_verbs:  # a translator of sentences takes `run` for a noun or an order
+            answers, _ = matcher.answers(rows, lemmatiser(languages[1]))
+            trust = np.minimum(trust_in(answers, beliefs, view).rows, trust.max())
         reports.append(f"{table.name}: {report}.")
         if (usable := trust >= WEAK).any():
             columns = *answers[:3], trust, _odds(answers, trust, beliefs, view), _leads(answers, trust, beliefs, view)
@@ -88,11 +94,17 @@ def weigh_tables(
 def _odds(answers: Answers, trust: Array, beliefs: Beliefs, view: View) -> Array:
     ends = answers.source, answers.target
     source, target = (np.maximum(1 - beliefs.best(words, side)[1], LEAST_DOUBT) for side, words in enumerate(ends))
-    own, other = (np.append(view.pos, 0)[np.minimum(words, len(view.pos))] for words in ends)
+    own, other = (_classes(view, words) for words in ends)
     clash = np.where((own != 0) & (other != 0) & (own & other == 0), CLASHING, 1)
     factor = np.where(answers.is_sense, source**SENSE_DOUBT, (source * target) ** WORD_DOUBT * clash)
     odds: Array = trust / (1 - trust) * factor
     return odds
+
+
+def _classes(view: View, words: Array) -> Array:
+    """Return the words' classes, and none for a new word."""
+    classes: Array = np.append(view.pos, 0)[np.minimum(words, len(view.pos))]
+    return classes
 
 
 def _leads(answers: Answers, trust: Array, beliefs: Beliefs, view: View) -> Array:
@@ -107,5 +119,6 @@ def _leads(answers: Answers, trust: Array, beliefs: Beliefs, view: View) -> Arra
     leads_on = view.degree[glosses] > np.bincount(glosses, minlength=len(view.degree))[glosses]
     is_partial = answers.is_sense & ~np.isin(answers.source, senses[sense[is_whole & leads_on]])
     completes = is_partial & (answers.length > 2) & ~answers.is_copy & (answers.rank == 0)
+    completes &= answers.is_verb | (_classes(view, answers.source) != pos_bit("verb"))
     overrules = (trust >= LEADING_TRUST) | is_partial | (beliefs.best(answers.source)[1] < SURE)
     return np.where(trust >= STRONG, overrules, completes)

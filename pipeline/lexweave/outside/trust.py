@@ -33,6 +33,7 @@ STRAY_COPIES = 0.05  # up to this share of single words, one that comes back unc
 class Trust(NamedTuple):
     rows: Array  # for each answer
     report: str  # what was measured and what follows from it, for the user
+    mangles_verbs: bool
 
 
 def trust_in(answers: Answers, beliefs: Beliefs, view: View) -> Trust:
@@ -56,20 +57,21 @@ def trust_in(answers: Answers, beliefs: Beliefs, view: View) -> Trust:
             trust[band] = np.clip(estimate if len(measured) >= FEWEST else prior, 0, limit)
         limit = trust[group == number].max(initial=0)
     is_verb = np.append(view.pos, 0)[partner] == pos_bit("verb")
+    non_verbs = _share(~answers.is_verb, is_sure & is_first & is_verb)
     flaws = {
         "of its phrases keep an untranslated word": (
             _share(answers.is_copy, is_first & is_phrase),
             MOST_COPIED,
         ),
         "of its answers for verbs are no verbs": (
-            _share(~answers.is_verb, is_sure & is_first & is_verb),
+            non_verbs,
             MOST_NON_VERBS,
         ),
     }
     found = [f"{share:.0%} {flaw}" for flaw, (share, most) in flaws.items() if share > most and trust.max() >= STRONG]
     trust = np.minimum(trust, np.where(is_lazy | bool(found), UNMEASURED, MOST))
     trust[is_lazy & np.isin(answers.source, answers.source[~is_lazy & (trust >= WEAK)])] = 0
-    return Trust(trust, _report(trust, is_first, agreement[is_sure & is_first], found))
+    return Trust(trust, _report(trust, is_first, agreement[is_sure & is_first], found), non_verbs > MOST_NON_VERBS)
 
 
 def _share(flags: Array, among: Array) -> float:
