@@ -159,7 +159,8 @@ def test_a_project_files_corpus_and_pair_are_found_from_another_folder(lexweave,
     Path("text.txt").write_text("case matite matita\ncanta\n")
     sources = "".join(f'[[source]]\npath = "{name}"\n' for name in command[1:4])
     Path("lexweave.toml").write_text(
-        f'format = 1\npairs = ["ita-por"]\n{sources}[export]\nmerge_into = ["{BIDIX}"]\nmonodix = {{ ita = "ita.dix" }}\n'
+        f'format = 1\npairs = ["ita-por"]\n{sources}[export]\nmerge_into = ["{BIDIX}"]\n'
+        'monodix = { ita = "ita.dix" }\n'
         f'corpus = "text.txt"\ntop = 1\ntry_with = "{Path(BIDIX).with_suffix(".lr")}"\n'
     )
     project = Path.cwd()

@@ -4,6 +4,7 @@ A paradigm is a table from the text with which its entries start to those entrie
 Entries with a regular expression are left out: they take numbers and guesses, which need no translation.
 """
 
+from collections import defaultdict
 from collections.abc import Iterator
 from functools import cache
 from itertools import chain
@@ -84,7 +85,7 @@ class Analyser:
         self._paradigms: dict[str, _Paradigm] = {}
         self._words = _Paradigm()
         self._filled, self._follow = cache(_filled), cache(self._follow_text)
-        self._compounds = False
+        self._compounds, self._later_parts = False, cache(self.compounds)
         for entry in open_monodix(path).records("e"):
             parent = entry.getparent()
             if parent.tag != "pardef" and not words:
@@ -106,12 +107,18 @@ class Analyser:
     def compounds(self, word: str, most: int = _MOST_PARTS) -> list[tuple[tuple[str, list[Reading]], ...]]:
         """Return each way to cut a word into parts that the monodix marks for compounds, with the parts' analyses."""
         found: list[tuple[tuple[str, list[Reading]], ...]] = []
-        for end in range(1, len(word)) if self._compounds and most > 1 and len(word) <= _LONGEST_COMPOUND else ():
-            if first := [each for each in self._readings(word[:end]) if _FIRST_PART in each[-1][1]]:
-                rests = self.compounds(word[end:], most - 1)
-                if last := [each for each in self._readings(word[end:]) if _LAST_PART in each[-1][1]]:
-                    rests.insert(0, ((word[end:], last),))
-                found += [((word[:end], first), *rest) for rest in rests]
+        if not (self._compounds and most > 1 and len(word) <= _LONGEST_COMPOUND):
+            return found
+        firsts = defaultdict(list)
+        for spelling in sorted(spellings(word)):
+            for left, analysis in self._walk(spelling)[0]:
+                if 0 < left < len(word) and _FIRST_PART in analysis:
+                    firsts[len(word) - left] += _units(analysis)
+        for end, first in sorted(firsts.items()):
+            rests = self._later_parts(word[end:], most - 1)
+            if last := [each for each in self._readings(word[end:]) if _LAST_PART in each[-1][1]]:
+                rests = [((word[end:], last),), *rests]
+            found += [((word[:end], first), *rest) for rest in rests]
         return found
 
     def forms(self, paradigm: str) -> frozenset[str]:
@@ -135,14 +142,19 @@ class Analyser:
 
     def _follow_text(self, text: str) -> tuple[tuple[Reading, ...], bool]:
         """Return the analyses of a text as it is spelt, and whether an entry goes on after it."""
-        found, continues = set[Reading](), False
+        ends, continues = self._walk(text)
+        return tuple(sorted({each for left, analysis in ends if not left for each in _units(analysis)})), continues
+
+    def _walk(self, text: str) -> tuple[list[tuple[int, str]], bool]:
+        """Return the analyses of a text's beginnings, each after how many letters it leaves, and whether more fits."""
+        found, continues = list[tuple[int, str]](), False
         todo: list[tuple[str, str, _Parts]] = [(text, "", (self._words,))]
         for _ in range(_MOST_STEPS):
             if not todo:
                 break
             rest, analysis, parts = todo.pop()
             if not parts:
-                found.update(() if rest else _units(analysis))
+                found.append((len(rest), analysis))
             elif isinstance(part := parts[0], _Paradigm):
                 continues = continues or rest in part.beginnings
                 todo += [(rest, analysis, entry + parts[1:]) for entry in part.starting(rest)]
@@ -150,7 +162,7 @@ class Analyser:
                 todo.append((rest[len(part[0]) :], analysis + part[1], parts[1:]))
             elif part[0].startswith(rest):
                 continues = True
-        return tuple(sorted(found)), continues
+        return found, continues
 
     def _paradigm(self, name: str) -> _Paradigm:
         if name not in self._paradigms:
