@@ -2,8 +2,8 @@
 
     LEXWEAVE_TEST_DATA=DIR python scripts/benchmark_audit.py [CORPUS:PAIR ...]
 
-Each planted row gets the target of another row with the same part of speech. The model learns from the damaged
-dictionaries, as it would from a user's. An entry that the audit does not report ties for last place.
+Each planted row gets the target of another row with the same part of speech. An entry that the audit does not report
+ties for last place.
 """
 
 import argparse

@@ -7,22 +7,23 @@ The folder holds the sets `apertium` and `wikdict` of scripts/debian_dictionarie
 
 import argparse
 from dataclasses import replace
+from functools import cache
 from pathlib import Path
 
 import numpy as np
 from benchmark_audit import damaged, pairs_in
-from scipy.optimize import minimize
 
-from lexweave.arrays import probability
 from lexweave.audit.contradictions import WEIGHTS, audit
 from lexweave.compiled import Array
 from lexweave.decision.rulings import rulings_in
+from lexweave.dictionary.model import Reading
 from lexweave.formats.folders import find_sources
 from lexweave.formats.registry import read_source
 from lexweave.graph.view import view_of
 from lexweave.project.plan import Plan
 from lexweave.project.settings import Settings
 from lexweave.scorer.model import load_model
+from lexweave.scorer.regression import logistic_regression
 from lexweave.workers import Workers
 from lexweave.workflow.ingest import given_input
 from lexweave.workflow.run import pipeline_for
@@ -30,11 +31,14 @@ from lexweave.workflow.run import pipeline_for
 DAMAGED = {"apertium": ("dan-swe", "nno-swe", "eng-mkd"), "wikdict": ("swe-bul", "ell-nor", "fin-lit")}
 
 
+@cache
+def readings_in(folder: Path) -> dict[str, Reading]:
+    return {path.name.partition(".")[0].removeprefix("freedict-"): read_source(path) for path in find_sources([folder])}
+
+
 def examples(folder: Path, name: str) -> tuple[Array, Array]:
-    """The signs of each entry that can be reported, and whether it was planted."""
-    readings = {
-        path.name.partition(".")[0].removeprefix("freedict-"): read_source(path) for path in find_sources([folder])
-    }
+    """Return the signs of each entry that can be reported, and whether it was planted."""
+    readings = dict(readings_in(folder))
     clean, settings, workers = readings[name], Settings(), Workers()
     readings[name] = replace(clean, entries=damaged(clean.entries, seed=0))
     mistakes = pairs_in(readings[name].entries) - pairs_in(clean.entries)
@@ -53,12 +57,7 @@ def main() -> None:
     folder = parser.parse_args().folder
     parts = [examples(folder / corpus, name) for corpus, names in DAMAGED.items() for name in names]
     signs, wrong = map(np.concatenate, zip(*parts, strict=True))
-
-    def loss(weights: Array) -> tuple[float, Array]:
-        odds = signs @ weights
-        return np.sum(np.logaddexp(0, odds) - wrong * odds), (probability(odds) - wrong) @ signs
-
-    print(dict(zip(WEIGHTS, minimize(loss, np.zeros(len(WEIGHTS)), jac=True).x.round(1).tolist(), strict=True)))
+    print(dict(zip(WEIGHTS, logistic_regression(signs, wrong).round(1).tolist(), strict=True)))
 
 
 if __name__ == "__main__":

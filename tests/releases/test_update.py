@@ -8,6 +8,7 @@ import sys
 from pathlib import Path
 
 from lexweave.evaluation.sample import sample_folder
+from lexweave.formats.registry import WRITABLE
 from lexweave.releases.changes import read_kept
 from lexweave.scorer.model import BUILT_IN
 from small_projects import SIZE, edit_project, kept, pair, published, word, write_source, write_sources
@@ -164,3 +165,13 @@ def test_a_pair_in_two_senses_counts_once_at_its_best(tmp_path):
     rows = ["source\ttarget\tconfidence\tsense\tcue", "bank\tbanc\t0.9\t1\tshoal", "bank\tbanc\t0.5\t2\tbench", ""]
     (tmp_path / "out.tsv").write_text("\n".join(rows))
     assert read_kept(tmp_path / "out.tsv") == {("bank", "banc"): 0.9}
+
+
+def test_a_language_without_a_code_is_released_in_every_format(lexweave):
+    write_sources("kal-eng", "eng-spa")
+    sources = 'path = "lists/ours.tsv"\nlanguages = ["Upper Kalaba", "eng"]', 'path = "lists/eng-spa.tsv"'
+    top = f'pairs = ["Upper Kalaba-spa", "spa-Upper Kalaba"]\nformats = {list(WRITABLE)}'
+    Path("lists/kal-eng.tsv").rename("lists/ours.tsv")
+    Path("lexweave.toml").write_text("\n[[source]]\n".join([top, *sources]))
+    lexweave("update")
+    assert (word("kal", 1), word("spa", 1)) in kept("outputs/Upper Kalaba-spa.tsv")

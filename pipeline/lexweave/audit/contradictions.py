@@ -9,13 +9,13 @@ from typing import NamedTuple
 import numpy as np
 
 from lexweave.arrays import find, pair_keys, probability
-from lexweave.candidates.propose import propose
+from lexweave.candidates.hiding import hide_and_propose
 from lexweave.compiled import Array
 from lexweave.decision.decide import Decided, decide
 from lexweave.decision.rulings import Rulings
 from lexweave.evidence.spelling import MEASURES, measure_likeness
 from lexweave.graph.model import pair_hashes
-from lexweave.graph.view import View, view_of
+from lexweave.graph.view import View
 from lexweave.progress import SILENT, Progress
 from lexweave.scorer.model import Model
 from lexweave.scorer.score import score
@@ -26,7 +26,7 @@ FAINT = 0.03  # the least suspicion that is reported
 
 # What each sign adds to the log-odds that an entry is wrong, from scripts/fit_audit.py. The scorer says how unlikely a
 # dictionary is to list a pair, which is as true of a loose synonym as of a mistake. The other signs tell them apart.
-WEIGHTS = {"base": -7.2, "log-odds": -1.3, "path": -6.4, "resemblance": -6.2, "partner": 1.2, "new partner": 0.7}
+WEIGHTS = {"base": -12.9, "log-odds": -1.5, "path": -10.6, "resemblance": -6.4, "partner": 8.1, "new partner": 1.2}
 
 
 class Partners(NamedTuple):
@@ -59,7 +59,7 @@ def audit(
     progress: Progress = SILENT,
 ) -> Audited:
     """Judge each entry between the view's two languages."""
-    source, target = view.listed()
+    languages, (source, target) = (view.source.language, view.target.language), view.listed()
     turn = pair_hashes(view.graph, source, target) % np.uint64(ROUNDS)
     numbers, flags = np.zeros((4, len(source))), np.zeros(len(source), np.bool_)
     better = [Partners(np.empty(len(source), np.int32), confidence) for confidence in numbers[2:]]
@@ -70,8 +70,8 @@ def audit(
         for entries in (np.flatnonzero(turn == number) for number in range(ROUNDS)):
             if len(entries):
                 hidden = source[entries], target[entries]
-                rest = view_of(view.graph, view.source.language, view.target.language, hidden)
-                scored = score(rest, propose(rest, method, workers, also=hidden), model, workers)
+                rest, candidates, *_ = hide_and_propose(view.graph, languages, hidden, method, workers=workers)
+                scored = score(rest, candidates, model, workers)
                 decided = decide(rest, scored, model.tie_weights, rulings, threshold, "sdp", workers=workers)
                 places = find(pair_keys(scored.source, scored.target), pair_keys(*hidden))
                 _judge(audited, entries, rest, decided, places, scored.basis[places] > 0, threshold)
@@ -107,7 +107,7 @@ def _judge(
 
 
 def _likeliest(words: Array, chance: Array, eligible: Array, size: int) -> Array:
-    """For each word of the graph, its likeliest eligible candidate, or -1."""
+    """Return each word's likeliest eligible candidate, or -1."""
     members = np.flatnonzero(eligible)
     members = members[np.argsort(-chance[members], kind="stable")]
     present, first = np.unique(words[members], return_index=True)
@@ -117,7 +117,7 @@ def _likeliest(words: Array, chance: Array, eligible: Array, size: int) -> Array
 
 
 def _resemblance(view: View, source: Array, target: Array) -> Array:
-    """How much either word of each pair looks like the other, or like one of the other's translations."""
+    """Return how much either word of each pair looks like the other, or like one of the other's translations."""
     rows = [MEASURES.index(name) for name in ("likeness", "source_like_gloss", "target_like_gloss")]
     best: Array = measure_likeness(view, (source, target))[0][rows].max(0)
     return best

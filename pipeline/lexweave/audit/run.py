@@ -23,6 +23,7 @@ DEFAULTS = Settings()
 
 
 def built_from(pipeline: Pipeline, pair: Pair) -> Built:
+    """Return a pipeline's graph and model as a build without decisions."""
     summaries = zip(pipeline.inputs, pipeline.ingest(), strict=True)
     notes = [note for source, summary in summaries for note in reading_notes(source.name, summary)]
     citations = Citations(
@@ -36,7 +37,7 @@ def built_from(pipeline: Pipeline, pair: Pair) -> Built:
 def audit_dictionary(
     built: Built, pair: Pair, verdicts: Sequence[Verdict] = (), workers: Workers = SERIAL, progress: Progress = SILENT
 ) -> Findings:
-    """Always by the default method and threshold, which the weights of a suspicion were fitted to."""
+    """Audit a pair, always by the default method and threshold, which the weights of a suspicion were fitted to."""
     graph = built.inference.graph
     require_route(pair, LanguageGraph(graph.language_pairs()))
     if pair.languages not in graph.language_pairs():

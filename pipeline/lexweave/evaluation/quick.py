@@ -7,14 +7,15 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lexweave.arrays import distinct, find, pair_keys, scrambled
-from lexweave.candidates.propose import propose_around
+from lexweave.arrays import distinct, scrambled
+from lexweave.candidates.hiding import hide_and_propose
 from lexweave.compiled import Array
 from lexweave.decision.decide import decide
 from lexweave.decision.rulings import rulings_in
 from lexweave.evaluation.bootstrap import interval, resampled_totals
 from lexweave.evaluation.counts import harmonic_mean
-from lexweave.graph.view import Pairs, view_of
+from lexweave.graph.view import Pairs
+from lexweave.project.settings import Settings
 from lexweave.scorer.baselines import pivot_pairs, score_baseline
 from lexweave.scorer.score import score
 from lexweave.workflow.pipeline import Pipeline
@@ -35,30 +36,32 @@ class QuickScore(NamedTuple):
 
 
 def quick_score(pipeline: Pipeline, source_lang: str, target_lang: str) -> QuickScore | None:
-    """None if nothing could be found again. The sample goes by a hash of the spelling, so edits hardly move it."""
+    """Score a dictionary that is hidden and inferred again, or return None if nothing could be found.
+
+    The sample goes by a hash of the spelling, so edits hardly move it.
+    """
     graph, settings, workers = pipeline.graph.value(), pipeline.settings, pipeline.workers
-    languages = [graph.languages.index(code) for code in (source_lang, target_lang)]
+    languages = graph.languages.index(source_lang), graph.languages.index(target_lang)
     left, right = graph.links_between(*languages)
-    view = view_of(graph, languages[0], languages[1], (left, right))
-    headwords = distinct(left[view.degree[left] > 0])
+    links, hidden = np.diff(graph.links.indptr), np.bincount(np.append(left, right), minlength=len(graph.words.pos))
+    is_linked = links > hidden
+    headwords = distinct(left[is_linked[left]])
     headwords = np.sort(headwords[np.argsort(scrambled(graph.shapes.digest[headwords]))[:HEADWORDS]])
-    covered = np.zeros(len(view.degree), np.bool_)
-    covered[headwords] = covered[right] = True
-    findable = left[covered[left] & (view.degree[right] > 0)]
+    findable = left[np.isin(left, headwords) & is_linked[right]]
     if not len(findable):
         return None
+    method = settings.method if pipeline.learns else Settings.method
+    trial = hide_and_propose(graph, languages, (left, right), method, headwords, workers)
+    view, candidates = trial.view, trial.candidates
 
     def counts(kept: Pairs) -> Array:
-        """For each headword, the pairs that are right, judged and findable."""
-        source, target = (words[covered[kept[0]] & covered[kept[1]]] for words in kept)
-        found = source[find(pair_keys(left, right), pair_keys(source, target)) >= 0]
-        return np.column_stack(
-            [np.bincount(words, minlength=len(covered))[headwords] for words in (found, source, findable)]
-        )
+        """Count, for each headword, the pairs that are right, judged and findable."""
+        judged = trial.judged(*kept)
+        groups = kept[0][judged & trial.right(*kept)], kept[0][judged], findable
+        return np.column_stack([np.bincount(words, minlength=len(links))[headwords] for words in groups])
 
     pivoted, model = pivot_pairs(view), pipeline.model.value()
     if pipeline.learns:
-        candidates = propose_around(view, settings.method, headwords)
         scored = score(view, candidates, model, workers) if len(candidates.source) else None
     else:
         scored = score_baseline(view, pivoted, settings.method) if len(pivoted.source) else None
