@@ -5,6 +5,7 @@ and ignores case in the .syn. So each key here leads to one page, which holds al
 """
 
 from collections.abc import Sequence
+from itertools import chain, repeat
 from pathlib import Path
 
 import numpy as np
@@ -41,8 +42,8 @@ def write_companions(index: Index, articles: Sequence[str], foot: str, path: Pat
     keys = _within_limits(index.keys)
     pages, page_of = _pages(index, len(articles))
     encoded, end = [article.encode() for article in articles], foot.encode()
-    texts = [b"<hr>\n".join([encoded[article] for article in page]) + end for page in pages]
-    sizes = np.fromiter(map(len, texts), np.int64, len(texts))
+    texts = [b"<hr>\n".join([encoded[own] for own in page]) if page[1:] else encoded[page[0]] for page in pages]
+    sizes = np.fromiter(map(len, texts), np.int64, len(texts)) + len(end)
     if sizes.sum() >= 1 << 32:
         raise InputError(path, "its articles take more than the 4 GB that StarDict can hold; filter the dictionary")
 
@@ -57,8 +58,8 @@ def write_companions(index: Index, articles: Sequence[str], foot: str, path: Pat
     places[listed] = np.arange(len(listed))
 
     spans = np.column_stack([sizes.cumsum() - sizes, sizes])
-    with path.with_suffix(".dict").open("wb") as stream:
-        stream.writelines(texts)
+    with path.with_suffix(".dict").open("wb", buffering=1 << 18) as stream:
+        stream.writelines(chain.from_iterable(zip(texts, repeat(end))))
     size = path.with_suffix(".idx").write_bytes(_records(take(keys, listed), spans[page_of[listed]]))
     if len(synonyms):
         targets = places[first_key[page_of[synonyms]], None]
