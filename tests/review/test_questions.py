@@ -35,7 +35,7 @@ def test_a_search_puts_the_headword_first_and_dropped_candidates_last():
 
 
 @pytest.mark.parametrize(
-    ("text", "first"), [("coeur", "cœur"), ("L'EAU", "l’eau"), ("水", "l’eau"), ("排水沟", "مصرف"), ("coe", "coe")]
+    ("text", "first"), [("coeur", "cœur"), ("L'EAU", "l’eau"), ("水", "l’eau"), ("心", "cœur"), ("coe", "coe")]
 )
 def test_a_search_finds_either_language_and_whole_words_first(server, text, first):
     assert next(iter(words(server.review, text=text))) == first
