@@ -148,8 +148,8 @@ def _fit_synonyms(keys: pa.Array, page_of: NDArray[np.int64]) -> NDArray[np.bool
     some_page[groups] = page_of
     is_mixed[groups[some_page[groups] != page_of]] = True
     is_mixed[-1] = False  # the group of the keys that have no other case
-    fits: NDArray[np.bool_] = ~is_mixed[groups]
-    return fits & to_numpy(pc.equal(pc.binary_length(keys), pc.binary_length(caseless)))
+    fits: NDArray[np.bool_] = ~is_mixed[groups] & to_numpy(pc.equal(pc.binary_length(keys), pc.binary_length(caseless)))
+    return fits
 
 
 def _sorted(keys: pa.Array) -> NDArray[np.int64]:
