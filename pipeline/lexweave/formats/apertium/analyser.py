@@ -109,7 +109,7 @@ class Analyser:
         found: list[tuple[tuple[str, list[Reading]], ...]] = []
         if not (self._compounds and most > 1 and len(word) <= _LONGEST_COMPOUND):
             return found
-        firsts = defaultdict(list)
+        firsts: dict[int, list[Reading]] = defaultdict(list)
         for spelling in sorted(spellings(word)):
             for left, analysis in self._walk(spelling)[0]:
                 if 0 < left < len(word) and _FIRST_PART in analysis:
