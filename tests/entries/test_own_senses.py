@@ -35,6 +35,11 @@ def test_homonyms_without_numbers_stay_apart(run):
     assert rows == [("feu", "1", "fire"), ("chien", "2", "dog"), ("maison", "", "house")]
 
 
+def test_a_homonym_does_not_take_anothers_pronunciation(run):
+    run(r"\lx asu / \hm 1 / \ph a.su / \ge dog / \lx asu / \hm 2 / \ge fire")
+    assert [row["source_pronunciation"] for row in table_rows("outputs/tet-fra.tsv")] == ["a.su", ""]
+
+
 def test_senses_with_one_gloss_are_not_merged_and_one_with_two_is_not_split(run):
     run(r"\lx uma / \sn 1 / \ge house / \sn 2 / \ge house / \sn 3 / \ge dog; fire")
     assert {n: sorted(own) for n, own in senses_of("uma", "tet-fra").items()} == {

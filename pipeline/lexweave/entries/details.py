@@ -28,6 +28,7 @@ from lexweave.text.columns import (
 )
 
 HANDICAP = 0.25  # off its priority, for a default that would go against the inputs' one-way entries
+_OF_HEADWORD = ("source_tags", "source_pronunciation", "source_inflections")
 
 
 def with_details(rows: pa.Table, inputs: pa.Table, language_names: Iterable[str]) -> pa.Table:
@@ -36,10 +37,13 @@ def with_details(rows: pa.Table, inputs: pa.Table, language_names: Iterable[str]
     new = take(rows, is_new)
     varied = with_varieties(new, inputs)
     given = {name: pc.coalesce(new[name], varied[name]) for name in ("source_script", "source_label")}
-    shown = carry_details(pa.concat_tables([with_columns(varied, **given), take(rows, is_listed)]), inputs)
+    stated = pa.concat_tables([with_columns(varied, **given), take(rows, is_listed)])
+    shown = carry_details(stated, inputs)
     for side in SIDES:
         shown = _with_known(shown, inputs, side, "pronunciation", SIDES)
     shown = _with_known(shown, inputs, "source", "inflections", ["source"])
+    is_homonym = stated["homonym"].is_valid()  # what is known of its spelling may be true of another homonym
+    shown = with_columns(shown, **{name: pc.if_else(is_homonym, stated[name], shown[name]) for name in _OF_HEADWORD})
     return in_scripts(pa.concat_tables([shown, take(rows, ~is_new & ~is_listed)]), language_names)
 
 
