@@ -45,7 +45,7 @@ def confidences():
 def test_a_bad_table_changes_no_byte_and_the_run_says_so(run):
     run()
     before = Path("outputs/eng-fra.tsv").read_bytes()
-    assert "0% of 70 words" in (said := run(bad=WRONG + EXTRA)) and "changes nothing" in said
+    assert "agrees with the dictionaries on" in (said := run(bad=WRONG + EXTRA)) and "changes nothing" in said
     assert Path("outputs/eng-fra.tsv").read_bytes() == before and "Scoring" not in said
 
 
@@ -140,7 +140,7 @@ def test_a_lexicon_alone_takes_answers_by_number_or_gloss(run, rows):
     command = "run", "tet-eng.tsv", "--pair", "tet-fra", "--write-back", "tet-eng.tsv"
     said = run(command=command, pasted=[*rows, ("uma", "feu", "", "fire")])
     assert drafts() == ["maison", "pain", "oiseau blanc, petit et très rare ici"]
-    assert "1 rows name a sense that is gone" in said and "line 5" in said
+    assert "gone or changed are passed over (1), first at line 5" in said
 
 
 def test_a_translator_that_leaves_words_untranslated_is_weak_however_well_it_agrees(run):

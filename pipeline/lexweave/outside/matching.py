@@ -9,8 +9,10 @@ from typing import NamedTuple
 import numpy as np
 import pyarrow as pa
 
+from lexweave.arrays import ranges
 from lexweave.compiled import Array
 from lexweave.dictionary.sense_keys import find_sense, text_key
+from lexweave.glosses.language import MOST
 from lexweave.graph.model import pos_bit
 from lexweave.graph.view import Side, View
 from lexweave.graph.words import spellings_of
@@ -38,6 +40,7 @@ class Answers(NamedTuple):
     length: Array  # the target's, in words
     score: Array  # NaN where the table has none
     is_sense: Array  # the source word is a lexicon's sense
+    is_partial: Array  # and the dictionaries know at most a part of its glosses, as `bird` of `a species of white bird`
     is_copy: Array  # it has a word of the gloss or headword that the target language is not known to have
     is_verb: Array  # the dictionaries know its first word, as the table has it, as a verb
 
@@ -56,6 +59,7 @@ class Matcher:
         self._view, self._plausible = view, beliefs.plausible(PLAUSIBLE)
         columns = (senses[name].to_pylist() for name in ("sense", "sense_key", "source_pos", "gloss"))
         self._senses = dict(zip(view.graph.own_senses.tolist(), map(_Sense, *columns), strict=True))
+        self._partial = _partly_known(view)
         self.headwords: dict[str, list[int]] = {}
         for spelling, word in self._words_of(view.source):
             self.headwords.setdefault(spelling, []).append(word)
@@ -93,7 +97,7 @@ class Matcher:
                     facts = self._is_copy(text, question), is_verb
                     found[word].setdefault(target, (text.count(" ") + 1, score, *facts))
         pairs = [
-            (word, target, rank, length, score, word in self._senses, *facts)
+            (word, target, rank, length, score, word in self._senses, word in self._partial, *facts)
             for word, own in found.items()
             for rank, (target, (length, score, *facts)) in enumerate(own.items())
         ]
@@ -178,6 +182,15 @@ class Matcher:
             return False
         shared = set(re.findall(r"\w+", text)).intersection(re.findall(r"\w+", question))
         return any(len(word) >= SHORTEST_COPY and word.islower() and word not in self._targets for word in shared)
+
+
+def _partly_known(view: View) -> set[int]:
+    """Return the lexicons' senses of which no other dictionary has a whole gloss."""
+    links, senses = view.graph.links, view.graph.own_senses
+    sense, link = ranges(links.indptr[senses], links.indptr[senses + 1])
+    glosses, is_whole = links.indices[link], links.weights[link] > MOST * links.weights[link].max(initial=0)
+    leads_on = view.degree[glosses] > np.bincount(glosses, minlength=len(view.degree))[glosses]
+    return set(np.setdiff1d(senses, senses[sense[is_whole & leads_on]]).tolist())
 
 
 def _named_senses(senses: dict[int, _Sense], name: str, asked: str) -> list[int]:

@@ -1,14 +1,12 @@
 """Turns outside tables into suggestions on a pair's graph, each with the odds that it is right."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 import numpy as np
 import pyarrow as pa
 
-from lexweave.arrays import ranges
 from lexweave.compiled import Array
-from lexweave.glosses.language import MOST
 from lexweave.graph.model import pos_bit
 from lexweave.graph.view import Pairs, View, view_of
 from lexweave.outside.beliefs import Beliefs
@@ -54,30 +52,10 @@ def weigh_tables(
 ) -> Outside:
     """Read the tables and measure each against the scored candidates. `senses` describes the graph's own senses."""
     graph, beliefs = view.graph, Beliefs(candidates, log_odds, view.listed())
-    matcher, languages = (
-        Matcher(view, senses, beliefs),
-        tuple(graph.languages[s.language] for s in (view.source, view.target)),
-    )
-    found, reports = [], []
+    matcher, found, reports = Matcher(view, senses, beliefs), list[Suggestions](), list[str]()
     for table in sorted(tables, key=lambda table: table.name):
-        rows = read_translations(table, (languages[0], languages[1]), matcher.headwords)
-        answers, lost = matcher.answers(rows)
-        if lost:
-            reports.append(
-                f"warning: {table.name}: {len(lost):,} rows name a sense that is gone or changed, and are passed over, "
-                f"first at line {lost[0]}; `lexweave suggest` brings its own table up to date"
-            )
-        if not len(answers.source):
-            reports.append(f"{table.name} has no {'-'.join(languages)} translation, so it changes nothing.")
-            continue
-        trust, report, mangles_verbs = trust_in(answers, beliefs, view)
-        if mangles_verbs:  # a translator of sentences takes `run` for a noun or an order
-            answers, _ = matcher.answers(rows, lemmatiser(languages[1]))
-            trust = np.minimum(trust_in(answers, beliefs, view).rows, trust.max())
-        reports.append(f"{table.name}: {report}.")
-        if (usable := trust >= WEAK).any():
-            columns = *answers[:3], trust, _odds(answers, trust, beliefs, view), _leads(answers, trust, beliefs, view)
-            found.append(Suggestions(table.name, *(column[usable] for column in columns)))
+        suggestions = _weigh(table, matcher, beliefs, view, reports.append)
+        found += [suggestions] if suggestions else []
     size = len(graph.words.pos)
     used = {word for each in found for side in (each.source, each.target) for word in side[side >= size].tolist()}
     numbers = sorted(used, key=lambda word: matcher.new_words[word - size])
@@ -89,6 +67,30 @@ def weigh_tables(
     found.sort(key=lambda each: -each.trust[each.rank == 0].sum() / max(np.count_nonzero(each.rank == 0), 1))
     view = view_of(graph, view.source.language, view.target.language)
     return Outside(view, moved[:size], new_words, found, tuple(reports))
+
+
+def _weigh(
+    table: OutsideTable, matcher: Matcher, beliefs: Beliefs, view: View, report: Callable[[str], None]
+) -> Suggestions | None:
+    """Return a table's trusted answers, with the matcher's numbers for new words, or None if it has none."""
+    source, target = (view.graph.languages[side.language] for side in (view.source, view.target))
+    rows = read_translations(table, (source, target), matcher.headwords)
+    answers, lost = matcher.answers(rows)
+    if lost:
+        report(
+            f"warning: {table.name}: rows whose sense is gone or changed are passed over ({len(lost):,}), first at "
+            f"line {lost[0]}; `lexweave suggest` brings its own table up to date"
+        )
+    if not len(answers.source):
+        report(f"{table.name} has no {source}-{target} translation, so it changes nothing.")
+        return None
+    trust, findings, mangles_verbs = trust_in(answers, beliefs, view)
+    report(f"{table.name}: {findings}.")
+    if mangles_verbs:  # a translator of sentences takes `run` for a noun or an order
+        answers, _ = matcher.answers(rows, lemmatiser(target))
+        trust = np.minimum(trust_in(answers, beliefs, view).rows, trust.max())
+    columns = *answers[:3], trust, _odds(answers, trust, beliefs, view), _leads(answers, trust, beliefs, view)
+    return Suggestions(table.name, *(column[trust >= WEAK] for column in columns)) if trust.max() >= WEAK else None
 
 
 def _odds(answers: Answers, trust: Array, beliefs: Beliefs, view: View) -> Array:
@@ -108,17 +110,8 @@ def _classes(view: View, words: Array) -> Array:
 
 
 def _leads(answers: Answers, trust: Array, beliefs: Beliefs, view: View) -> Array:
-    """Mark the strong answers that set the order, and the weak ones that translate what the dictionaries leave out.
-
-    Of the gloss `a species of white bird` they may know `bird` alone. That sense is as good as blank.
-    """
-    links, senses = view.graph.links, view.graph.own_senses
-    sense, link = ranges(links.indptr[senses], links.indptr[senses + 1])
-    is_whole = links.weights[link] > MOST * links.weights[link].max(initial=0)
-    glosses = links.indices[link]
-    leads_on = view.degree[glosses] > np.bincount(glosses, minlength=len(view.degree))[glosses]
-    is_partial = answers.is_sense & ~np.isin(answers.source, senses[sense[is_whole & leads_on]])
-    completes = is_partial & (answers.length > 2) & ~answers.is_copy & (answers.rank == 0)
+    """Mark the strong answers that set the order, and the weak ones that translate what the dictionaries leave out."""
+    completes = answers.is_partial & (answers.length > 2) & ~answers.is_copy & (answers.rank == 0)
     completes &= answers.is_verb | (_classes(view, answers.source) != pos_bit("verb"))
-    overrules = (trust >= LEADING_TRUST) | is_partial | (beliefs.best(answers.source)[1] < SURE)
+    overrules = (trust >= LEADING_TRUST) | answers.is_partial | (beliefs.best(answers.source)[1] < SURE)
     return np.where(trust >= STRONG, overrules, completes)

@@ -21,9 +21,9 @@ FEWEST, ENOUGH = 5, 30  # words, to measure at all, and for each band of scores
 PRIOR_WORDS = 4  # the weight of UNMEASURED
 BANDS = 4
 RANKS = (1, 3)  # where a word's later answers start, and its last ones, which count only if they earn it
-# The agreement of answers that are all wrong, and of those that are all right. A gloss has more right wordings than
+# The agreement of answers that are all wrong, and of those that are all right. A gloss has more wordings than
 # a word, and a later answer is a rarer word.
-WRONG, RIGHT, RIGHT_FOR_GLOSS, LATER_SHARE = 0.12, 0.87, 0.7, 0.65
+FOR_WORD, FOR_GLOSS, LATER_SHARE = (0.12, 0.87), (0.05, 0.7), 0.65
 # A translator that works word by word agrees on the easy words, since it has a dictionary too. These shares of phrases
 # with an untranslated word, and of verbs that come out as no verb, give it away.
 MOST_COPIED, MOST_NON_VERBS = 0.12, 0.5
@@ -43,11 +43,13 @@ def trust_in(answers: Answers, beliefs: Beliefs, view: View) -> Trust:
     is_phrase = answers.length > 1
     words = is_first & ~is_phrase
     is_lazy = answers.is_copy & ~is_phrase & (answers.is_copy[words].sum() > STRAY_COPIES * words.sum())
-    is_sure = (best >= SURE) & ~is_lazy
+    is_fair = ~is_lazy & ~answers.is_partial
+    is_sure = (best >= SURE) & is_fair
     if np.count_nonzero(is_sure & is_first) < ENOUGH:
-        is_sure = (best >= FAIRLY_SURE) & ~is_lazy
-    ceiling = np.where(answers.is_sense, RIGHT_FOR_GLOSS, RIGHT) * np.where(is_first, 1, LATER_SHARE)
-    worth, group = (agreement - WRONG) / (ceiling - WRONG), np.digitize(answers.rank, RANKS)
+        is_sure = (best >= FAIRLY_SURE) & is_fair
+    wrong, right = np.where(answers.is_sense[:, None], FOR_GLOSS, FOR_WORD).T
+    worth = (agreement - wrong) / (right * np.where(is_first, 1, LATER_SHARE) - wrong)
+    group = np.digitize(answers.rank, RANKS)
     trust, limit = np.zeros(len(best)), MOST
     for number in range(len(RANKS) + 1):
         prior = UNMEASURED if number < len(RANKS) else 0

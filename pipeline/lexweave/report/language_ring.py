@@ -129,6 +129,6 @@ def _node(language: str, role: str, links: Counter[str], place: int, places: int
 
 
 def _path(a: Node, b: Node, bend: float) -> str:
-    """A curve that bends towards the centre, less so between neighbours."""
+    """Return a curve that bends towards the centre, less so between neighbours."""
     straightness = 1 - bend * math.sqrt(math.dist((a.x, a.y), (b.x, b.y)) / (2 * RADIUS))
     return f"M{a.x},{a.y} Q{(a.x + b.x) / 2 * straightness:.1f},{(a.y + b.y) / 2 * straightness:.1f} {b.x},{b.y}"
