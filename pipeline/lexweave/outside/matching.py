@@ -60,12 +60,16 @@ class Matcher:
         columns = (senses[name].to_pylist() for name in ("sense", "sense_key", "source_pos", "gloss"))
         self._senses = dict(zip(view.graph.own_senses.tolist(), map(_Sense, *columns), strict=True))
         self._partial = _partly_known(view)
-        self.headwords: dict[str, list[int]] = {}
+        self._headwords: dict[str, list[int]] = {}
         for spelling, word in self._words_of(view.source):
-            self.headwords.setdefault(spelling, []).append(word)
+            self._headwords.setdefault(spelling, []).append(word)
         self._targets = dict(self._words_of(view.target))
         self._numbers: dict[tuple[str, str], int] = {}
         self.new_words: list[NewWord] = []
+
+    def __contains__(self, text: object) -> bool:
+        """Tell whether a text is a headword, or the gloss of a sense."""
+        return text in self._headwords or _plain(str(text)) in self._by_gloss
 
     def answers(self, rows: pa.Table, lemma_of: Lemmatiser | None = None) -> tuple[Answers, list[int]]:
         """Return the pairs of a table from `read_translations`, and the lines of its rows whose sense is gone.
@@ -117,14 +121,14 @@ class Matcher:
 
     def _sources(self, source: str, sense: str, asked: str, items: list[str]) -> list[int] | None:
         """Return the words that a row translates: none for a new headword, and None if its sense is gone."""
-        source = next((form for form in (source, *_apostrophes(source)) if form in self.headwords), source)
+        source = next((form for form in (source, *_apostrophes(source)) if form in self._headwords), source)
         words = (
-            self.headwords.get(source) or self._by_gloss.get(_plain(source)) or self.headwords.get(source.lower(), [])
+            self._headwords.get(source) or self._by_gloss.get(_plain(source)) or self._headwords.get(source.lower(), [])
         )
         own = {word: self._senses[word] for word in words if word in self._senses}
         if not own:
             return None if sense and self._senses and not words else words
-        if source not in self.headwords and _plain(source) in self._by_gloss:
+        if source not in self._headwords and _plain(source) in self._by_gloss:
             return words
         if sense:
             return _named_senses(own, sense, asked) or None

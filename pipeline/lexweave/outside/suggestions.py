@@ -74,7 +74,7 @@ def _weigh(
 ) -> Suggestions | None:
     """Return a table's trusted answers, with the matcher's numbers for new words, or None if it has none."""
     source, target = (view.graph.languages[side.language] for side in (view.source, view.target))
-    rows = read_translations(table, (source, target), matcher.headwords)
+    rows = read_translations(table, (source, target), matcher)
     answers, lost = matcher.answers(rows)
     if lost:
         report(

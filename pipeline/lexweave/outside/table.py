@@ -91,7 +91,7 @@ def read_translations(table: OutsideTable, languages: Languages, known: Containe
     """Return the table's rows between the two languages, from the first to the second.
 
     The columns are TEXT_COLUMNS, which are "" where the table is silent, `line`, and `score`, which is higher for a
-    better row and NaN where there is none. A table that does not name its languages is turned round if more of its
+    better row and NaN where there is none. A table that does not name its languages is turned round if far more of its
     targets than of its sources are `known` words of the first language. Rows without a target are included.
     """
     rows = _read(table, languages)
@@ -103,7 +103,7 @@ def read_translations(table: OutsideTable, languages: Languages, known: Containe
     if any(rows["source_lang"].unique().to_pylist() + rows["target_lang"].unique().to_pylist()):
         return pa.concat_tables([running(*languages), _turned(running(*languages[::-1]))])
     sources, targets = (sum(word in known for word in rows[side].unique().to_pylist()) for side in ("source", "target"))
-    return _turned(rows) if targets > sources else rows
+    return _turned(rows) if targets > 2 * sources else rows
 
 
 def best_first(rows: pa.Table) -> pa.Table:
