@@ -56,6 +56,16 @@ def test_an_added_word_comes_last_in_its_sense_or_in_the_entry(run):
     assert (rows_of("bank")["virer"]["source_pos"], rows_of("bank")["virer"]["target_pos"]) == ("verb", "verb")
 
 
+def test_words_that_are_added_without_a_sense_share_one_with_the_headwords_class(lexweave):
+    write_pairs(spa_fra=PIVOTS["spa_fra"])
+    Path("d/eng-spa.tsv").write_text("source\tsource_pos\ttarget\nbank\tnoun\tbanco\nbank\tnoun\torilla\n")
+    rule("eng-fra", "bank", "talus")
+    rule("eng-fra", "bank", "remblai")
+    lexweave("run", "d", "--pair", "eng-fra", "--threshold", "0.05")
+    assert senses_of("bank", "eng-fra")[3] == ["remblai", "talus"]
+    assert rows_of("bank")["talus"]["source_pos"] == rows_of("bank")["talus"]["target_pos"] == "noun"
+
+
 def test_the_usual_word_comes_first_and_is_the_default(run):
     rule("eng-fra", "bank", "berge", usual=True)
     assert run() == [["berge", "rive"], ["banque"]]

@@ -14,7 +14,7 @@ def test_the_summary_says_what_is_left_out_and_the_whole_dictionary_names_each_o
     write_sources("eng-spa", "spa-fra", size=6)
     write_source("fra-eng", range(3))
     write_source("eng-fra", range(2, 4))
-    assert "the 4 pairs that the inputs already list are left out" in lexweave("run", "lists", "--pair", "eng-fra").out
+    assert "already list (4) are left out" in lexweave("run", "lists", "--pair", "eng-fra").out
     said = lexweave("run", "--with-listed", "--format", "dix,tei,lift,xlsx,turtle").out
     assert "2 new and 4 listed pairs" in said and "left out" not in said
     origins = (

@@ -36,8 +36,8 @@ def test_homonyms_without_numbers_stay_apart(run):
 
 
 def test_a_homonym_does_not_take_anothers_pronunciation(run):
-    run(r"\lx asu / \hm 1 / \ph a.su / \ge dog / \lx asu / \hm 2 / \ge fire")
-    assert [row["source_pronunciation"] for row in table_rows("outputs/tet-fra.tsv")] == ["a.su", ""]
+    run(r"\lx asu / \hm 1 / \ph [C-]a.su / \ge dog / \lx asu / \hm 2 / \ge fire")
+    assert [row["source_pronunciation"] for row in table_rows("outputs/tet-fra.tsv")] == ["[C-]a.su", ""]
 
 
 def test_senses_with_one_gloss_are_not_merged_and_one_with_two_is_not_split(run):
@@ -78,6 +78,18 @@ def test_a_verdict_whose_sense_is_gone_is_reported_and_moves_to_no_other(run):
     said = run(r"\lx uma / \ge house; home").err
     assert senses_of("uma", "tet-fra") == {1: ["maison"]}
     assert said.count("its sense is gone") == 2
+
+
+def test_verdicts_on_a_respelt_headword_leave_no_blank_entry(run):
+    rule("tet-fra", "ooma", "demeure", sense="house")
+    assert "its sense is gone" in run(r"\lx uma / \ge house").err
+    assert blanks() == []
+
+
+def test_an_accepted_word_that_returns_beside_an_edited_gloss_is_named(run):
+    rule("tet-fra", "uma", "demeure", sense="house")
+    said = run(r"\lx uma / \ge house / \g_fra logis", "--write-back", "tet-eng.sfm").out
+    assert "`lexweave withdraw` keeps out: 'demeure'" in " ".join(said.split())
 
 
 def test_a_rejection_for_one_sense_leaves_the_other(run):

@@ -3,13 +3,14 @@
 import io
 import sys
 from importlib import import_module
-from typing import Any
+from typing import Annotated, Any
 
 import typer
 from typer.core import TyperGroup
 
 from lexweave.cli.terminal import complain
 from lexweave.errors import LexweaveError
+from lexweave.version import __version__
 
 # name: its module in this folder, and its line in the help. The module has a function or a Typer of that name.
 COMMANDS = {
@@ -66,6 +67,21 @@ class _LazyGroup(TyperGroup):
 app = typer.Typer(
     cls=_LazyGroup, help="Infer new bilingual dictionaries from existing ones.", no_args_is_help=True, **_PLAIN
 )
+
+
+def _show_version(wanted: bool) -> None:
+    if wanted:
+        print(f"lexweave {__version__}")
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    version: Annotated[bool, typer.Option("--version", callback=_show_version, help="Show the version.")] = False,
+) -> None:
+    pass
+
+
 for _name, (_, _line) in COMMANDS.items():
     app.command(_name, short_help=_line)(lambda: None)
 

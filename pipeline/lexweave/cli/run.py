@@ -96,7 +96,7 @@ def _show_pair(done: PairResult, graph: dict[str, Any], plan: Plan) -> None:
         for *languages, links in graph["dictionaries"]:
             if tuple(languages) == done.pair.languages and not listed:
                 say(
-                    f"{done.pair.name}: the {links:,} pairs that the inputs already list are left out; "
+                    f"{done.pair.name}: the pairs that the inputs already list ({links:,}) are left out of the TSV; "
                     "add --with-listed for the whole dictionary"
                 )
         for note in export["notes"]:

@@ -59,6 +59,11 @@ def joined_labels(labels: Iterable[str | None]) -> str:
     return "; ".join(dict.fromkeys(filter(None, labels)))
 
 
+def bare_pronunciation(text: str) -> str:
+    """Return a pronunciation without the slashes or brackets that enclose it whole."""
+    return re.sub(r"^/([^/]*)/$|^\[([^\[\]]*)\]$", r"\1\2", text.strip()).strip()
+
+
 def gender_tags(pos: str, gender: str) -> str | None:
     """Return Apertium's tags for a word of this LexInfo class. A word with a gender and no class is a noun."""
     symbol = POS_SYMBOLS.get(pos or "noun")

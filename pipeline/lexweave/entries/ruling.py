@@ -31,7 +31,7 @@ class Ruled(NamedTuple):
     problems: list[tuple[Verdict, str]]  # the verdicts that could not be followed as they were meant, and why
 
 
-def apply_verdicts(drafts: Iterable[Row], verdicts: Sequence[Verdict], definitions: Iterable[str] = ()) -> Ruled:
+def apply_verdicts(drafts: Sequence[Row], verdicts: Sequence[Verdict], definitions: Iterable[str] = ()) -> Ruled:
     """Return a headword's rows as its verdicts leave them. `definitions` are those that the inputs give it.
 
     A verdict for a sense outranks one without, and within one sense an acceptance outranks a rejection.
@@ -39,7 +39,8 @@ def apply_verdicts(drafts: Iterable[Row], verdicts: Sequence[Verdict], definitio
     entry = _Entry([row | {"verdicts": ()} for row in drafts], verdicts[0], definitions)
     for verdict in sorted(verdicts, key=lambda v: (not v.joins, bool(v.sense), v.accepted, v)):
         entry.apply(verdict)
-    return Ruled(entry.rows, entry.problems)
+    is_known = bool(drafts) or any(row["status"] != BLANK for row in entry.rows)
+    return Ruled(entry.rows if is_known else [], entry.problems)
 
 
 class _Entry:
@@ -55,6 +56,7 @@ class _Entry:
         best_first = sorted(rows, key=lambda row: -(row["priority"] or 0))
         self._homes = {row["target"]: row["sense_key"] for row in reversed(best_first) if row["sense_key"]}
         self._joined: dict[str, str] = {}
+        self._additions: dict[str, str] = {}  # the senses of the added words that nothing places, by part of speech
         # Each of these is dropped again if its sense, or the headword, is left with a translation.
         blank = {"status": BLANK, "reason": BY_VERDICT}
         given: set[str | None] = {key for key, row in self._senses.items() if row["lexicon"]}
@@ -132,6 +134,7 @@ class _Entry:
     def _likeliest_sense(self, verdict: Verdict, pos: str) -> str | None:
         """Return the sense for a word that no evidence places: the only one, or that of the word that it corrects."""
         rows = [row for row in self.rows if row["sense_key"] and row["status"] != DROPPED]
+        rows = [row for row in rows if row["sense_key"] not in self._additions.values()]
         given = [row for row in rows if row["lexicon"]]
         fitting = [row for row in given or rows if not pos or row["source_pos"] in (pos, "")] or given
         keys = {row["sense_key"] for row in fitting}
@@ -140,7 +143,12 @@ class _Entry:
             return str(min(corrected or keys))
         if given:
             self.problems.append((verdict, UNPLACED))
-        return self._sense_named(LIKE + verdict.target)
+        if (kind := verdict.pos) not in self._additions:  # such words share a sense, since no cue tells them apart
+            self._additions[kind] = key = str(self._sense_named(LIKE + verdict.target))
+            classes = {row["source_pos"] for row in rows}
+            if len(classes) == 1 and not any(row["definition"] and not row["lexicon"] for row in rows):
+                self._senses[key] = self._senses[key] | {"source_pos": classes.pop()}
+        return self._additions[kind]
 
     def _accept_for(self, verdict: Verdict, key: str) -> None:
         """Accept a word for one sense, which takes it out of the sense in which lexweave had filed it."""

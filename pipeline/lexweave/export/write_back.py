@@ -16,6 +16,7 @@ from lexweave.formats.registry import detect_format
 from lexweave.formats.streams import plain_name
 from lexweave.formats.values import confidence_text
 from lexweave.text.columns import string
+from lexweave.text.lists import some
 
 # Each format's module in formats/copies, which is imported only when a file needs it.
 _COPIERS = {"lift": "lift", "toolbox": "toolbox", "tsv": "table", "csv": "table", "xlsx": "workbook"}
@@ -48,10 +49,11 @@ def write_copy(source: Path, options: SourceOptions, name: str, rows: pa.Table, 
     drafted, checked = reviser.counts["drafted"], reviser.counts["checked"]
     line = f"{path.name} is a copy of {source.name} with marked drafts for {drafted:,} sense{'s' * (drafted != 1)}"
     line += f", and checked glosses for {checked:,}." if checked else "."
-    if disputed := reviser.disputed:
-        listed = ", ".join(map(repr, disputed[:5])) + (f" and {len(disputed) - 5:,} more" if disputed[5:] else "")
-        line += f" It keeps glosses of your own that verdicts reject, for you to delete: {listed}."
-    return line
+    remarks = {
+        "It keeps glosses of your own that verdicts reject, for you to delete": reviser.disputed,
+        "Beside glosses of your own it adds these accepted words, which `lexweave withdraw` keeps out": reviser.joining,
+    }
+    return line + "".join(f" {text}: {some(list(map(repr, words)), 5)}." for text, words in remarks.items() if words)
 
 
 def _glosses_by_place(rows: pa.Table, name: str) -> dict[str, Glosses]:

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from lexweave.dictionary.model import Reading, SourceOptions
-from lexweave.dictionary.notes import NO_GRAMMAR, Grammar, joined_labels
+from lexweave.dictionary.notes import NO_GRAMMAR, Grammar, bare_pronunciation, joined_labels
 from lexweave.errors import InputError
 from lexweave.formats.collect import Collector
 from lexweave.formats.drafts import Marked
@@ -135,7 +135,7 @@ def _passages(record: list[Field], markers: Markers) -> list[Passage]:
         elif role == "citation":
             passage.entry.headword = item.text
         elif role == "pronunciation":
-            passage.entry.pronunciation = joined_labels((passage.entry.pronunciation, item.text.strip("/[] ")))
+            passage.entry.pronunciation = joined_labels((passage.entry.pronunciation, bare_pronunciation(item.text)))
         elif role == "homonym" and passage.entry is main:
             main.identifier, main.rank = f"{main.identifier}_{item.text}", entry_rank(record[0].line, item.text)
     return passages

@@ -1,7 +1,8 @@
 """Lets the note of a gloss choose its meaning, as in `nail (of a finger or toe)`.
 
 A translation fits a note if the dictionaries tie it to one of the note's words: by a definition under which they list
-it, or by another translation of it, such as `fingernail`.
+it, by another translation of it, such as `fingernail`, or by a translation of the note's word that starts as it does
+(`rivière`, `rive`) or that stands in its own definition.
 """
 
 import re
@@ -18,13 +19,14 @@ from lexweave.glosses.items import remarks_in
 from lexweave.glosses.language import LIGHT_WORDS, commonest_words
 from lexweave.graph.model import Graph
 from lexweave.graph.view import Pairs
-from lexweave.graph.words import translations_into
+from lexweave.graph.words import language_of, translations_into
 from lexweave.lexicons.senses import OwnSenses
 from lexweave.text.columns import rows_holding, take
 
 FITTING, UNFITTING = 1.0, -2.5  # log-odds, where some of a sense's candidates fit its note and others do not
 CONTENDING = -3.0  # the log-odds from which a candidate is compared with the note
 SHORTEST = 3  # letters of a word that counts
+KINDRED = 3  # letters with which words of one family start
 STEM = 5  # letters by which a word and its inflections are taken for the same
 
 
@@ -38,19 +40,25 @@ def note_shifts(graph: Graph, own: OwnSenses, pairs: Pairs, log_odds: Array) -> 
         sense = graph.own_senses[number]
         if len(rivals := contenders[start[sense] : start[sense + 1]]) > 1:
             glosses = translations_into(graph, sense, language).tolist()
-            telling = note - words.commonest(language) - set().union(*map(words.stems, glosses))
-            fits = np.array([words.fit(telling, language, glosses, target) for target in pairs[1][rivals].tolist()])
+            plain = words.commonest(language).union(*map(words.stems, glosses))
+            note_words = {word for word in note if not _stems(word) <= plain}
+            telling = _stems(" ".join(note_words))
+            targets = pairs[1][rivals].tolist()
+            translated = words.translated(note_words, language, language_of(graph, targets[0]))
+            fits = np.array(
+                [words.fit(telling, language, glosses, own) + words.echo(translated, own) for own in targets]
+            )
             if fits.max() > fits.min():
                 shifts[rivals] = np.where(fits >= fits.max() / 2, FITTING, UNFITTING)
     return shifts
 
 
 def _notes(own: OwnSenses) -> dict[tuple[int, str], set[str]]:
-    """Return the stems in the notes of each sense, by its number and the language of its glosses."""
+    """Return the words in the notes of each sense, by its number and the language of its glosses."""
     noted = take(own.glosses.select(["number", "target_lang", "target"]), rows_holding(own.glosses["target"], "([（"))
     notes: dict[tuple[int, str], set[str]] = defaultdict(set)
     for number, language, gloss in zip(*(column.to_pylist() for column in noted.columns), strict=True):
-        notes[number, language] |= _stems(" ".join(remarks_in(gloss)))
+        notes[number, language] |= set(re.findall(r"\w+", " ".join(remarks_in(gloss))))
     return notes
 
 
@@ -76,6 +84,20 @@ class _Words:
         named = set().union(*(self._parts(word, glosses) for word in translations if word not in glosses))
         defined = sum(self._defined(note, gloss, target) for gloss in glosses)
         return len(note & named) + defined
+
+    def translated(self, words: Iterable[str], language: str, into: str) -> set[str]:
+        """Return the stems of the words' translations, directly or through one pivot."""
+        graph = self._graph
+        known = [word for text in words if (word := graph.find(language, text)) is not None]
+        near = [*known, *(pivot for word in known for pivot in graph.neighbours(word).tolist())]
+        return set().union(
+            *(self.stems(other) for word in near for other in translations_into(graph, word, into).tolist())
+        )
+
+    def echo(self, translated: set[str], target: int) -> float:
+        """Return 1 if a candidate starts as a translation of the note does, or its definition has one, and else 0."""
+        starts = {stem[:KINDRED] for stem in translated} & {stem[:KINDRED] for stem in self.stems(target)}
+        return float(bool(starts) or any(translated & stems for stems in self._senses(target)))
 
     def _parts(self, word: int, glosses: Iterable[int]) -> set[str]:
         """Return the stems of a word, with `finger` for `fingernail` where a gloss is `nail`."""

@@ -106,6 +106,8 @@ def _rulings(cells: Cells, entry: Entry) -> tuple[list[str], dict[str, bool], st
         rulings = dict.fromkeys((retyped is None and unchecked) or proposed, False)
     else:
         rulings = dict.fromkeys(unchecked if corrections else (), False)
+    if corrections[1:] and ruling not in ACCEPTING and any(sense.is_given for sense in entry.senses):
+        usual = usual or corrections[:1]  # verdicts have no order, and a speaker writes the best word first
     return proposed, rulings | dict.fromkeys([*corrections, *usual], True), "".join(usual)
 
 

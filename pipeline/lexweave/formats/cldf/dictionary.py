@@ -2,7 +2,7 @@
 
 import re
 
-from lexweave.dictionary.notes import NO_GRAMMAR, Grammar
+from lexweave.dictionary.notes import NO_GRAMMAR, Grammar, bare_pronunciation
 from lexweave.errors import InputError
 from lexweave.formats.cldf.dataset import Dataset
 from lexweave.formats.homonyms import entry_rank
@@ -43,7 +43,7 @@ def read_dictionary(dataset: Dataset, codes: dict[str, str]) -> SenseCollector:
             local, headword, pos, spoken, rank = entries[key]
             language = codes.get(local, "") if codes else local
             sense = Sense([(headword, language, key)], Grammar(pos), translations, "", sense_id, homonym=rank)
-            example, spoken = examples.get(sense_id), spoken.strip("/[] ")
+            example, spoken = examples.get(sense_id), bare_pronunciation(spoken)
             senses.add_entry([sense._replace(pronunciation=spoken, example=example, place=str(line))])
     return senses
 

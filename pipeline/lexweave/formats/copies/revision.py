@@ -41,6 +41,7 @@ class Reviser:
         self.glosses = glosses
         self.counts: Counter[str] = Counter()  # of the senses that are "drafted" and "checked"
         self.disputed: list[str] = []  # the user's own glosses that a verdict rejects
+        self.joining: list[str] = []  # the accepted words that are added beside the user's own glosses
 
     def revise(self, place: str, movable: Sequence[str], fixed: Sequence[str], old: Marked | None) -> Revision:
         """Return a sense's revision, given the user's texts in the new language and the `old` draft with its mark.
@@ -53,6 +54,7 @@ class Reviser:
         written |= {word.replace("_", " ") for word in written}
         self.disputed += sorted(written & glosses.rejected)
         accepted = "; ".join(word for word in glosses.accepted if not written.issuperset(_words(word, ";")))
+        self.joining += _words(accepted, ";") if own else ()
         # Without a checksum, a word that lexweave would not have proposed may be somebody's correction.
         unsure = _words(old.text, ";") if old and not old.checksum and old.text not in own else []
         foreign = [word for word in unsure if word not in glosses.of_headword]

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from lexweave.dictionary.model import Reading, SourceOptions
-from lexweave.dictionary.notes import NO_GRAMMAR, Grammar, joined_labels, read_notes
+from lexweave.dictionary.notes import NO_GRAMMAR, Grammar, bare_pronunciation, joined_labels, read_notes
 from lexweave.dictionary.symbols import gender_symbol
 from lexweave.errors import InputError
 from lexweave.formats.collect import Collector
@@ -107,7 +107,7 @@ class _Reader:
                 inflected += [text for text, _ in _forms(child).values()][:1]
         identifier = entry.get("guid") or entry.get("id")
         headwords = self._headwords(forms, identifier, spoken)
-        pronunciation = joined_labels(text.strip("/[] ") for text in spoken) if spoken else ""
+        pronunciation = joined_labels(map(bare_pronunciation, spoken)) if spoken else ""
         shared = _Entry(headwords, pronunciation, "; ".join(inflected), entry_rank(number, entry.get("order", "")))
         if _is_deleted(entry):
             self._collector.skip(entry.sourceline, "deleted", identifier or "")
