@@ -7,6 +7,7 @@ that also befalls a right entry for a rare word. An entry is contradicted when i
 from typing import NamedTuple
 
 import numpy as np
+from scipy import sparse
 
 from lexweave.arrays import find, pair_keys, probability
 from lexweave.candidates.hiding import hide_and_propose
@@ -22,11 +23,21 @@ from lexweave.scorer.score import score
 from lexweave.workers import SERIAL, Workers
 
 ROUNDS = 3  # most of the dictionary stays in view, to speak for and against the hidden entries
-FAINT = 0.03  # the least suspicion that is reported
+BLOCK = 500  # pairs whose surroundings are in memory at once
+LEAST_SUSPICION = 0.03  # that is reported
 
 # What each sign adds to the log-odds that an entry is wrong, from scripts/fit_audit.py. The scorer says how unlikely a
 # dictionary is to list a pair, which is as true of a loose synonym as of a mistake. The other signs tell them apart.
-WEIGHTS = {"base": -12.9, "log-odds": -1.5, "path": -10.6, "resemblance": -6.4, "partner": 8.1, "new partner": 1.2}
+WEIGHTS = {
+    "base": -12.5,
+    "log-odds": -1.4,
+    "path": -8.9,
+    "resemblance": -6.4,
+    "partner": 7.9,
+    "new partner": 1.1,
+    "both new": 1.2,
+    "long path": -2.2,
+}
 
 
 class Partners(NamedTuple):
@@ -87,7 +98,7 @@ def _judge(
     is_new = find(pair_keys(audited.source, audited.target), pair_keys(decided.source, decided.target)) < 0
     # An entry in view is kept whatever its evidence, but only evidence makes it a better partner.
     upheld = decided.kept & (is_new | (chance >= threshold))
-    best, best_new = np.zeros((2, len(entries)))
+    best, best_new = np.zeros(len(entries)), []
     sides = (
         (decided.source, decided.target, audited.better_target),
         (decided.target, decided.source, audited.better_source),
@@ -97,13 +108,18 @@ def _judge(
         strength = np.where((rival >= 0) & (chance[rival] > chance[places]), chance[rival], 0)
         partners.word[entries], partners.confidence[entries] = np.where(strength, other[rival], -1), strength
         new = _likeliest(own, chance, upheld & is_new, len(rest.degree))[own[places]]
-        best, best_new = np.maximum(best, strength), np.maximum(best_new, np.where(new >= 0, chance[new], 0))
-    resemblance = _resemblance(rest, decided.source[places], decided.target[places])
-    signs = np.column_stack([np.ones(len(entries)), decided.log_odds[places], joined, resemblance, best, best_new])
+        best = np.maximum(best, strength)
+        best_new.append(np.where(new >= 0, chance[new], 0))
+    words, near = (decided.source[places], decided.target[places]), joined.copy()
+    near[~joined] = _within_five_links(rest, words[0][~joined], words[1][~joined])
+    own_signs = np.ones(len(entries)), decided.log_odds[places], joined, _resemblance(rest, *words)
+    signs = np.column_stack([*own_signs, best, np.max(best_new, 0), np.min(best_new, 0), near])
     suspicion = probability(np.sum(signs * list(WEIGHTS.values()), 1))
     audited.signs[entries] = signs
     audited.confidence[entries], audited.supported[entries] = chance[places], decided.kept[places]
-    audited.suspicion[entries] = np.where(~decided.kept[places] & (best > 0) & (suspicion >= FAINT), suspicion, 0)
+    audited.suspicion[entries] = np.where(
+        ~decided.kept[places] & (best > 0) & (suspicion >= LEAST_SUSPICION), suspicion, 0
+    )
 
 
 def _likeliest(words: Array, chance: Array, eligible: Array, size: int) -> Array:
@@ -114,6 +130,17 @@ def _likeliest(words: Array, chance: Array, eligible: Array, size: int) -> Array
     likeliest = np.full(size, -1)
     likeliest[present] = members[first]
     return likeliest
+
+
+def _within_five_links(view: View, source: Array, target: Array) -> Array:
+    """Return whether a path of up to five links joins each pair. Loose synonyms have one more often than mistakes."""
+    links, size, near = view.graph.links, len(view.degree), np.zeros(len(source), np.bool_)
+    step = sparse.csr_array((np.ones(len(links.indices), np.bool_), links.indices, links.indptr), (size, size))
+    step += sparse.eye_array(size, dtype=np.bool_, format="csr")
+    for start in range(0, len(source), BLOCK):
+        left, right = (step[words[start : start + BLOCK]] @ step for words in (source, target))
+        near[start + (left @ step).multiply(right).nonzero()[0]] = True
+    return near
 
 
 def _resemblance(view: View, source: Array, target: Array) -> Array:
