@@ -178,3 +178,8 @@ def test_a_weak_phrase_goes_before_the_translation_of_a_part_of_the_gloss(run):
     command = "run", "d", "tet-eng.tsv", "--pair", "tet-fra", "--write-back", "tet-eng.tsv"
     run(command=command, weak=[("uma", "une grande bâtisse"), ("manu", "une espèce d'oiseau")])
     assert [cell.split("; ")[0] for cell in drafts()] == ["maison", "une espèce d'oiseau"]
+
+
+def test_a_word_that_comes_back_untranslated_is_no_draft_unless_the_language_has_it(run):
+    run(few=[("heron", "heron"), ("grasshopper", "grasshopper"), ("tapir", "tapir"), ("Dili", "Dili")])
+    assert [word for word in ("heron", "grasshopper", "tapir", "Dili") if rows_of(word)] == ["tapir", "Dili"]

@@ -117,3 +117,9 @@ def test_what_cannot_work_is_refused_and_nothing_is_lost(suggest, lexweave, opti
     Path("mine.tsv").write_text("uma\tcasa\n")
     assert message in lexweave("suggest", "tet-eng.tsv", "--pair", "tet-spa", *options.split(), code=1).err
     assert (Path("tet-eng.tsv").read_text(), Path("mine.tsv").read_text()) == (LEXICON, "uma\tcasa\n")
+
+
+def test_grammatical_labels_are_not_sent_and_a_negation_is_never_lost(suggest):
+    Path("tet-eng.tsv").write_text("tet\teng\na\tgo.up.PST\nb\t3SG\nc\tNEG.know\nd\t2SG: you\ne\tTV\n")
+    suggest()
+    assert heard() == ["TV", "go up", "you"] and answers()["NEG.know"] == ""

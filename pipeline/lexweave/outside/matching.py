@@ -19,6 +19,7 @@ from lexweave.graph.words import spellings_of
 from lexweave.outside.beliefs import Beliefs
 from lexweave.outside.table import best_first
 from lexweave.outside.words import NewWord
+from lexweave.text.lemmas import lemmatiser
 
 PLAUSIBLE = 0.05  # the confidence from which a candidate can settle what a row means
 LONGEST_ITEM = 3  # words; commas between longer parts belong to a phrase
@@ -26,9 +27,6 @@ SHORTEST_COPY = 4  # letters of a word that counts as left untranslated
 _REMARK = re.compile(r"\s*\([^()]*\)")
 _APOSTROPHE = re.compile("['’ʼ]")
 _COLUMNS = ("source", "target", "source_pos", "target_pos", "sense", "asked", "line")
-
-
-Lemmatiser = Callable[[str], str | None]
 
 
 class Answers(NamedTuple):
@@ -71,10 +69,10 @@ class Matcher:
         """Tell whether a text is a headword, or the gloss of a sense."""
         return text in self._headwords or _plain(str(text)) in self._by_gloss
 
-    def answers(self, rows: pa.Table, lemma_of: Lemmatiser | None = None) -> tuple[Answers, list[int]]:
+    def answers(self, rows: pa.Table, mends_verbs: bool = False) -> tuple[Answers, list[int]]:
         """Return the pairs of a table from `read_translations`, and the lines of its rows whose sense is gone.
 
-        With `lemma_of`, the answer for a verb is put into its dictionary form.
+        With `mends_verbs`, the answer for a verb is put into its dictionary form.
         """
         rows, lost = best_first(rows), []
         found: dict[int, dict[int, tuple[int, float, bool, bool]]] = defaultdict(dict)
@@ -89,13 +87,8 @@ class Matcher:
                 for text in (self._spelling(item, word, question) for item in items):
                     first, space, rest = text.partition(" ")
                     is_verb = self._is_verb(first)
-                    if (
-                        lemma_of
-                        and not is_verb
-                        and self._only_verb(word)
-                        and self._is_verb(lemma := lemma_of(first) or "")
-                    ):
-                        text = lemma + space + rest
+                    if mends_verbs and not is_verb and self._only_verb(word):
+                        text = lemma + space + rest if self._is_verb(lemma := self._lemma_of(first) or "") else text
                     if (target := self._targets.get(text)) is None:
                         target = self._new(self._view.target, text, target_pos)
                     facts = self._is_copy(text, question), is_verb
@@ -185,7 +178,12 @@ class Matcher:
         if text in self._targets:
             return False
         shared = set(re.findall(r"\w+", text)).intersection(re.findall(r"\w+", question))
-        return any(len(word) >= SHORTEST_COPY and word.islower() and word not in self._targets for word in shared)
+        strange = (w for w in shared if len(w) >= SHORTEST_COPY and w.islower() and w not in self._targets)
+        return any(self._lemma_of(word) is None for word in strange)
+
+    @cached_property
+    def _lemma_of(self) -> Callable[[str], str | None]:
+        return lemmatiser(self._view.graph.languages[self._view.target.language]) or (lambda _: None)
 
 
 def _partly_known(view: View) -> set[int]:

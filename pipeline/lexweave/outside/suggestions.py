@@ -14,7 +14,6 @@ from lexweave.outside.matching import Answers, Matcher
 from lexweave.outside.table import OutsideTable, read_translations
 from lexweave.outside.trust import STRONG, SURE, WEAK, trust_in
 from lexweave.outside.words import NewWord, with_words
-from lexweave.text.lemmas import lemmatiser
 
 # An answer that the dictionaries did not find is the less likely, the surer they are of another partner for either of
 # its words. Its odds are multiplied by their doubt in that partner, to these powers. They know only a gloss's words,
@@ -87,7 +86,7 @@ def _weigh(
     trust, findings, mangles_verbs = trust_in(answers, beliefs, view)
     report(f"{table.name}: {findings}.")
     if mangles_verbs:  # a translator of sentences takes `run` for a noun or an order
-        answers, _ = matcher.answers(rows, lemmatiser(target))
+        answers, _ = matcher.answers(rows, mends_verbs=True)
         trust = np.minimum(trust_in(answers, beliefs, view).rows, trust.max())
     columns = *answers[:3], trust, _odds(answers, trust, beliefs, view), _leads(answers, trust, beliefs, view)
     return Suggestions(table.name, *(column[trust >= WEAK] for column in columns)) if trust.max() >= WEAK else None

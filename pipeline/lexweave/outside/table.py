@@ -26,7 +26,7 @@ from lexweave.text.pos import part_of_speech, recognise
 from lexweave.text.spelling import normalise, normalise_column
 from lexweave.text.spreadsheets import unprotected
 
-MAX_ROWS = 5_000_000
+MAX_ROWS = 3_000_000
 _TITLE_ROWS = 10  # that may stand above the header
 TEXT_COLUMNS = (*CORE_COLUMNS, "sense", "basis", "asked")
 _HEADINGS = {name: name for name in TEXT_COLUMNS} | {"pos": "source_pos", "prediction": "target"}

@@ -19,7 +19,7 @@ UNMEASURED, MOST = 0.3, 0.85
 SURE, FAIRLY_SURE = 0.9, 0.7  # confidences. The second serves where the first leaves fewer than ENOUGH words
 FEWEST, ENOUGH = 5, 30  # words, to measure at all, and for each band of scores
 PRIOR_WORDS = 4  # the weight of UNMEASURED
-BANDS = 4
+CUTS = (1 / 32, 1 / 16, 1 / 8, 1 / 4, 1 / 2, 3 / 4)  # between the bands. A blank word mostly has a low score
 RANKS = (1, 3)  # where a word's later answers start, and its last ones, which count only if they earn it
 # The agreement of answers that are all wrong, and of those that are all right. A gloss has more wordings than
 # a word, and a later answer is a rarer word.
@@ -71,8 +71,8 @@ def trust_in(answers: Answers, beliefs: Beliefs, view: View) -> Trust:
         ),
     }
     found = [f"{share:.0%} {flaw}" for flaw, (share, most) in flaws.items() if share > most and trust.max() >= STRONG]
-    trust = np.minimum(trust, np.where(is_lazy | bool(found), UNMEASURED, MOST))
-    trust[is_lazy & np.isin(answers.source, answers.source[~is_lazy & (trust >= WEAK)])] = 0
+    trust = np.minimum(trust, UNMEASURED if found else MOST)
+    trust[is_lazy] = 0
     return Trust(trust, _report(trust, is_first, agreement[is_sure & is_first], found), non_verbs > MOST_NON_VERBS)
 
 
@@ -82,12 +82,13 @@ def _share(flags: Array, among: Array) -> float:
 
 
 def _bands(score: Array, rows: Array, is_sure: Array) -> list[Array]:
-    """Divide the rows by their scores, so that each band has about as many sure words."""
+    """Divide the rows by their scores, so that each band has enough sure words."""
     measured = np.sort(score[rows & is_sure & ~np.isnan(score)])
-    count = min(BANDS, len(measured) // ENOUGH)
-    cuts = np.unique(measured[np.arange(1, count) * len(measured) // max(count, 1)])
-    cuts = cuts[np.searchsorted(measured, cuts) >= ENOUGH]  # equal scores may leave the lowest band without words
-    band = np.where(np.isnan(score), -1, np.digitize(score, cuts))
+    cuts = np.unique(measured[[int(share * len(measured)) for share in CUTS if len(measured)]])
+    starts = [0]
+    for start in np.searchsorted(measured, cuts).tolist():
+        starts += [start] if min(start - starts[-1], len(measured) - start) >= ENOUGH else []
+    band = np.where(np.isnan(score), -1, np.digitize(score, measured[starts[1:]]))
     return [rows & (band == number) for number in np.unique(band[rows])]
 
 
@@ -106,6 +107,6 @@ def _report(trust: Array, is_first: Array, agreement: Array, flaws: list[str]) -
     level = trust[is_first & (trust >= (STRONG if strong else WEAK))].mean()
     effect = "strong: it may overrule them, and sets the order" if strong else "weak: it only fills blanks, with drafts"
     return (
-        f"{measure}. Its trust is {level:.2f}, so it is {effect}"
+        f"{measure}. Its trust, the estimated share of right answers, is {level:.2f}. So it is {effect}"
         + f". Of its {len(trust):,} pairs, {counts}" * bool(counts)
     )

@@ -10,11 +10,13 @@ from contextlib import suppress
 from pathlib import Path
 from tempfile import TemporaryFile
 
+from lexweave.glosses.items import LABEL_MARKS, gloss_items
 from lexweave.suggest.translator import Question, TranslatorError, plain_answers
 
 BATCH = 500
 MOST_OUTPUT = 64 << 20  # bytes, for one batch
 _MARK = re.compile(r"(?<!\S)[*#@](?=\w)|(?<=\w)#(?= )")  # Apertium's, on a word that it could not translate or inflect
+_LABELLED = re.compile(rf"[A-Z]{{2}}|^[123][.a-zA-Z]|\w\w[._]\w\w|^[{re.escape(LABEL_MARKS)}]\w")
 _CAPITAL_NOUNS = ("deu", "ltz")
 
 
@@ -38,13 +40,14 @@ class Program:
 
     def translate(self, questions: Sequence[Question]) -> list[list[str] | None]:
         """Return each question's translations. A text is sent once, however many senses have it."""
-        texts = list(dict.fromkeys(question.text for question in questions))
-        lines = dict(zip(texts, self._lines_for(texts), strict=True))
+        sent = {each.text: _without_labels(each.text) if each.sense else each.text for each in questions}
+        texts = list(filter(None, dict.fromkeys(sent.values())))
+        lines = dict(zip(texts, self._lines_for(texts) if texts else (), strict=True))
         starts = [word for text, line in lines.items() if text[0].islower() for word in line.split()[:1] if word[1:]]
         adds_capitals = 2 * sum(map(str.istitle, starts)) > len(starts)
 
         def answer(question: Question) -> list[str]:
-            line = lines[question.text].strip()
+            line = lines.get(sent[question.text], "").strip()
             if not _MARK.search(question.text):
                 line = "" if all(word.startswith("*") for word in line.split()) else _MARK.sub("", line)
             keeps_capital = self._target_lang in _CAPITAL_NOUNS and question.pos in ("noun", "")
@@ -108,6 +111,19 @@ class Program:
                 raise TranslatorError(
                     f"{self._name} timed out after {self._timeout:g} s; raise --timeout, or lower --batch"
                 )
+
+
+def _without_labels(gloss: str) -> str:
+    """Return `go up` for `go.up.PST`, and nothing for `3SG`. An item with a label for its negation goes whole."""
+
+    def plain(word: str) -> str:
+        if not _LABELLED.search(word) or "(" in word or ")" in word:
+            return word
+        acronyms = [word] if word.isalpha() else []
+        return " ".join(gloss_items(re.sub(r"^[123]\.(?=[^\W\d])", "", word), acronyms))
+
+    items = (item for item in gloss.split("; ") if not re.search(r"(?<![A-Za-z])NEG(?![A-Za-z]|\S*: )", item))
+    return "; ".join(filter(None, (" ".join(filter(None, map(plain, item.split()))) for item in items)))
 
 
 def _without_capital(answer: str, asked: str) -> str:
