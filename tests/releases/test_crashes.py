@@ -201,4 +201,4 @@ def test_writers_of_verdicts_lose_nothing_even_when_killed(project, lexweave):
         if code == 0:
             break
     assert pair(20) in found
-    assert sorted(os.listdir()) == ["lexweave.toml", "lists", "outputs", "verdicts.tsv"]  # noqa: PTH208
+    assert sorted(os.listdir()) == [".lexweave-lock", "lexweave.toml", "lists", "outputs", "verdicts.tsv"]  # noqa: PTH208
