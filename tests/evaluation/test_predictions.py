@@ -5,6 +5,7 @@ from typer.testing import CliRunner
 
 from lexweave.cli.app import app
 from lexweave.errors import LexweaveError
+from lexweave.scorer.model import BUILT_IN
 from sample_rows import sample_rows, write_rows
 
 SMALL = "small --pair eng-spa --gold gold-eng-spa.tsv --method pivot"
@@ -62,3 +63,11 @@ def test_predictions_that_cannot_be_scored_are_refused(tmp_path, options, messag
     write_rows(tmp_path / "other.tsv", [("Hund", "perro")])
     with pytest.raises(LexweaveError, match=message):
         lexweave(f"evaluate {SMALL} --predictions {options}")
+
+
+def test_a_model_that_has_seen_the_answers_is_named_and_signed(tmp_path):
+    (tmp_path / "m.json").write_text(json.dumps(json.loads(BUILT_IN.read_text()) | {"adapted_to": ["eng-spa"]}))
+    command = ["evaluate", "small", "--pair", "eng-spa", "--gold", "gold-eng-spa.tsv", "--json"]
+    plain, fitted = (CliRunner().invoke(app, command + more) for more in ([], ["--model", "m.json"]))
+    assert "learnt from the eng-spa dictionary" in fitted.stderr and "learnt" not in plain.stderr
+    assert json.loads(plain.stdout)["signature"] != json.loads(fitted.stdout)["signature"]

@@ -77,7 +77,11 @@ def evaluate(
     name, golds = evaluating.only_pair(pairs), list(map(gold_file, gold or ()))
     plan = plan_for(paths, options, Plan(settings=Settings(**settings))).amended(model=model, evidence=evidence)
     # Another system's answers are no dictionary, though they lie in a folder of them.
-    plan = replace(plan, sources=tuple(each for each in plan.sources if not is_one_of(each.path, predictions or ())))
+    plan = replace(
+        plan,
+        sources=tuple(each for each in plan.sources if not is_one_of(each.path, predictions or ())),
+        passed_over=tuple(path for path in plan.passed_over if not is_one_of(path, predictions or ())),
+    )
     report = report_path(report or workspace / f"{named_pair(name).name}.evaluation.html")
     destination = output_file(report, [*(source.path for source in plan.sources), *(gold or ()), *(predictions or ())])
     with workers as pool, shown_progress() as progress:
