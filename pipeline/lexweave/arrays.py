@@ -6,21 +6,21 @@ from lexweave.compiled import Array
 
 
 def run_starts(ordered: Array) -> Array:
-    """True at the first of each run of equal values."""
+    """Mark the first of each run of equal values."""
     first = np.ones(len(ordered), np.bool_)
     first[1:] = ordered[1:] != ordered[:-1]
     return first
 
 
 def distinct(values: Array) -> Array:
-    """The sorted distinct values. np.unique hashes integers, which is several times slower."""
+    """Return the sorted distinct values. np.unique hashes integers, which is several times slower."""
     ordered = np.sort(values)
     result: Array = ordered[run_starts(ordered)]
     return result
 
 
 def ordering(values: Array) -> Array:
-    """A stable argsort of non-negative integers. Sorting them with their positions packed in is much faster."""
+    """Return a stable argsort of non-negative integers. Sorting them with their positions packed in is much faster."""
     shift = max(len(values).bit_length(), 1)
     spare, order = 63 - shift, None
     for low in range(0, max(int(values.max(initial=0)).bit_length(), 1), spare):
@@ -37,7 +37,7 @@ def ordering(values: Array) -> Array:
 
 
 def numbered(values: Array) -> tuple[Array, Array]:
-    """The sorted distinct values among non-negative integers, and each value's place among them."""
+    """Return the sorted distinct values among non-negative integers, and each value's place among them."""
     order = ordering(values)
     ordered = values[order]
     first = run_starts(ordered)
@@ -47,7 +47,7 @@ def numbered(values: Array) -> tuple[Array, Array]:
 
 
 def pair_keys(left: Array, right: Array) -> Array:
-    """One int64 for each pair of non-negative int32, ordered as the pairs are."""
+    """Return one int64 for each pair of non-negative int32, ordered as the pairs are."""
     keys: Array = left.astype(np.int64) << 32 | right
     return keys
 
@@ -57,7 +57,7 @@ def split_keys(keys: Array) -> tuple[Array, Array]:
 
 
 def find(ordered: Array, values: Array) -> Array:
-    """Each value's index in a sorted array, or -1."""
+    """Return each value's index in a sorted array, or -1."""
     if not len(ordered):
         return np.full(len(values), -1)
     place = np.minimum(np.searchsorted(ordered, values), len(ordered) - 1)
@@ -65,21 +65,21 @@ def find(ordered: Array, values: Array) -> Array:
 
 
 def offsets(rows: Array, size: int) -> Array:
-    """The CSR pointer of entries with these row numbers."""
+    """Return the CSR pointer of entries with these row numbers."""
     pointer = np.zeros(size + 1, np.int64)
     np.cumsum(np.bincount(rows, minlength=size), out=pointer[1:])
     return pointer
 
 
 def ranges(start: Array, stop: Array) -> tuple[Array, Array]:
-    """All the integers of several ranges, each with the number of its range: (numbers, integers)."""
+    """Return all the integers of several ranges, each with the number of its range: (numbers, integers)."""
     sizes = stop - start
     owner = np.repeat(np.arange(len(sizes)), sizes)
     return owner, np.arange(len(owner)) + (start - (np.cumsum(sizes) - sizes))[owner]
 
 
 def scrambled(values: Array) -> Array:
-    """A fixed, well-mixed uint64 for each integer (the SplitMix64 finaliser)."""
+    """Return a fixed, well-mixed uint64 for each integer (the SplitMix64 finaliser)."""
     x = values.astype(np.uint64) + np.uint64(0x9E3779B97F4A7C15)
     x = (x ^ (x >> np.uint64(30))) * np.uint64(0xBF58476D1CE4E5B9)
     x = (x ^ (x >> np.uint64(27))) * np.uint64(0x94D049BB133111EB)
@@ -88,7 +88,7 @@ def scrambled(values: Array) -> Array:
 
 
 def fraction(hashes: Array) -> Array:
-    """Hashes as numbers in [0, 1)."""
+    """Return hashes as numbers in [0, 1)."""
     result: Array = (hashes >> np.uint64(11)) / float(1 << 53)
     return result
 

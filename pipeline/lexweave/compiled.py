@@ -50,7 +50,7 @@ class _Kernel:
 
 
 def _load_without_compiler(cache: Any) -> None:
-    """numba sets up its whole compiler before it loads cached code, which takes 0.4 s. Only its runtime is needed."""
+    """Make a cache load its code with numba's runtime alone. Setting up the whole compiler first takes 0.4 s."""
     from numba.core.runtime import rtsys
 
     usual = cache.load_overload
@@ -74,7 +74,7 @@ def kernel(function: Function) -> Function:
 
 
 def reordering_kernel(function: Function) -> Function:
-    """A kernel whose sums may be vectorised. Its results repeat on one processor, whatever the thread count."""
+    """Compile a kernel whose sums may be vectorised. Its results repeat on one processor, whatever the thread count."""
     return cast(Function, _Kernel(function, fastmath={"reassoc", "contract", "nsz"}))
 
 

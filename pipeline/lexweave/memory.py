@@ -13,7 +13,10 @@ _maps: WeakSet[mmap.mmap] = WeakSet()
 
 
 def mapped(path: Path) -> Array:
-    """A .npy file, whose pages are read as they are used. Never write to it: it is writable only for numba's sake."""
+    """Map a .npy file, whose pages are read as they are used.
+
+    Never write to it: it is writable only for numba's sake.
+    """
     array = np.load(path, mmap_mode="c", allow_pickle=False)
     _maps.add(array.base)
     return np.asarray(array)

@@ -24,7 +24,7 @@ def usable_cores() -> int:
 
 
 def require_address_space() -> None:
-    """Under a tight `ulimit -v`, LLVM aborts and OpenBLAS hangs, so ask for their room before they do."""
+    """Ask for the room of LLVM and OpenBLAS, which abort and hang under a tight `ulimit -v`."""
     try:
         mmap.mmap(-1, COMPILER_ROOM, access=mmap.ACCESS_READ).close()
     except OSError:
@@ -65,7 +65,7 @@ class Workers:
     def stream(
         self, function: Callable[[Shared, Block], Result], shared: Shared, blocks: Sequence[Block]
     ) -> Iterator[Result]:
-        """As `map`, one result at a time."""
+        """Yield the results of `map` one at a time."""
         if self.count == 1 or len(blocks) == 1:
             yield from map(partial(function, shared), blocks)
         else:
@@ -77,7 +77,7 @@ class Workers:
         return value
 
     def local(self) -> "Workers":
-        """Threads of this machine, for work that is too light to send elsewhere."""
+        """Return threads of this machine, for work that is too light to send elsewhere."""
         return Workers() if self.remote else self
 
     def together(self, first: Callable[[], Result], second: Callable[[], Other]) -> tuple[Result, Other]:

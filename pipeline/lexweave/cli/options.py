@@ -91,7 +91,7 @@ def settings_options(
         bool | None, typer.Option("--one-to-one/--many-to-many", help="Keep at most one translation of each word.")
     ] = None,
 ) -> dict[str, Any]:
-    """The fields of Settings that the user gave."""
+    """Return the fields of Settings that the user gave."""
     return _given(threshold=threshold, method=method, consistency=consistency, one_to_one=one_to_one)
 
 
@@ -105,7 +105,7 @@ def filter_options(
     multiwords: Annotated[bool | None, typer.Option(help="Write pairs with a space in a word. Default: yes.")] = None,
     min_confidence: Annotated[float | None, typer.Option(metavar="P", help="Leave out less confident pairs.")] = None,
 ) -> dict[str, Any]:
-    """The fields of Filters that the user gave."""
+    """Return the fields of Filters that the user gave."""
     parts = parts_of_speech(pos) if pos else None
     return _given(pos=parts, proper_names=proper_names, multiwords=multiwords, min_confidence=min_confidence)
 
@@ -152,7 +152,7 @@ def export_options(
         typer.Option(metavar="DIR|MODE", help="Translate the corpus before and after the merge, with this pair."),
     ] = None,
 ) -> dict[str, Any]:
-    """The fields of Export that the user gave."""
+    """Return the fields of Export that the user gave."""
     return _given(
         with_listed=with_listed,
         monodix=_monodixes(monodix) if monodix else None,
@@ -193,7 +193,7 @@ def plan_options(
     filters: dict[str, Any],
     export: dict[str, Any],
 ) -> dict[str, Any]:
-    """What the user gave, for `Plan.amended`."""
+    """Return what the user gave, for `Plan.amended`."""
     return {
         "formats": [name.lower() for name in items(formats)],
         "model": model,

@@ -16,7 +16,7 @@ _STATUSES = {3: "refused", 4: "busy"}
 
 @contextmanager
 def reporting_failures(as_json: bool) -> Iterator[None]:
-    """With `as_json`, standard output holds one JSON object, however the block ends."""
+    """Report how the block ends. With `as_json`, standard output holds one JSON object, whatever happens."""
     try:
         try:
             yield

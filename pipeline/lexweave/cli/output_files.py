@@ -12,7 +12,7 @@ from lexweave.store.writing import require_writable, writing
 def output_file(
     path: Path, inputs: Sequence[Path] = (), workspace: Path | None = None, project: Path | None = None
 ) -> AbstractContextManager[Path]:
-    """`store.writing`, sparing the project's sources too. It refuses when called, so call it before long work."""
+    """Return `store.writing` for a path, sparing the project's sources too. It refuses at once, so call it early."""
     sources = known_sources(workspace, project) if path.exists() else []
     require_writable(path, inputs, sources)
     return writing(path, Lines(), inputs, sources)

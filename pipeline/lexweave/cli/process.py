@@ -51,7 +51,7 @@ def launch() -> None:
 
 
 def _memory_is_limited() -> bool:
-    """Under `ulimit -v`, a want of memory shows as any error: a thread does not start, or a library does not load."""
+    """Say whether `ulimit -v` is set, under which a thread may not start, or a library may not load."""
     if sys.platform == "win32":
         return False
     import resource

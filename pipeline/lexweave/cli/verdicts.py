@@ -21,7 +21,7 @@ from lexweave.project.verdict_file import COLUMNS, read_file, words_in
 from lexweave.project.verdicts import read_notes, read_verdicts, record_verdicts, verdicts_of
 from lexweave.review.desk import Desk, Loader, any_entries, last_entries, words_only
 from lexweave.review.entry import Change, Entry
-from lexweave.review.outputs import case_twins, listing
+from lexweave.review.outputs import case_variants, listing
 from lexweave.review.typed import translations_in
 from lexweave.text.languages import split_pair
 from lexweave.text.pos import known_part_of_speech
@@ -203,7 +203,7 @@ def _record(
     slips = (warning for verdict in given for warning in entry.slips_in(verdict))
     for warning in dict.fromkeys([*slips, *entry.problems_with(change)]):
         remark(f"warning: {warning}")
-    _warn_of_twins(context, given)
+    _warn_of_variants(context, given)
 
 
 def _withdraw(context: Context, standing: list[Verdict]) -> None:
@@ -211,11 +211,11 @@ def _withdraw(context: Context, standing: list[Verdict]) -> None:
     say(f"Withdrawn from {context.verdicts}: {'; '.join(dict.fromkeys(map(describe, standing)))}. {_when(context)}")
 
 
-def _warn_of_twins(context: Context, recorded: list[Verdict]) -> None:
+def _warn_of_variants(context: Context, recorded: list[Verdict]) -> None:
     rejected = [verdict for verdict in recorded if not verdict.accepted]
     with suppress(LexweaveError, OSError):  # the verdict stands, whatever state the outputs are in
-        if twins := case_twins(context.workspace, rejected, verdicts_of(read_file(context.verdicts))):
-            lines = [f"{twin.source} - {twin.target}" for twin in twins]
+        if variants := case_variants(context.workspace, rejected, verdicts_of(read_file(context.verdicts))):
+            lines = [f"{variant.source} - {variant.target}" for variant in variants]
             remark(f"warning: case counts, so these stay in the output unless you reject them too:{listing(lines)}")
 
 
@@ -293,4 +293,4 @@ def import_sheet(
     accepted = sum(verdict.accepted for verdict in given)
     counts = f"{accepted:,} accepted, {len(given) - accepted:,} rejected, {len(answers.notes):,} with a note"
     say(f"Recorded in {context.verdicts}: {counts}. {_when(context)}")
-    _warn_of_twins(context, given)
+    _warn_of_variants(context, given)

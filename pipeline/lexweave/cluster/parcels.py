@@ -16,7 +16,7 @@ _OPENING = threading.Lock()
 
 class Parcel:
     def __init__(self, value: Any, numbers: Mapping[int, int] | None = None) -> None:
-        """The shared arrays, which `numbers` knows by their id, travel as their numbers."""
+        """Pickle a value. The shared arrays, which `numbers` knows by their id, travel as their numbers."""
 
         class Packer(pickle.Pickler):
             def persistent_id(self, part: Any) -> int | None:
@@ -26,7 +26,7 @@ class Parcel:
         self.packed, self.opened = stream.getvalue(), list[Any]()
 
     def open(self, shared: Sequence[Array] = ()) -> Any:
-        """A process's threads all get the same value."""
+        """Return the value, which is the same object for all the threads of a process."""
 
         class Unpacker(pickle.Unpickler):
             def persistent_load(self, number: int) -> Array:

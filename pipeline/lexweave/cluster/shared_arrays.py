@@ -45,7 +45,7 @@ class SharedArrays(WorkerPlugin):  # type: ignore[misc]
 
 
 def arrays_in(value: Any) -> Iterator[Array]:
-    """Of nested tuples, such as a graph."""
+    """Yield the arrays of nested tuples, such as a graph."""
     if isinstance(value, np.ndarray) and value.size:
         yield value
     elif isinstance(value, tuple):

@@ -74,7 +74,7 @@ class _ClusterWorkers(Workers):
             ) from error
 
     def _threads(self) -> dict[str, int]:
-        """How many threads each worker has, once there is a worker."""
+        """Return how many threads each worker has, once there is a worker."""
         while not (threads := self.client.nthreads()):
             try:
                 self.client.wait_for_workers(1, timeout=self.patience)
@@ -85,7 +85,7 @@ class _ClusterWorkers(Workers):
         return cast(dict[str, int], threads)
 
     def _result(self, future: Any) -> Any:
-        """Dask would wait for ever once the last worker is gone, so look up now and then."""
+        """Return a future's result. Dask would wait for ever once the last worker is gone, so look up now and then."""
         seconds = 1.0
         while True:
             try:
@@ -113,7 +113,10 @@ class _ClusterWorkers(Workers):
                 self.client.unregister_worker_plugin(self._plugin)
 
     def _task(self, function: Callable[..., Any], *arguments: Any, **options: Any) -> Any:
-        """Unlike scattered data, a task's result can be made again when every worker that held it has died."""
+        """Submit a task.
+
+        Unlike scattered data, its result can be made again when every worker that held it has died.
+        """
         return self.client.submit(function, *arguments, pure=False, **options)
 
     def _submit(self, job: Any, blocks: Sequence[Any]) -> list[Any]:

@@ -55,7 +55,7 @@ class RecoveryBounds:
 
 
 def _pattern(edges: Any) -> tuple[Any, bool]:
-    """The unweighted graph, and whether it is connected."""
+    """Return the unweighted graph, and whether it is connected."""
     problem = read_problem(edges)
     if len(problem.evidence) < 2:
         raise ProblemError("The bounds need a graph of at least two nodes.")
@@ -81,7 +81,7 @@ def _laplacian(graph: Any) -> Any:
 
 
 def _connectivity(graph: Any) -> tuple[float, Array]:
-    """The Laplacian's second eigenvalue, less its rounding error, and its eigenvector."""
+    """Return the Laplacian's second eigenvalue, less its rounding error, and its eigenvector."""
     size, laplacian, ceiling = graph.shape[0], _laplacian(graph), 2 * graph.sum(axis=1).max()
     if size <= DENSE_LIMIT:
         values, vectors = eigh(laplacian.toarray(), subset_by_index=(1, 1))
@@ -93,7 +93,7 @@ def _connectivity(graph: Any) -> tuple[float, Array]:
 
 
 def _best_sweep(graph: Any, vector: Array) -> float:
-    """The least ratio among the sets of nodes that lie below some value of the vector."""
+    """Return the least ratio among the sets of nodes that lie below some value of the vector."""
     size, order = len(vector), np.argsort(vector)
     earlier = sparse.tril(graph[order][:, order]).sum(axis=1)
     cuts, members = np.cumsum(graph.sum(axis=1)[order] - 2 * earlier)[:-1], np.arange(1, size)
@@ -121,12 +121,18 @@ def _resistance(graph: Any, cheeger: Cheeger) -> float:
 
 
 def cheeger_constant(edges: Any) -> Cheeger:
-    """Exact on small graphs. On larger ones, from half the Laplacian's second eigenvalue to a cut that was found."""
+    """Return the Cheeger constant.
+
+    It is exact on small graphs. On larger ones it lies between half the Laplacian's second eigenvalue and a cut.
+    """
     return _cheeger(*_pattern(edges))
 
 
 def paper_failure_term(nodes: int, degree: int, cheeger: float, edge_noise: float, right: int | None = None) -> float:
-    """The paper's epsilon for recovering `right` labels (all by default). It is proven a bound only for all of them."""
+    """Return the paper's epsilon for recovering `right` labels (all by default).
+
+    It is proven a bound only for all of them.
+    """
     require_noise("edge noise", edge_noise)
     require_count("top degree", degree, 1)
     n, k, p, phi = nodes, _right(nodes, right), edge_noise, cheeger
@@ -147,7 +153,7 @@ def _right(nodes: int, right: int | None) -> int:
 
 
 def wrong_sign_bound(nodes: int, node_noise: float, right: int | None = None) -> Bound:
-    """The chance that stage two picks the wrong sign for a labelling with `right` labels right (all by default)."""
+    """Return the chance that stage two picks the wrong sign when `right` labels are right (all by default)."""
     require_noise("node noise", node_noise)
     lead = max(2 * _right(nodes, right) - nodes, 0)
     return Bound(math.exp(-(((1 - 2 * node_noise) * lead) ** 2) / (2 * nodes)))

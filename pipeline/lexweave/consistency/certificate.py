@@ -114,7 +114,10 @@ def _substitute(lower: _Factor, values: Array, start: int, stop: int, most: floa
 def _examine(
     given: _Labelled, diagonal: Array, components: Array, depth: int, lower: _Factor, scratch: Array, gaps: Array
 ) -> None:
-    """Where M is positive definite, write a gap: 0 at depth 0, U - f(y) at depth 1. At depth 2 also pin nodes."""
+    """Write each component's gap where M is positive definite: 0 at depth 0, U - f(y) at depth 1.
+
+    At depth 2 also pin nodes.
+    """
     (starts, indptr, indices, weights, evidence), labels, roundoff, pinned = given
     (first, origin, factor), x, column = lower, scratch[0], scratch[1]
     for c in components:
@@ -157,7 +160,7 @@ def _examine(
 
 
 def _gaps(given: _Labelled, diagonal: Array, wanted: Array, depth: int) -> Array:
-    """The gap of each wanted component whose M is positive definite, and infinity for all others."""
+    """Return the gap of each wanted component whose M is positive definite, and infinity for all others."""
     gaps, size = np.full(len(wanted), np.inf), int(given.batch.sizes()[wanted].max(initial=0))
     lower = _Factor(np.empty(size, np.int64), np.empty(size, np.int64), np.empty(size * (size + 1) // 2))
     _examine(given, diagonal, np.flatnonzero(wanted), depth, lower, np.empty((2, size)), gaps)
@@ -165,7 +168,7 @@ def _gaps(given: _Labelled, diagonal: Array, wanted: Array, depth: int) -> Array
 
 
 def _passes(given: _Labelled, support: Array, wanted: Array) -> Array:
-    """Which of the wanted components pass the certificate."""
+    """Say which of the wanted components pass the certificate."""
     diagonal = support - 2 * given.roundoff
     return np.isfinite(_gaps(given, diagonal, wanted & (given.batch.totals(diagonal <= 0) == 0), 0))
 
@@ -189,12 +192,12 @@ def _bound(given: _Labelled, diagonal: Array, estimate: Array, wanted: Array) ->
 
 
 def support(problem: Problem, labels: Array) -> Array:
-    """y * (A y + w): half of what each node's flip would lose."""
+    """Return y * (A y + w): half of what each node's flip would lose."""
     return np.asarray(labels * (problem.matrix() @ labels.astype(np.float64) + problem.evidence))
 
 
 def relaxed_support(problem: Problem, vectors: Array) -> Array:
-    """The same for vectors. At the SDP's optimum this is the d of its dual."""
+    """Return the support of vectors. At the SDP's optimum this is the d of its dual."""
     return np.asarray(np.einsum("ik,ik->i", vectors, problem.matrix() @ vectors) + problem.evidence * vectors[:, 0])
 
 
@@ -213,7 +216,7 @@ def anchored(batch: Batch, labels: Array) -> Batch:
 
 
 def certified(batch: Batch, labels: Array, roundoff: Array, joint: bool, limit: int) -> Array:
-    """For each component, whether it has at most `limit` nodes and its labels pass the certificate."""
+    """Say whether each component has at most `limit` nodes, and labels that pass the certificate."""
     batch = batch if joint else anchored(batch, labels)
     given = _Labelled(batch, labels, roundoff, np.zeros(len(labels), np.bool_))
     return _passes(given, support(batch.joined(), labels), batch.sizes() <= limit)

@@ -35,7 +35,7 @@ def _solve(component: Batch, accuracy: float) -> Array:
 
 
 def solve_with_cvxpy(batch: Batch, accuracy: float = 1e-6) -> Array:
-    """A unit vector for each row, in the form that `solve_low_rank` gives."""
+    """Return a unit vector for each row, in the form that `solve_low_rank` gives."""
     largest = int(batch.sizes().max())
     if largest > LARGEST_COMPONENT:
         raise ProblemError(

@@ -24,7 +24,7 @@ class Observation(NamedTuple):
 
 
 def grid_shape(nodes: int) -> tuple[int, int]:
-    """The rows and columns of the squarest grid with that many nodes."""
+    """Return the rows and columns of the squarest grid with that many nodes."""
     rows = max(rows for rows in range(1, math.isqrt(nodes) + 1) if nodes % rows == 0)
     if rows == 1:
         raise ProblemError(f"{nodes} nodes fill no grid of two or more rows. Try {max(nodes + 1, 4)}.")
@@ -60,7 +60,7 @@ def _degree(kind: str, nodes: int, degree: int | None) -> int:
 
 
 def model_graph(kind: str, nodes: int, degree: int | None = None, seed: int = 0) -> Any:
-    """The sparse adjacency matrix of a complete graph, a random regular graph or a grid."""
+    """Return the sparse adjacency matrix of a complete graph, a random regular graph or a grid."""
     require_choice("graph", kind, GRAPHS)
     require_count("number of nodes", nodes, 2)
     require_count("seed", seed, 0)
@@ -104,7 +104,10 @@ def observe(graph: Any, edge_noise: float, node_noise: float | None = None, seed
 
 
 def evidence_weight(edge_noise: float, node_noise: float) -> float:
-    """What a node's report is worth in edges. This factor on w makes the joint optimum the likeliest labelling."""
+    """Return what a node's report is worth in edges.
+
+    This factor on w makes the joint optimum the likeliest labelling.
+    """
     # A noise of 0 has infinite log-odds, and one of 0.5 has none to divide by.
     edge, node = (min(max(noise, 1e-6), 0.5 - 1e-6) for noise in (edge_noise, node_noise))
     return math.log((1 - node) / node) / math.log((1 - edge) / edge)

@@ -53,7 +53,7 @@ def _sweep(batch: Batch, vectors: Array, pull: Array, tolerance: float, sweeps: 
 
 
 def solve_low_rank(batch: Batch, rank: int, tolerance: float, sweeps: int) -> Array:
-    """A unit vector for each row. A row's first vector depends only on its place in its own component."""
+    """Return a unit vector for each row. A row's first vector depends only on its place in its own component."""
     sizes = batch.sizes()
     first = np.random.default_rng(0).standard_normal((sizes.max(), rank))
     first /= np.sqrt(np.square(first).sum(axis=1, keepdims=True))

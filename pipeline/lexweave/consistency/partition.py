@@ -41,7 +41,7 @@ def partition(edges: Any, workers: Workers = SERIAL) -> Array:
 
 
 def _connected(edges: Any) -> Array:
-    """Importing SciPy's connected_components would take longer than all of this."""
+    """Number the connected components. Importing SciPy's connected_components would take longer than all of this."""
     return component_numbers(read_problem(edges.astype(float)), np.ones(edges.shape[0], np.bool_)).astype(np.int64)
 
 

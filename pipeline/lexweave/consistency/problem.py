@@ -28,11 +28,11 @@ class Problem(NamedTuple):
         return scipy.sparse.csr_array((self.weights, self.indices, self.indptr), shape=(size, size))
 
     def strength(self) -> Array:
-        """Each node's sum of |A|."""
+        """Return each node's sum of |A|."""
         return np.asarray(self._replace(weights=np.abs(self.weights)).matrix() @ np.ones(len(self.evidence)))
 
     def roundoff(self) -> Array:
-        """For each node, more than the rounding error of any sum of its evidence and its edges."""
+        """Return, for each node, more than the rounding error of any sum of its evidence and its edges."""
         mass = self.strength() + np.abs(self.evidence)
         return np.asarray(4 * EPSILON * (np.diff(self.indptr) + 2) * mass + SMALLEST_ROUNDOFF)
 
@@ -53,7 +53,7 @@ class Batch(NamedTuple):
         return np.diff(self.starts)
 
     def joined(self) -> Problem:
-        """All the components as one problem."""
+        """Return all the components as one problem."""
         offsets = np.repeat(self.starts[:-1], np.diff(self.indptr[self.starts])).astype(np.int32)
         return Problem(self.indptr, self.indices + offsets, self.weights, self.evidence)
 
@@ -62,7 +62,7 @@ class Batch(NamedTuple):
         return np.add.reduceat(values.astype(np.float64), self.starts[:-1])
 
     def part(self, first: int, stop: int) -> "Batch":
-        """The components first:stop."""
+        """Return the components first:stop."""
         top, bottom = self.starts[first], self.starts[stop]
         edges = slice(self.indptr[top], self.indptr[bottom])
         return Batch(
@@ -105,7 +105,10 @@ def _from_networkx(graph: Any) -> Any:
 
 
 def signed_matrix(edges: Any) -> Any:
-    """A checked CSR copy of a sparse matrix, an array or a networkx graph. Loops change no choice and are dropped."""
+    """Return a checked CSR copy of a sparse matrix, an array or a networkx graph.
+
+    Loops change no choice and are dropped.
+    """
     if _is_networkx(edges):
         edges = _from_networkx(edges)
     elif not scipy.sparse.issparse(edges):
@@ -133,7 +136,7 @@ def signed_matrix(edges: Any) -> Any:
 
 
 def node_values(values: Any, edges: Any, size: int, name: str) -> Array:
-    """One number a node, from a sequence in node order or a mapping from nodes. What is not given is 0."""
+    """Return one number a node, from a sequence in node order or a mapping from nodes. What is not given is 0."""
     if values is None:
         return np.zeros(size)
     if isinstance(values, Mapping):

@@ -35,7 +35,7 @@ class Recovery:
 
     @property
     def proven(self) -> Array:
-        """Where every optimal labelling agrees with `labels`."""
+        """Mark the nodes on which every optimal labelling agrees with `labels`."""
         return np.asarray(self.proof != Proof.NONE)
 
 

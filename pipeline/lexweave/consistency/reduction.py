@@ -47,7 +47,7 @@ def _search(indptr: Array, indices: Array, waiting: Array, order: Array, starts:
 
 
 def connected(problem: Problem, among: Array) -> tuple[Array, Array]:
-    """The components of the nodes where `among` is true: component c is order[starts[c]:starts[c + 1]]."""
+    """Return the components of the nodes where `among` is true: component c is order[starts[c]:starts[c + 1]]."""
     order, starts = np.empty(np.count_nonzero(among), np.int32), np.zeros(len(among) + 1, np.int64)
     count = _search(problem.indptr, problem.indices, among.copy(), order, starts)
     return order, starts[: count + 1]
@@ -64,7 +64,7 @@ def component_numbers(problem: Problem, among: Array) -> Array:
 
 
 def split(problem: Problem, among: Array) -> tuple[Array, Batch]:
-    """The components of the nodes where `among` is true, and the node in each row.
+    """Return the components of the nodes where `among` is true, and the node in each row.
 
     Rows are in reversed breadth-first order, which keeps the Cholesky factor close to its diagonal.
     """

@@ -17,7 +17,7 @@ WAVES = 12  # On candidates from real dictionaries, five times as many settle un
 
 @kernel
 def _flow(batch: Batch, mirror: Array, surplus: Array, flow: Array, distance: Array, queue: Array) -> None:
-    """Node i has the claims 2 i and 2 i + 1, and edge e the flows 2 e and 2 e + 1 out of them.
+    """Send the greatest flow. Node i has the claims 2 i and 2 i + 1, and edge e the flows 2 e and 2 e + 1 out of them.
 
     A wave finds each claim's distance from a deficit (0 if there is no way), and moves surplus nearer, farthest first.
     """
@@ -59,7 +59,7 @@ def _flow(batch: Batch, mirror: Array, surplus: Array, flow: Array, distance: Ar
 
 
 def settle_groups(batch: Batch, roundoff: Array) -> Array:
-    """For each row, the label that every optimum has, or 0. The batch's columns must be sorted in each row."""
+    """Return the label that every optimum gives each row, or 0. The batch's columns must be sorted in each row."""
     size, edges = len(roundoff), len(batch.weights)
     mirror = batch.joined()._replace(weights=np.arange(edges)).matrix().tocsc().data
     # A wave moves surplus at most once along each of a claim's edges, and so errs there by less than the roundoff.

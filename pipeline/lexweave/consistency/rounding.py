@@ -12,7 +12,7 @@ POWER_STEPS = 300
 
 @reordering_kernel
 def _project(starts: Array, vectors: Array, joint: bool, scratch: tuple[Array, Array, Array], out: Array) -> None:
-    """The top eigenvector of VV' is V times that of the small V'V, which power iteration finds."""
+    """Write the top eigenvector of VV'. It is V times that of the small V'V, which power iteration finds."""
     gram, axis, image = scratch
     rank = len(axis)
     for c in range(len(starts) - 1):
@@ -69,14 +69,14 @@ def signs(values: Array) -> Array:
 
 
 def round_by_eigenvector(batch: Batch, vectors: Array, joint: bool) -> Array:
-    """The signs of each component's top eigenvector of Y. In the joint form the reference node gets +1."""
+    """Return the signs of each component's top eigenvector of Y. In the joint form the reference node gets +1."""
     rank, out = vectors.shape[1], np.empty(len(vectors))
     _project(batch.starts, vectors, joint, (np.empty((rank, rank)), np.empty(rank), np.empty(rank)), out)
     return signs(out)
 
 
 def oriented(batch: Batch, labels: Array) -> Array:
-    """Stage two: give each component the sign that its evidence favours. In a tie, its lowest node gets +1."""
+    """Give each component the sign that its evidence favours, which is stage two. In a tie, its lowest node gets +1."""
     votes = batch.totals(batch.evidence * labels)
     sign = np.where(votes == 0, labels[batch.starts[1:] - 1], signs(votes))
     return np.asarray(labels * np.repeat(sign, batch.sizes()))

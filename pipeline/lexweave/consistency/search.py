@@ -93,7 +93,7 @@ def follow_chains(batch: Batch, roundoff: Array, labels: Array) -> Array:
 
 
 def exhaust(batch: Batch, roundoff: Array, labels: Array, wanted: Array) -> tuple[Array, Array, Array]:
-    """The best labels of the wanted components, where all optima share them, and the margin of rounding error."""
+    """Return the best labels of the wanted components, where all optima share them, and the margin of rounding."""
     sizes, labels, varies = batch.sizes(), labels.copy(), np.ones(len(labels), np.bool_)
     mass = batch.totals(batch.joined().strength() + np.abs(batch.evidence))
     # Each flip adds an error to a pull, and each pull's error goes into every later gain: steps squared in all.

@@ -35,7 +35,7 @@ class Trials:
         return self.right / self.nodes
 
     def chance_of_at_least(self) -> Array:
-        """For k from 0 to the number of nodes, the share of trials that recovered at least k labels."""
+        """Return, for k from 0 to the number of nodes, the share of trials that recovered at least k labels."""
         return np.cumsum(np.bincount(self.right, minlength=self.nodes + 1)[::-1])[::-1] / len(self.right)
 
 

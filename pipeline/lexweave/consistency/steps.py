@@ -58,7 +58,7 @@ def relax(edges: Any, evidence: Any = None, **method: Any) -> Relaxation:
 
 
 def signed_laplacian(edges: Any, labels: Any, evidence: Any = None) -> Any:
-    """L(y) = Diag(y * (A y)) - A, sparse. With evidence, the reference node is added last, with the label +1."""
+    """Return L(y) = Diag(y * (A y)) - A, sparse. With evidence, the reference node is added last, with the label +1."""
     problem, signs = _labelled(edges, labels, evidence)
     laplacian = sparse.diags_array(support(problem, signs)) - problem.matrix()
     if evidence is None:

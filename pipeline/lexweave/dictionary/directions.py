@@ -10,7 +10,7 @@ DIRECTIONS = ("both", "LR", "RL", "neither")
 
 
 def defaults(word_ids: ArrayLike, priority: ArrayLike, taken: ArrayLike | None = None) -> NDArray[np.bool_]:
-    """True for the best pair of each word, among those that are not taken. A priority of NaN is the lowest."""
+    """Mark the best pair of each word, among those that are not taken. A priority of NaN is the lowest."""
     words = np.asarray(word_ids)
     best_first = np.argsort(-np.asarray(priority, dtype=np.float64), kind="stable")
     if taken is not None:
@@ -22,7 +22,7 @@ def defaults(word_ids: ArrayLike, priority: ArrayLike, taken: ArrayLike | None =
 
 
 def weight_in(text: str | None) -> float:
-    """An entry's weight as lt-comp takes it: 0 if it has none. The lowest is preferred."""
+    """Return an entry's weight as lt-comp takes it: 0 if it has none. The lowest is preferred."""
     try:
         weight = float(text or 0)
     except ValueError:
@@ -31,5 +31,5 @@ def weight_in(text: str | None) -> float:
 
 
 def direction_codes(left_to_right: NDArray[Any], right_to_left: NDArray[Any]) -> NDArray[np.int8]:
-    """Indices in DIRECTIONS, from whether each pair is the default in each direction."""
+    """Return indices in DIRECTIONS, from whether each pair is the default in each direction."""
     return np.asarray(2 * ~left_to_right + ~right_to_left, dtype=np.int8)

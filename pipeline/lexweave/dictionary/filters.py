@@ -51,7 +51,7 @@ def passes(entries: pa.Table, filters: Filters) -> NDArray[np.bool_]:
 
 
 def select_pair(entries: pa.Table, source: str, target: str) -> pa.Table:
-    """The entries between two languages, with those that run the other way turned round."""
+    """Return the entries between two languages, with those that run the other way turned round."""
 
     def between(left: str, right: str) -> pa.Table:
         sides = pc.equal(entries["source_lang"], string(left)), pc.equal(entries["target_lang"], string(right))

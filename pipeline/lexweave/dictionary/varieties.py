@@ -15,7 +15,7 @@ from lexweave.text.languages import language_code, tag_of, variety
 
 
 def in_scripts(entries: pa.Table, languages: Iterable[str]) -> pa.Table:
-    """Without the words that are said to be in another script than the user named for their language."""
+    """Return the entries without the words that are in another script than the user named for their language."""
     chosen: dict[str, list[str]] = {}
     for name in languages:
         chosen.setdefault(language_code(name), []).append(variety(name).script)
@@ -30,7 +30,7 @@ def in_scripts(entries: pa.Table, languages: Iterable[str]) -> pa.Table:
 
 
 def with_scripts_in_languages(entries: pa.Table) -> pa.Table:
-    """As files and data frames show them: `zho-Hant` in place of `zho`."""
+    """Return the entries as files and data frames show them, with `zho-Hant` in place of `zho`."""
     for side in SIDES:
         scripts, name = entries[f"{side}_script"], f"{side}_lang"
         if scripts.null_count < len(scripts):

@@ -21,7 +21,7 @@ from lexweave.workflow.run import pipeline_for
 PAIR = "eng-fra"
 WORDS = 5
 MISTAKES = 3  # shown for each word
-HOPELESS = 0.05  # a pair of plain pivoting's is shown as a mistake only below this confidence
+SURELY_WRONG = 0.05  # a pair of plain pivoting's is shown as a mistake only below this confidence
 
 Row = dict[str, Any]
 
@@ -53,7 +53,7 @@ def demo(progress: Progress = SILENT) -> Demo:
     kept = _nouns(pipeline.dictionary(pair).entries)
     pivoted, doubtful = (
         _nouns(pipeline.with_settings(settings).dictionary(pair).entries)
-        for settings in (Settings(method="pivot"), replace(pipeline.settings, threshold=HOPELESS))
+        for settings in (Settings(method="pivot"), replace(pipeline.settings, threshold=SURELY_WRONG))
     )
     shown = []
     for word in _ambiguous(pipeline.input_rows(), set(read_source(answers).entries["source"].to_pylist())):
@@ -67,7 +67,7 @@ def demo(progress: Progress = SILENT) -> Demo:
 
 
 def _nouns(entries: pa.Table) -> dict[str, dict[str, Row]]:
-    """The rows of nouns, by source word and target word."""
+    """Return the rows of nouns, by source word and target word."""
     rows: dict[str, dict[str, Row]] = defaultdict(dict)
     for row in entries.to_pylist():
         if row["source_pos"] == "noun":
@@ -76,7 +76,7 @@ def _nouns(entries: pa.Table) -> dict[str, dict[str, Row]]:
 
 
 def _ambiguous(entries: pa.Table, headwords: set[str]) -> list[str]:
-    """The commonest nouns that have two or three senses which all the dictionaries from English translate."""
+    """Return the commonest nouns that have two or three senses which all the dictionaries from English translate."""
     languages = defaultdict(set)
     for row in entries.select(["source", "source_lang", "source_pos", "definition", "target_lang"]).to_pylist():
         if (row["source_lang"], row["source_pos"]) == ("eng", "noun") and row["definition"]:

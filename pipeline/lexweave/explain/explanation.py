@@ -201,7 +201,7 @@ def _filters(outcome: Outcome) -> str:
 
 
 def _pending_verdict(explanation: Explanation, outcome: Outcome | None, place: int | None) -> str:
-    """Says so if the output has yet to follow a verdict, or its withdrawal."""
+    """Return a remark if the output has yet to follow a verdict, or its withdrawal."""
     if outcome is None:
         return ""
     ruled = {"accepted": 1, "rejected": -1}.get(explanation.status, 0)

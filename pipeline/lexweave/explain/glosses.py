@@ -13,7 +13,7 @@ class InputSense:
 
 
 def input_senses(citations: Citations, word: Word) -> list[InputSense]:
-    """Rows with one definition are one sense, whichever file has them. Rows that name no sense come last, together."""
+    """Return a word's senses in the inputs. Rows with one definition are one sense, and those with none come last."""
     senses: dict[object, InputSense] = {}
     for file, side, row in citations.rows_with(word):
         # A row's sense and definition are those of its source word.

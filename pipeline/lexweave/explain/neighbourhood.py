@@ -14,7 +14,7 @@ MOST_WORDS = 2000  # more than anyone can read in a drawing
 
 
 def neighbourhood(inference: Inference, lookup: Lookup, radius: int) -> networkx.Graph:
-    """The words within `radius` links, the nearest first, and of the word's new translations."""
+    """Return the words within `radius` links, the nearest first, and of the word's new translations."""
     graph, centre = inference.graph, inference.graph.find(lookup.word.language, lookup.word.spelling)
     distances = {} if centre is None else _distances(graph, centre, radius)
     drawn = networkx.Graph(truncated=len(distances) >= MOST_WORDS)

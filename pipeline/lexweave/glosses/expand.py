@@ -110,7 +110,7 @@ class _Others:
         }
 
     def words(self, language: str, headword_language: str) -> dict[str, set[str]]:
-        """The language's words that lead to a third language, each with its word classes."""
+        """Return the language's words that lead to a third language, each with its word classes."""
         known: dict[str, set[str]] = defaultdict(set)
         for index in self._inputs:
             for partner, words in self._words_of(index, language).items():
@@ -119,7 +119,7 @@ class _Others:
         return dict(known)
 
     def in_language(self, lists: dict[str, str], language: str) -> set[str]:
-        """The language's list of words, or else the translations of the other languages' lists."""
+        """Return the language's list of words, or else the translations of the other languages' lists."""
         if language in lists:
             return set(lists[language].split())
         seeds = strings(" ".join(lists.values()).split())
@@ -133,7 +133,7 @@ class _Others:
 
 
 def _glossed_rows(entries: pa.Table, glossed: set[str], elsewhere: set[str]) -> tuple[pa.Table, pa.Table]:
-    """The rows to leave alone, and those with a gloss in a language that is found `elsewhere`."""
+    """Return the rows to leave alone, and those with a gloss in a language that is found `elsewhere`."""
 
     def is_in(side: str, languages: set[str]) -> Array:
         return to_numpy(pc.is_in(entries[f"{side}_lang"], strings(list(languages))))
@@ -179,7 +179,7 @@ def _item_rows(entries: pa.Table, headword_language: str, code: str, others: _Ot
 
 
 def _sense_words(glosses: list[_Gloss], pos: str, language: GlossLanguage) -> list[tuple[int, Match]]:
-    """A sense's words, each with its row. Part of an item counts only where no item has more."""
+    """Return a sense's words, each with its row. Part of an item counts only where no item has more."""
     items = [(gloss.row, item, language.match(item, pos)) for gloss in glosses for item in gloss.items]
     # Later items often explain the first, so their head words are not the sense's.
     best = max((m.weight for place, (_, _, m) in enumerate(items) if m and (m.weight > HEAD or not place)), default=0)

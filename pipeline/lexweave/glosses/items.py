@@ -62,7 +62,7 @@ def gloss_items(
 
 
 def _alternatives(item: str, known: Container[str]) -> list[str]:
-    """Both words of "house/home", but only the first of "he/she goes" and "duro/-a"."""
+    """Return both words of "house/home", but only the first of "he/she goes" and "duro/-a"."""
     if "/" not in item or item in known:
         return [item]
     first, *others = item.split("/")

@@ -69,14 +69,14 @@ class GlossLanguage:
     def __init__(
         self, code: str, known: Mapping[str, set[str]], items: Sequence[str], negations: set[str], kinds: set[str]
     ) -> None:
-        """`known` has the word classes of the language's words in other dictionaries. `items` are this one's."""
+        """Take the word classes of the language's `known` words, from other dictionaries, and this one's `items`."""
         self._code, self._known, self._items, self._negations, self._kinds = code, known, items, negations, kinds
         openers = Counter(item.lower().partition(" ")[0] for item in items if " " in item)
         self._openers = {word for word, count in openers.items() if count >= max(2, OPENER_SHARE * len(items))}
         self._capitalises = sum(item[0].isupper() for item in items) > CAPITAL_SHARE * len(items)
 
     def match(self, item: str, pos: str) -> Match | None:
-        """The listed word that is nearest to an item which glosses a word of this part of speech."""
+        """Return the listed word that is nearest to an item which glosses a word of this part of speech."""
         if word := self._listed(item, pos):
             return Match(word, WHOLE)
         words = [part for word in item.split() for part in _ELISION.split(word)]
@@ -85,7 +85,7 @@ class GlossLanguage:
         return self._trimmed(words, pos) or self._core(words, pos)
 
     def _trimmed(self, words: list[str], pos: str) -> Match | None:
-        """The longest listed stretch that has only light words round it."""
+        """Return the longest listed stretch that has only light words round it."""
         light = [self._is_light(word.lower(), LIGHT_WORDS) for word in words]
         spans = [(start, stop) for start in range(len(words)) for stop in range(start + 1, len(words) + 1)]
         # Of two light words, such as "to go", the marker is the commoner.
@@ -99,7 +99,7 @@ class GlossLanguage:
         return None
 
     def _core(self, words: list[str], pos: str) -> Match | None:
-        """The dictionary form of the only word that counts, or else the head of a pair of words."""
+        """Return the dictionary form of the only word that counts, or else the head of a pair of words."""
         if any(is_negation(part, self._negations) for word in words for part in word.split("-")):
             return None
         content = [w for w in words if not self._is_light(w.lower(), LIGHT_WORDS) and w.lower() not in self._kinds]
@@ -111,7 +111,7 @@ class GlossLanguage:
         return Match(fitting[0], HEAD) if len(fitting) == 1 and pos else None
 
     def _listed(self, text: str, pos: str = "") -> str | None:
-        """The text as other dictionaries spell it."""
+        """Return the text as other dictionaries spell it."""
         forms = [text]
         if pos != "properNoun":
             forms.insert(0 if self._capitalises else 1, text.lower())
@@ -146,7 +146,7 @@ class GlossLanguage:
 
     @cached_property
     def _endings(self) -> list[str]:
-        """Those that most often turn a listed word into one that is not, in running text and in these glosses."""
+        """Return the endings that most often turn a listed word into one that is not, in text and in these glosses."""
         return sorted({*self._endings_of(self._frequent), *self._endings_of(self._items)}, key=lambda e: (len(e), e))
 
     def _endings_of(self, words: Iterable[str]) -> list[str]:

@@ -14,7 +14,7 @@ from lexweave.graph.shapes import digests_of, romanised_spellings, shapes_of
 from lexweave.text.pos import word_class
 from lexweave.workers import SERIAL, Workers
 
-# How many twins on each side a word is tied to, so that a name shared by 500 languages adds few links.
+# How many twins on each side a word is paired with, so that a name shared by 500 languages adds few links.
 TWIN_REACH = 3
 REGION_RADIUS = 3
 REGION_BITS = 28
@@ -30,7 +30,7 @@ class _Cells(NamedTuple):
 
 
 def build_graph(entries: Numbered, workers: Workers = SERIAL) -> Graph:
-    """A link that is listed many times counts once."""
+    """Return the graph of the entries, in which a link that is listed many times counts once."""
     romanised = romanised_spellings(entries.spellings, workers.local())
     language = np.repeat(np.arange(len(entries.languages), dtype=np.int16), entries.sizes)
     digest = digests_of(romanised)
@@ -71,7 +71,7 @@ def _lower(word: Array, before: Array, after: Array) -> None:
 
 
 def _links(words: Words, cells: _Cells) -> Links:
-    """Also fills in the words' parts of speech."""
+    """Return the links, and fill in the words' parts of speech."""
     bits = np.array([(pos_bit(name), pos_bit(word_class(name))) for name in TAGS], np.int64)
     # Cells are sorted by their partner, then counted into their own word's row, which leaves each row sorted.
     indptr, order = offsets(cells.word, len(words.pos)), np.empty_like(cells.word)
@@ -122,15 +122,15 @@ def _fill(order: Array, cells: _Cells, bits: Array, words: Words, links: Links) 
 def _twins(language: Array, digest: Array) -> Twins:
     order = ordering(digest).astype(np.int32)
     indptr = np.zeros(len(order) + 1, np.int64)
-    _tie(order, digest, language, indptr, order[:0])
+    _pair_twins(order, digest, language, indptr, order[:0])
     indices = np.empty(np.cumsum(indptr, out=indptr)[-1], np.int32)
-    _tie(order, digest, language, indptr, indices)
+    _pair_twins(order, digest, language, indptr, indices)
     return Twins(indptr, indices)
 
 
 @kernel
-def _tie(order: Array, digest: Array, language: Array, indptr: Array, indices: Array) -> None:
-    """Without room in `indices`, it only counts each word's twins. `order` sorts the words by their digests."""
+def _pair_twins(order: Array, digest: Array, language: Array, indptr: Array, indices: Array) -> None:
+    """Write each word's twins, or without room in `indices` count them. `order` sorts the words by their digests."""
     first = 0
     for stop in range(1, len(order) + 1):
         if stop < len(order) and digest[order[stop]] == digest[order[first]]:

@@ -31,7 +31,7 @@ class LanguageGraph:
         self.neighbours = dict(neighbours)
 
     def reachable(self, language: str) -> set[str]:
-        """The languages that any chain of dictionaries connects with this one, itself included."""
+        """Return the languages that any chain of dictionaries connects with this one, itself included."""
         found, edge = {language}, {language}
         while edge:
             edge = self._beside(edge) - found
@@ -39,7 +39,7 @@ class LanguageGraph:
         return found
 
     def groups(self) -> list[list[str]]:
-        """The sets of connected languages, largest first."""
+        """Return the sets of connected languages, largest first."""
         groups: list[list[str]] = []
         left = set(self.neighbours)
         while left:
@@ -48,7 +48,10 @@ class LanguageGraph:
         return sorted(groups, key=len, reverse=True)
 
     def routes(self, source: str, target: str, limit: int = 20) -> list[Route]:
-        """Up to `limit` of the shortest chains of pivots, in alphabetical order. A direct dictionary is no route."""
+        """Return up to `limit` of the shortest chains of pivots, in alphabetical order.
+
+        A direct dictionary is no route.
+        """
         seen = {source, target}
         layers = [self._beside({target}) - seen]
         first = self._beside({source}) - seen
@@ -58,7 +61,7 @@ class LanguageGraph:
         return list(islice(self._chains(source, layers), limit))
 
     def connections(self, languages: Iterable[str], limit: int = 20) -> Iterator[Connection]:
-        """Each pair that has a route, lazily: the pairs among the first languages come first."""
+        """Yield each pair that has a route. The pairs among the first languages come first."""
         group = {language: number for number, members in enumerate(self.groups()) for language in members}
         earlier: dict[int, list[str]] = defaultdict(list)
         for language in languages:
@@ -72,7 +75,10 @@ class LanguageGraph:
         return set().union(*(self.neighbours.get(language, ()) for language in languages))
 
     def _chains(self, source: str, layers: list[set[str]]) -> Iterator[Route]:
-        """Every language of a layer has a neighbour in the one before it, so no chain that is begun is a dead end."""
+        """Yield the chains through the layers.
+
+        Each language has a neighbour in the layer before, so none is a dead end.
+        """
         unfinished: list[Route] = [(source,)]
         while unfinished:
             chain = unfinished.pop()
@@ -84,5 +90,5 @@ class LanguageGraph:
 
 
 def routes(language_pairs: Iterable[tuple[str, str]], source: str, target: str, limit: int = 20) -> list[Route]:
-    """The shortest chains of pivots between two languages; empty if nothing can be inferred for them."""
+    """Return the shortest chains of pivots between two languages; empty if nothing can be inferred for them."""
     return LanguageGraph(language_pairs).routes(source, target, limit)

@@ -21,7 +21,7 @@ def set_masks(letters: Array, start: int, stop: int, masks: Array) -> int:
 
 @kernel
 def count_bits(bits: int) -> int:
-    """The compiler knows this form, and uses the processor's own instruction."""
+    """Return the number of set bits. The compiler knows this form, and uses the processor's own instruction."""
     x = np.uint64(bits)
     x -= x >> np.uint64(1) & np.uint64(0x5555555555555555)
     x = (x & np.uint64(0x3333333333333333)) + (x >> np.uint64(2) & np.uint64(0x3333333333333333))
@@ -31,7 +31,7 @@ def count_bits(bits: int) -> int:
 
 @kernel
 def likeness(masks: Array, length: int, letters: Array, start: int, stop: int) -> float:
-    """Twice the longest common subsequence over the two lengths, by the bit-vector method of Crochemore et al."""
+    """Return twice the longest common subsequence over the two lengths, by the bit vectors of Crochemore et al."""
     stop = min(stop, start + LONGEST)
     full = row = (1 << length) - 1
     for i in range(start, stop):

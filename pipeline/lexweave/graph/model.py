@@ -88,7 +88,7 @@ class Graph(NamedTuple):
     own_senses: Array = np.empty(0, np.int32)  # those words, in the order of the table of lexicons/senses.py
 
     def span(self, language: int) -> tuple[int, int]:
-        """The language's words are range(start, stop)."""
+        """Return the range of a language's words."""
         start, stop = np.searchsorted(self.words.language, np.array([language, language + 1], np.int16))
         return int(start), int(stop)
 
@@ -111,7 +111,7 @@ class Graph(NamedTuple):
         return [int(word) for word in words[first:last]]
 
     def definitions_of(self, word: int) -> list[str]:
-        """One for each bit of the word's links."""
+        """Return a word's definitions, one for each bit of its links."""
         start, definition, texts = self.senses
         return [texts.at(text) for text in definition[start[word] : start[word + 1]]]
 
@@ -127,7 +127,7 @@ class Graph(NamedTuple):
         return [(self.languages[a], self.languages[b]) for a, b, _ in self.dictionaries]
 
     def links_between(self, source: int, target: int) -> tuple[Array, Array]:
-        """The (source word, target word) of each link between two languages, sorted."""
+        """Return the (source word, target word) of each link between two languages, sorted."""
         start, stop = self.span(source)
         pointer = self.links.indptr[start : stop + 1]
         left = np.repeat(np.arange(start, stop, dtype=np.int32), np.diff(pointer))
@@ -138,7 +138,7 @@ class Graph(NamedTuple):
 
 
 def pair_hashes(graph: Graph, source: Array, target: Array) -> Array:
-    """A hash of each pair's two spellings, the same in both directions and whatever else the graph holds."""
+    """Return a hash of each pair's two spellings, the same in both directions and whatever else the graph holds."""
     return scrambled(graph.shapes.digest[source] + graph.shapes.digest[target])
 
 
@@ -147,7 +147,7 @@ def pos_bit(name: str) -> int:
 
 
 def with_kinds(classes: Array) -> Array:
-    """Sets of word classes, with the narrower parts of speech that each class includes."""
+    """Return sets of word classes, with the narrower parts of speech that each class includes."""
     result = classes.copy()
     for name in PARTS_OF_SPEECH:
         if (broad := word_class(name)) != name:
@@ -161,7 +161,7 @@ def pos_names(bits: int) -> list[str]:
 
 @kernel
 def entry_of(indptr: Array, indices: Array, row: int, column: int) -> int:
-    """Where a sorted CSR row, which is not empty, holds the column; or else an entry beside that place."""
+    """Return where a sorted CSR row, which is not empty, holds the column; or else an entry beside that place."""
     low, high = int(indptr[row]), int(indptr[row + 1]) - 1
     while low < high:
         middle = (low + high) // 2

@@ -57,7 +57,7 @@ def _row_weights(table: pa.Table) -> Array:
 def number_entries(
     entries: pa.Table, trust: Array | None = None, origin: Array | None = None, workers: Workers = SERIAL
 ) -> Numbered:
-    """Each language's words are numbered apart, which keeps the hash tables small and lets the cores share them."""
+    """Number each language's words apart, which keeps the hash tables small and lets the cores share them."""
     rows, workers = len(entries), workers.local()
     word, tag = np.empty(2 * rows, np.int32), np.empty(2 * rows, np.uint8)
     batches = [

@@ -35,7 +35,7 @@ def digests_of(romanised: Romanised) -> Array:
 
 
 def shapes_of(romanised: Romanised, order: Array, digest: Array) -> Shapes:
-    """Of the spellings in this order, which `digest` is in already."""
+    """Return the shapes of the spellings in this order, which `digest` is in already."""
     start, letters = np.zeros_like(romanised.start), np.empty_like(romanised.letters)
     _reorder(romanised, order, start, letters)
     ordered = Romanised(start, letters, romanised.capital[order], romanised.parts[order])

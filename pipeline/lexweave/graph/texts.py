@@ -18,7 +18,7 @@ class Encoded(NamedTuple):
 
 
 def encode(chunks: Sequence[pa.Array]) -> Encoded:
-    """The chunks, which have no nulls, one after the other."""
+    """Number the texts of the chunks, which have no nulls, one after the other."""
     encoded = pa.chunked_array([chunk.cast(pa.large_string()) for chunk in chunks]).dictionary_encode().chunks
     values = encoded[-1].dictionary
     order = pc.array_sort_indices(values)

@@ -30,11 +30,11 @@ class View(NamedTuple):
         return self._replace(source=self.target, target=self.source)
 
     def present(self, side: Side) -> Array:
-        """The side's words that some visible dictionary lists."""
+        """Return the side's words that some visible dictionary lists."""
         return (np.flatnonzero(self.degree[side.start : side.stop]) + side.start).astype(np.int32)
 
     def listed(self) -> Pairs:
-        """The visible source-target dictionary, sorted."""
+        """Return the visible source-target dictionary, sorted."""
         return self.graph.links_between(self.source.language, self.target.language)
 
     def lists(self, source: Array, target: Array) -> Array:
@@ -43,7 +43,7 @@ class View(NamedTuple):
 
 
 def view_of(graph: Graph, source: int, target: int, hidden: Pairs | None = None) -> View:
-    """`hidden` gives links to leave out, each once."""
+    """Return the graph between two languages. `hidden` gives links to leave out, each once."""
     if hidden is not None:
         size = len(graph.links.indices) - 2 * len(hidden[0])
         links = Links(np.empty_like(graph.links.indptr), *(np.zeros(size, kept.dtype) for kept in graph.links[1:]))

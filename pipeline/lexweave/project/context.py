@@ -27,7 +27,7 @@ class Context:
 
     @cached_property
     def plan(self) -> Plan:
-        """Made on demand, so that a source that is gone stops only the commands that need it."""
+        """Return the plan. It is made on demand, so that a source that is gone stops only the commands that need it."""
         if self.paths:
             base = (None if self.afresh else recall_plan(self.workspace)) or Plan()
             return plan_for(self.paths, self.options, replace(base, verdicts=self.verdicts))
@@ -51,7 +51,10 @@ def locate(
     paths: Sequence[Path] | None = None,
     options: SourceOptions | None = None,
 ) -> Context:
-    """The named project, the one in the current folder, or the workspace's last run. Never touches the network."""
+    """Find the named project, the one in the current folder, or the workspace's last run.
+
+    This never uses the network.
+    """
     context = locate_project(workspace, project) if has_project(project) else None
     if context is None or (not project and _holds_other_run(context)):
         space = Workspace(workspace or DEFAULT_WORKSPACE)
@@ -62,7 +65,7 @@ def locate(
 
 
 def locate_project(workspace: Path | None = None, project: Path | None = None) -> Context:
-    """For the commands that need a project. `project` is its file or its folder."""
+    """Find the project, for the commands that need one. `project` is its file or its folder."""
     path = project or Path(PROJECT_FILE)
     found = read_project(path / PROJECT_FILE if path.is_dir() else path)
     return Context(Workspace(workspace) if workspace else found.workspace, found.folder / VERDICTS_FILE, found)
@@ -73,7 +76,7 @@ def has_project(project: Path | None = None) -> bool:
 
 
 def known_sources(workspace: Path | None = None, project: Path | None = None) -> list[Path]:
-    """Those of the project or the last run, if there is one."""
+    """Return the sources of the project or the last run, if there is one."""
     try:
         return [source.path for source in locate(workspace, project).plan.sources]
     except LexweaveError:
@@ -81,7 +84,7 @@ def known_sources(workspace: Path | None = None, project: Path | None = None) ->
 
 
 def _holds_other_run(context: Context) -> bool:
-    """Whether the workspace that the user named is that of a plain run, which the project has nothing to do with."""
+    """Say whether the workspace that the user named is that of a plain run, and not the project's."""
     assert context.project is not None
     space = context.workspace
     is_own = space.root.resolve() == context.project.workspace.root.resolve() or space.releases.exists()
@@ -89,7 +92,7 @@ def _holds_other_run(context: Context) -> bool:
 
 
 def _verdicts_of(workspace: Workspace) -> Path:
-    """A workspace keeps its verdicts, wherever the command starts. A new one gets those of the current folder."""
+    """Return a workspace's verdicts, wherever the command starts. A new one gets those of the current folder."""
     here, beside = Path(VERDICTS_FILE), workspace.root.resolve().parent / VERDICTS_FILE
     if (plan := recall_plan(workspace)) and plan.verdicts:
         kept = plan.verdicts

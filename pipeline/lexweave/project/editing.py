@@ -61,7 +61,7 @@ _NOTES = {
 
 
 def project_text(places: Mapping[str, SourceOptions], plan: Plan, workspace: Path, found: Mapping[str, int]) -> str:
-    """For a file in the current folder. `found` gives each source's size."""
+    """Return the text of a project file in the current folder. `found` gives each source's size."""
     top = {"format": FORMAT, "pairs": list(dict.fromkeys(plan.pairs)), "workspace": workspace, "formats": plan.formats}
     listed = [f"#   {_toml(name)}: {size:,} entries" for name, size in list(found.items())[:_LISTED]]
     listed += [f"#   and {len(found) - _LISTED:,} more"] * (len(found) > _LISTED)
@@ -98,7 +98,7 @@ def _place(place: str) -> dict[str, Any]:
 
 
 def _relative(path: Path, folder: Path) -> str:
-    """A path within the project is kept relative, so that a copy of the project uses its own files."""
+    """Return a path within the project as a relative one, so that a copy of the project uses its own files."""
     inside = path.absolute().is_relative_to(folder.absolute())
     return (path.absolute().relative_to(folder.absolute()) if inside else path).as_posix()
 

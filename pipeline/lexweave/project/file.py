@@ -161,7 +161,7 @@ class Project:
 
     @property
     def folder(self) -> Path:
-        """What the file's paths are relative to."""
+        """Return the folder that the file's paths are relative to."""
         return self.path.parent
 
     @property

@@ -20,7 +20,7 @@ class Pair(NamedTuple):
 
     @property
     def languages(self) -> tuple[str, str]:
-        """In the order in which the stages work, so that both directions share their checkpoints."""
+        """Return the languages in the order in which the stages work, so that both directions share checkpoints."""
         return min(self.source, self.target), max(self.source, self.target)
 
     @property
@@ -41,7 +41,7 @@ def named_pair(name: str) -> Pair:
 
 
 def resolve_pairs(names: Sequence[str], dictionaries: Sequence[tuple[str, str]]) -> list[Pair]:
-    """`all` stands for every pair that a pivot joins, once each."""
+    """Return the pairs of these names. `all` stands for every pair that a pivot joins, once each."""
     languages, pairs = LanguageGraph(dictionaries), []
     for name in dict.fromkeys(names):
         if name != ALL_PAIRS:

@@ -71,7 +71,7 @@ class Plan:
             output_suffix(format)
 
     def amended(self, **given: Any) -> "Plan":
-        """What is given replaces the field of that name. A dict replaces only the parts that it names."""
+        """Return the plan with what is given in place of its fields. A dict replaces only the parts that it names."""
         for name, value in given.items():
             if isinstance(value, dict):
                 given[name] = replace(getattr(self, name), **value)
@@ -86,7 +86,7 @@ class Plan:
 
 
 def plan_for(paths: Sequence[Path], options: SourceOptions | None = None, base: Plan = Plan()) -> Plan:
-    """With these dictionaries and folders as its sources."""
+    """Return the plan with these dictionaries and folders as its sources."""
     return replace(base, sources=sources_under(paths, options), passed_over=tuple(own_files_under(paths)))
 
 
@@ -103,7 +103,7 @@ def remember_plan(plan: Plan, workspace: Workspace) -> None:
 
 
 def recall_plan(workspace: Workspace) -> Plan | None:
-    """None if the workspace has no usable record of a run."""
+    """Return the plan of the workspace's last run, or None if it has no usable record of one."""
     try:
         stored = json.loads(workspace.plan.read_text("utf-8"))
         home, root = Path(stored["verdicts"] or ".").parent, workspace.root.resolve()
@@ -115,12 +115,12 @@ def recall_plan(workspace: Workspace) -> Plan | None:
 
 
 def absolute(path: Path) -> Path:
-    """A file that is a link keeps its own name and place."""
+    """Return the absolute path. A file that is a link keeps its own name and place."""
     return path.parent.resolve() / path.name
 
 
 def _relocation(home: Path, old_root: Path, root: Path) -> Callable[[Path], Path]:
-    """Where a remembered path is, given that the workspace was at `old_root` and its verdicts in the folder `home`.
+    """Return where a remembered path is, if the workspace was at `old_root` and its verdicts in the folder `home`.
 
     A copy of a whole folder must use its own files. A workspace that went alone must keep those that it had.
     """

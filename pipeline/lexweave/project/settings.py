@@ -34,10 +34,10 @@ class Settings:
 
     @property
     def cut(self) -> float:
-        """The threshold in force."""
+        """Return the threshold in force."""
         return self.threshold or (OTIC_THRESHOLD if self.method == "otic" else DEFAULT_THRESHOLD)
 
     @property
     def first_choice_cut(self) -> float:
-        """A threshold that the user sets holds for every pair."""
+        """Return the threshold for a word's best candidate. One that the user sets holds for every pair."""
         return self.threshold or FIRST_CHOICE_THRESHOLD

@@ -14,13 +14,13 @@ Items = str | Iterable[str] | None
 
 
 def items(values: Items) -> tuple[str, ...]:
-    """A list may be given in parts, with commas within each."""
+    """Return the items of a list, which may be given in parts, with commas within each."""
     parts = [values] if isinstance(values, str) else values or ()
     return tuple(item.strip() for part in parts for item in part.split(","))
 
 
 def parts_of_speech(values: Items) -> tuple[str, ...]:
-    """For the filter, where none and `all` both let every pair pass."""
+    """Return the parts of speech for the filter, where none and `all` both let every pair pass."""
     return () if "all" in items(values) else tuple(filter(None, items(values)))
 
 
@@ -46,7 +46,7 @@ def parse_source_options(
 
 
 def split_languages(values: Items) -> tuple[str, ...]:
-    """Users write `eng-fra` here too, as they do after --pair. `pt-BR` is one language."""
+    """Return the named languages. Users write `eng-fra` here too, as after --pair, and `pt-BR` is one language."""
     names = tuple(filter(None, items(values)))
     with suppress(LexweaveError):
         first, second = split_pair(",".join(names))
@@ -58,7 +58,7 @@ def split_languages(values: Items) -> tuple[str, ...]:
 
 
 def stated(options: Any) -> dict[str, Any]:
-    """The fields of a dataclass that differ from its defaults."""
+    """Return the fields of a dataclass that differ from its defaults."""
     defaults = asdict(type(options)())
     return {name: value for name, value in asdict(options).items() if value != defaults[name]}
 

@@ -56,7 +56,7 @@ def language_rows(dictionaries: Sequence[Sequence[Any]]) -> list[dict[str, Any]]
 
 
 def language_ring(dictionaries: Sequence[Sequence[Any]], pairs: Sequence[Sequence[str]]) -> Ring:
-    """Draws the inferred pairs' languages, then their pivots, then the best linked of the rest."""
+    """Draw the inferred pairs' languages, then their pivots, then the best linked of the rest."""
     links, graph = _links(dictionaries), LanguageGraph((a, b) for a, b, _ in dictionaries)
     inferred = sorted({_sorted(a, b) for a, b in pairs if a in links and b in links})
     inferred = inferred if len(inferred) <= MOST_PAIRS else []

@@ -36,9 +36,9 @@ def naming_damage(path: Path) -> Iterator[None]:
         raise InputError(path, "it is not as lexweave wrote it; update or run again") from None
 
 
-def case_twins(workspace: Workspace, rejected: list[Verdict], standing: list[Verdict]) -> list[Verdict]:
+def case_variants(workspace: Workspace, rejected: list[Verdict], standing: list[Verdict]) -> list[Verdict]:
     """Return the pairs of the outputs that have no verdict, and differ from a rejected pair in case alone."""
-    twins = set[Verdict]()
+    variants = set[Verdict]()
     for languages in {verdict[:2] for verdict in rejected}:
         folded = {(source.casefold(), target.casefold()) for source, target in judged_pairs(languages, rejected)}
         ruled = judged_pairs(languages, standing)
@@ -46,5 +46,7 @@ def case_twins(workspace: Workspace, rejected: list[Verdict], standing: list[Ver
             for path in outputs_of(workspace, order):
                 with naming_damage(path):
                     pairs = {(row[sides[0]], row[sides[1]]) for row in output_rows(path)} - ruled.keys()
-                twins |= {Verdict(*languages, a, b, False) for a, b in pairs if (a.casefold(), b.casefold()) in folded}
-    return sorted(twins)
+                variants |= {
+                    Verdict(*languages, a, b, False) for a, b in pairs if (a.casefold(), b.casefold()) in folded
+                }
+    return sorted(variants)

@@ -71,7 +71,10 @@ def _features(matrices: Matrices, pairs: Pairs, pair: Array, sense: Array) -> Na
 
 
 def _defining_words(matrices: Matrices, sense: Array) -> Matrix:
-    """Options by words: the other source words that the sense's definition uses, which are often its synonyms."""
+    """Return options by words.
+
+    The other source words that the sense's definition uses, which are often its synonyms.
+    """
     view, (distinct, place) = matrices.view, numbered(sense)
     texts = take(unpacked(view.graph.senses.texts), view.graph.senses.definition[distinct]).cast(pa.string())
     tokens = pc.split_pattern_regex(pc.utf8_lower(texts), r"[^\pL\pM]+")

@@ -36,7 +36,7 @@ class Grouped(NamedTuple):
 
 @cache
 def networks() -> dict[str, Network]:
-    """Fitted by scripts/fit_senses.py, on language pairs that no benchmark of this project scores."""
+    """Return the networks that scripts/fit_senses.py fitted, on language pairs that no benchmark scores."""
     return load_networks(NETWORKS)
 
 
@@ -65,13 +65,13 @@ def _with_main_senses(matrices: Matrices, pairs: Pairs, belonging: Matrix) -> Ma
 
 
 def belonging_of(matrices: Matrices, options: Options, size: int, network: Network) -> Matrix:
-    """Pairs by senses: the chance that a dictionary would list the pair under that sense."""
+    """Return pairs by senses: the chance that a dictionary would list the pair under that sense."""
     chance = probability(predict_one_way(network, options.features))
     return sparse.csr_array((chance, (options.pair, options.sense)), (size, matrices.owners.shape[0]))
 
 
 def signed_graph(matrices: Matrices, pairs: Pairs, chance: Array, belonging: Matrix, network: Network) -> Matrix:
-    """Pairs by pairs: the evidence, in log-odds, that two translations of one word share a meaning."""
+    """Return pairs by pairs: the evidence, in log-odds, that two translations of one word share a meaning."""
     first, second = sharing(pairs[0], chance, np.arange(len(chance)), COMPARED)
     compared, ends = numbered(np.concatenate([first, second]))  # most words have one translation
     features = synonymy_features(
@@ -84,7 +84,7 @@ def signed_graph(matrices: Matrices, pairs: Pairs, chance: Array, belonging: Mat
 
 
 def _are_variants(view: View, one: Array, other: Array) -> Array:
-    """Two spellings of one word, as `cœur` and `coeur` are. Homophones in a script without an alphabet are not."""
+    """Say which are two spellings of one word, as `cœur` and `coeur` are. Homophones in Chinese are not."""
     shapes = view.graph.shapes
     variants: Array = (shapes.digest[one] == shapes.digest[other]) & (view.pos[one] == view.pos[other])
     one, other = (spellings_of(view.graph, words[variants]).to_pylist() for words in (one, other))

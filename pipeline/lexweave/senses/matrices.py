@@ -23,7 +23,7 @@ class Matrices(NamedTuple):
     owners: Matrix  # senses by words: whose sense it is
 
     def shared_senses(self, one: Array, other: Array) -> Matrix:
-        """For each two words, the senses that list them both."""
+        """Return the senses that list both of each two words."""
         return self.word_senses[one].multiply(self.word_senses[other])
 
 
@@ -77,7 +77,7 @@ def cosine(one: Matrix, other: Matrix) -> Array:
 
 
 def alike(view: View, one: Array, other: Array) -> Array:
-    """The share of their letter pairs that each two words have in common."""
+    """Return the share of their letter pairs that each two words have in common."""
     first, second = (view.graph.shapes.bigrams[words].view(np.uint64) for words in (one, other))
     result: Array = np.bitwise_count(first & second) / np.maximum(np.bitwise_count(first | second), 1)
     return result

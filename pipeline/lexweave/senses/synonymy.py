@@ -10,7 +10,10 @@ from lexweave.senses.matrices import Matrices, Matrix, alike, cosine, overlap
 
 
 def synonymy_features(matrices: Matrices, pairs: Pairs, belonging: Matrix, first: Array, second: Array) -> Features:
-    """For each two of the pairs, in either order. `belonging` has each pair's chance of being in each sense."""
+    """Return the features of each two pairs, in either order.
+
+    `belonging` has each pair's chance of being in each sense.
+    """
     return packed_features("senses", _features(matrices, pairs, belonging, (first, second)))
 
 

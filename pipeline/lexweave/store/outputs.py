@@ -25,7 +25,7 @@ def set_aside(path: Path, workspace: Workspace, progress: Progress) -> None:
 def retire_outdated(
     coming: Mapping[Path, Path], workspace: Workspace, progress: Progress, spared: Iterable[Path] = ()
 ) -> None:
-    """Before a pair's TSV changes, set aside what runs wrote of it in formats that are no longer asked for.
+    """Set aside what runs wrote of a pair in formats that are no longer asked for, before its TSV changes.
 
     `coming` gives each output's place and its new content.
     """

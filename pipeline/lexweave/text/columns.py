@@ -18,7 +18,7 @@ def _bitmap(flags: NDArray[np.bool_]) -> pa.Buffer:
 
 
 def packed_strings(data: bytes, ends: NDArray[Any], present: NDArray[np.bool_] | None = None) -> pa.Array:
-    """The strings that lie end to end in `data`, which is UTF-8 and under 2 GB."""
+    """Return the strings that lie end to end in `data`, which is UTF-8 and under 2 GB."""
     offsets = np.zeros(len(ends) + 1, np.int32)
     offsets[1:] = ends
     validity = None if present is None else _bitmap(present)
@@ -41,28 +41,28 @@ def string(value: str) -> pa.Scalar:
 
 
 def from_numpy(values: NDArray[Any], present: NDArray[np.bool_] | None = None) -> pa.Array:
-    """Numbers or booleans, null where `present` is false."""
+    """Return numbers or booleans as an Arrow array, null where `present` is false."""
     data = _bitmap(values) if values.dtype == np.bool_ else pa.py_buffer(np.ascontiguousarray(values))
     validity = None if present is None else _bitmap(present)
     return pa.Array.from_buffers(pa.from_numpy_dtype(values.dtype), len(values), [validity, data])
 
 
 def to_numpy(column: pa.Array | pa.ChunkedArray) -> NDArray[Any]:
-    """Numbers or booleans without nulls. Treat the result as read-only."""
+    """Return numbers or booleans without nulls as a NumPy array. Treat it as read-only."""
     if pa.types.is_boolean(column.type):
         return to_numpy(column.cast(pa.uint8())).view(np.bool_)
     return np.from_dlpack(single(column))
 
 
 def single(column: pa.Array | pa.ChunkedArray) -> pa.Array:
-    """The column in one piece."""
+    """Return the column in one piece."""
     if isinstance(column, pa.Array):
         return column
     return column.chunk(0) if column.num_chunks == 1 else pa.concat_arrays(column.chunks or [pa.nulls(0, column.type)])
 
 
 def rows_holding(column: pa.Array | pa.ChunkedArray, characters: Iterable[str]) -> NDArray[np.bool_]:
-    """Which strings hold one of the characters. Where these are rare, it is many times quicker than a search by row."""
+    """Say which strings hold one of the characters. Where these are rare, it is much quicker than a search by row."""
     column, found = single(column), np.zeros(len(column), np.bool_)
     if not len(column):
         return found

@@ -33,14 +33,14 @@ class Citations:
 
     @cached_property
     def _languages(self) -> dict[str, set[str]]:
-        """Of each source. Most sources need not be searched, since they lack a word's language."""
+        """Return each source's languages. Most sources need not be searched, since they lack a word's language."""
         return {
             name: {code for side in SIDES for code in table[f"{side}_lang"].unique().to_pylist()}
             for name, table in self.entries.items()
         }
 
     def of(self, graph: Graph, links: Iterable[Link]) -> dict[Link, list[Citation]]:
-        """Every row that gives each link, in either direction."""
+        """Return every row that gives each link, in either direction."""
         found: dict[Link, set[Citation]] = {link: set() for link in links}
         words = {(language_of(graph, word), graph.spelling_of(word)): word for link in found for word in link}
         spellings = strings([spelling for _, spelling in words])
@@ -57,7 +57,7 @@ class Citations:
         return {link: sorted(rows, key=lambda row: (row.file, row.line or 0)) for link, rows in found.items()}
 
     def rows_with(self, word: Word) -> list[tuple[str, str, dict[str, Any]]]:
-        """Each row as it was written, with its source's name and the side that has the word.
+        """Return each row as it was written, with its source's name and the side that has the word.
 
         A word that was found within a gloss, or respelt, has only the rows that the graph was built from.
         """

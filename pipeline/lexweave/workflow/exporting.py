@@ -125,12 +125,12 @@ def check_export(plan: Plan, pairs: Sequence[Pair]) -> None:
 
 
 def export_record(plan: Plan) -> dict[str, Any]:
-    """What a release records of the export's options and files. Empty by default."""
+    """Return what a release records of the export's options and files. Empty by default."""
     return _choices(plan) | _digests(plan, _apertium_options(plan))
 
 
 def _choices(plan: Plan) -> dict[str, Any]:
-    """A file counts by its content, not by its path."""
+    """Return the export's options apart from its files, which count by their content and not by their paths."""
     return {name: value for name, value in stated(plan.export).items() if isinstance(value, int | str)}
 
 

@@ -77,7 +77,10 @@ def file_input(source: Source, cache_folder: Path | None = None, workers: Worker
 
 
 def _read_on_cluster(source: Source, workers: Workers) -> Reading | None:
-    """None leaves it to this machine: it is too large to send, or has a fault, whose message should name this path."""
+    """Return a worker's reading.
+
+    None leaves it to this machine: it is too large, or its fault's message needs this path.
+    """
     files = [Path(os.path.abspath(path)) for path in source_files(source.path, source.options)]  # noqa: PTH100
     if sum(path.stat().st_size for path in files) > LARGEST_SENT:
         return None
@@ -97,12 +100,12 @@ def _read_copy(source: Source, files: dict[str, bytes]) -> Reading | None:
 
 
 def given_input(name: str, reading: Reading, weight: float = 1.0) -> Input:
-    """Entries that are already in memory."""
+    """Return an input of entries that are already in memory."""
     return Input(name, weight, Step("ingest", name, None, lambda: reading, READING, _facts))
 
 
 def as_words(readings: Sequence[Reading]) -> list[pa.Table]:
-    """Their entries as the graph takes them: each word spelt in one way, and glosses replaced by their words."""
+    """Return the entries as the graph takes them: each word spelt in one way, and glosses replaced by their words."""
     return expand_glosses(with_one_spelling([reading.entries for reading in readings]))
 
 

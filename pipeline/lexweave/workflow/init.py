@@ -23,7 +23,7 @@ from lexweave.workflow.run import build, pipeline_for, require_sources_apart
 def init_project(
     path: Path, places: Sequence[str], options: SourceOptions, plan: Plan, workspace: Path, progress: Progress = SILENT
 ) -> dict[str, int]:
-    """`plan` holds all that the user chose but the sources. Returns each source's size."""
+    """Write a project file, and return each source's size. `plan` holds all that the user chose but the sources."""
     _require_absent(path)
     sources = _with_options(places, options)
     found = _try_out(parse_project(path, project_text(sources, plan, workspace, {})), progress)
@@ -40,7 +40,7 @@ def init_project(
 
 
 def _with_options(places: Sequence[str], options: SourceOptions) -> dict[str, SourceOptions]:
-    """Where only some files of a folder have the headings that `options` renames, they get entries of their own."""
+    """Return each source's options. Where only some files of a folder have the renamed headings, they get their own."""
     sources = dict.fromkeys(places, options)
     files = {place: find_sources([Path(place)]) for place in places if options.columns and os.path.lexists(place)}
     every = [path for paths in files.values() for path in paths]

@@ -45,7 +45,7 @@ def pipeline_for(
     progress: Progress = SILENT,
     given: Sequence[Input] = (),
 ) -> Pipeline:
-    """The one way to make a pipeline. Without a workspace it stays in memory. `given` are inputs that are no files."""
+    """Make the pipeline of a plan. Without a workspace it stays in memory. `given` are inputs that are no files."""
     for path in plan.passed_over:
         progress.note(
             f"warning: {path} was inferred by lexweave, or holds verdicts, so it is no source; "
@@ -64,7 +64,7 @@ def pipeline_for(
 
 
 def for_each_pair(pipeline: Pipeline, names: Sequence[str], work: Callable[[Pair], Done]) -> list[Done]:
-    """A pair without candidates is an error if the user named it, and is passed over if it came from `all`."""
+    """Do the work for each pair. One without candidates is an error if it was named, and is passed over in `all`."""
     done = []
     for pair in pipeline.pairs(names):
         try:

@@ -33,7 +33,7 @@ def slot_of(cache_folder: Path, stage: str, subject: str = "") -> Path:
 
 @cache
 def code_version() -> str:
-    """A digest of the package, so that no change to a stage can be forgotten in a version number."""
+    """Return a digest of the package, so that no change to a stage can be forgotten in a version number."""
     package = Path(__file__).parent.parent
     files = sorted(path for pattern in ("*.py", "*.json") for path in package.rglob(pattern))
     return json_digest([file_digest(path) for path in files])
@@ -82,7 +82,7 @@ class Step(Generic[Value]):
         return self._checkpoint
 
     def staleness(self) -> str:
-        """Why the step would run, or "" if it is fresh. Runs nothing."""
+        """Return why the step would run, or "" if it is fresh. Nothing is run."""
         assert self.slot is not None
         if self._checkpoint is not None:
             return ""
