@@ -104,6 +104,15 @@ def test_an_added_word_does_not_take_the_only_definition_that_was_translated(lex
     }
 
 
+def test_a_reader_sees_each_definition_under_which_a_translation_is_listed(lexweave):
+    write_pairs(eng_spa="dog perro", spa_fra="perro chien")
+    rows = ["source\ttarget\tdefinition", "see\tvoir\tto understand", "see\tvoir\tto perceive"]
+    Path("d/eng-fra.tsv").write_text("\n".join(rows) + "\n")
+    lexweave("run", "d", "--pair", "eng-fra", "--format", "html")
+    page = Path("outputs/eng-fra.html").read_text("utf-8")
+    assert "to perceive; to understand" in page or "to understand; to perceive" in page
+
+
 def test_a_headword_counts_once_whatever_its_parts_of_speech(lexweave):
     write_pairs(spa_fra="pez poisson|pescar pêcher")
     rows = ["fish\tnoun\tpez", "fish\tverb\tpescar", "dog\tnoun\tperro", "dog\tverb\tseguir", "dog\t\tcan"]

@@ -182,3 +182,19 @@ def test_what_is_written_comes_back(tmp_path, format):
 def test_a_line_past_the_limit_is_refused_wherever_it_stands(tmp_path, name, start):
     with pytest.raises(InputError, match=f"line {start.count(chr(10)) + 1}: the line is over the limit"):
         read(tmp_path, name, start + "b; " * 700_000 + "\nc\n", languages=("deu", "eng"))
+
+
+@pytest.mark.parametrize(
+    ("article", "words"),
+    [
+        ("Irene, female first name", ["Irene"]),
+        ("clematis, type of climbing plant", ["clematis"]),
+        ("agent noun of fahren; driver", ["driver"]),
+        ("Austria, Republic of", ["Austria"]),
+        ("A female cousin.\naunt", ["aunt"]),
+        ("Expressing habituality. [weak verb]\nbe wont", ["be wont"]),
+        ("because of; kind of", ["because of", "kind of"]),
+    ],
+)
+def test_a_short_description_is_no_translation(tmp_path, article, words):
+    assert read_source(stardict(tmp_path, {"word": article.encode()})).entries["target"].to_pylist() == words

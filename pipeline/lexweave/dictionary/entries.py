@@ -31,6 +31,7 @@ FURTHER_FIELDS = {
     "basis": pa.string(),  # the shortest tie between the words, or "verdict", "listed" or "suggested"
     "proven": pa.bool_(),  # the SDP's decision is proven optimal
     "origin": pa.string(),  # "inferred", "verdict", or the files that list or suggest the pair, joined by "; "
+    "other_definitions": pa.string(),  # up to two more that the sense's first translation fits, joined by "; "
     "cue": pa.string(),  # tells a sense without a definition from the headword's others
     "sense_key": pa.string(),  # by which a verdict names the sense. Null, like `sense`, for a candidate that fits none
     "lexicon": pa.string(),  # the source whose own sense this is. `place` and `line` are then that file's
@@ -47,7 +48,7 @@ ENTRIES_SCHEMA = pa.schema([*ENTRY_SCHEMA, *FURTHER_FIELDS.items()])
 
 # These are the same in all the rows of a sense.
 SENSE_COLUMNS = (
-    *("homonym", "sense", "sense_key", "definition", "cue", "example", "gloss"),
+    *("homonym", "sense", "sense_key", "definition", "other_definitions", "cue", "example", "gloss"),
     *("lexicon", "place", "line", "source_id", "sense_id", "sense_path"),
 )
 

@@ -99,15 +99,23 @@ def _sense_columns(view: View, pairs: _Pairs, shared: Array, has_pivot: Array) -
     classes = np.where(shared, shared, view.pos[pairs.source] & view.pos[pairs.target])
     guests = is_free & ~pairs.is_favoured & (has_pivot | (pairs.confidence >= PLAUSIBLE))
     weight = np.maximum(pairs.priority[0], 0.01)
-    lead, text, cue = file_pairs(view, pairs[:2], weight, classes, is_free & pairs.is_favoured, guests)
-    definition = lookup(unpacked(graph.senses.texts), text).cast(pa.string())
+    lead, text, cue, further = file_pairs(view, pairs[:2], weight, classes, is_free & pairs.is_favoured, guests)
+    definition, second, third = (
+        lookup(unpacked(graph.senses.texts), own).cast(pa.string()) for own in (text, *further)
+    )
+    others = pc.coalesce(pc.binary_join_element_wise(second, third, string("; ")), second, third)
     like = pc.binary_join_element_wise(string(LIKE), _spellings(graph, np.append(pairs.target, -1)[lead]), string(""))
     languages = [None if code == view.source.language else f"({name})" for code, name in enumerate(graph.languages)]
     language = named([*languages, None], np.where(cue < 0, len(languages), graph.words.language[cue]))
     cues = pc.coalesce(
         pc.binary_join_element_wise(_spellings(graph, cue), language, string(" ")), _spellings(graph, cue)
     )
-    return {"definition": definition, "cue": cues, "sense_key": pc.coalesce(definition, like)}
+    return {
+        "definition": definition,
+        "other_definitions": others,
+        "cue": cues,
+        "sense_key": pc.coalesce(definition, like),
+    }
 
 
 def _spellings(graph: Graph, words: Array) -> pa.Array:

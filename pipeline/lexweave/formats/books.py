@@ -31,7 +31,7 @@ class Translation(NamedTuple):
 
 class Sense(NamedTuple):
     label: str
-    meaning: str  # the definition, or else the cue
+    meaning: str  # the definitions, or else the cue
     gloss: str  # the lexicon's own, where there is no translation
     example: str
     translations: dict[str, Translation]  # by word
@@ -129,14 +129,15 @@ def _articles(rows: pa.Table, percents: list[int | None]) -> dict[str, list[Entr
 
     # Another file numbers the senses of each part of speech anew, or only defines them.
     keys = columns("source homonym sense" + ("" if "sense_key" in rows.column_names else " source_pos definition"))
-    heads = columns("source_pos pos_guessed source_tags source_pronunciation source_label definition cue gloss example")
+    of_headword = "source_pos pos_guessed source_tags source_pronunciation source_label"
+    heads = columns(f"{of_headword} definition other_definitions cue gloss example")
     notes = map(cache(_notes), *(values_of(rows, f"target_{name}") for name in ("tags", "pronunciation", "label")))
     homonyms: dict[str, dict[str | None, list[Part]]] = {}
     senses: dict[tuple[Any, ...], dict[str, Translation]] = {}
     for key, head, word, note, percent in zip(keys, heads, values_of(rows, "target"), notes, percents, strict=True):
         translations = senses.get(key)
         if translations is None:
-            pos, guessed, tags, pronunciation, label, definition, cue, gloss, example = head
+            pos, guessed, tags, pronunciation, label, definition, others, cue, gloss, example = head
             translations = senses[key] = {}
             parts = homonyms.setdefault(key[0], {}).setdefault(key[1], [])
             grammar = _grammar("" if guessed else pos, tags)
@@ -146,7 +147,7 @@ def _articles(rows: pa.Table, percents: list[int | None]) -> dict[str, list[Entr
             if not parts or sound or parts[-1].grammar != grammar:
                 parts.append(Part(pos, grammar, sound, []))
             gloss = "" if word else gloss or ""
-            meaning = definition or cue or ""
+            meaning = "; ".join(filter(None, (definition or cue, others)))
             parts[-1].senses.append(
                 Sense(label or "", meaning * (meaning != gloss), gloss, example or "", translations)
             )

@@ -88,7 +88,8 @@ def download(url: str, copy: Path, limits: DownloadLimits, received: Callable[[i
                 advice = "check the address and your clock, or name your own authority's certificate in SSL_CERT_FILE"
                 raise DownloadError(name, f"the server's certificate is not trusted ({refusal}); {advice}") from None
             if attempt == limits.retries:
-                raise DownloadError(name, f"{failure_reason(error)} (tried {attempt + 1} times); try again later") from None
+                problem = f"{failure_reason(error)} (tried {attempt + 1} times); try again later"
+                raise DownloadError(name, problem) from None
             time.sleep(min(max(getattr(error, "pause", 0), FIRST_PAUSE * 2**attempt), LONGEST_PAUSE))
 
 

@@ -9,7 +9,9 @@ from lexweave.compiled import Array
 from lexweave.graph.view import Pairs, View
 from lexweave.senses.cues import cue_words, pivots_of, told_apart
 from lexweave.senses.grouping import group_by_sense
-from lexweave.senses.matrices import Matrices, matrices_of, members_of, overlap
+from lexweave.senses.matrices import Matrices, Matrix, matrices_of, members_of, overlap
+
+FURTHER = 2
 
 
 class Filed(NamedTuple):
@@ -18,6 +20,7 @@ class Filed(NamedTuple):
     lead: Array  # the first pair of its sense, or -1 if it fits none
     definition: Array  # of its sense: an index into the graph's texts, or -1
     cue: Array  # of its sense: a word of the graph, or -1
+    further: Array  # (FURTHER, pairs): like `definition`, the others that fit its sense's first pair
 
 
 def file_pairs(view: View, pairs: Pairs, weight: Array, classes: Array, members: Array, guests: Array) -> Filed:
@@ -28,10 +31,10 @@ def file_pairs(view: View, pairs: Pairs, weight: Array, classes: Array, members:
     """
     matrices, inside = matrices_of(view), np.flatnonzero(members)
     own = pairs[0][inside], pairs[1][inside]
-    group, sense = group_by_sense(matrices, own, weight[inside])
+    group, sense, fitting = group_by_sense(matrices, own, weight[inside])
     senses = view.graph.senses
-    definition = np.append(senses.definition, -1)[sense]
-    definition[np.append(np.diff(senses.texts.start), 0)[definition] == 0] = -1
+    texts = np.append(np.where(np.diff(senses.texts.start)[senses.definition] > 0, senses.definition, -1), -1)
+    definition = texts[sense]
     group = told_apart(matrices, own, weight[inside], group, classes[inside], definition < 0)
     _, first, group = np.unique(group, return_index=True, return_inverse=True)
     is_one_of_several = np.bincount(own[0][first], minlength=1)[own[0]] > 1
@@ -39,7 +42,19 @@ def file_pairs(view: View, pairs: Pairs, weight: Array, classes: Array, members:
     host = np.full(len(members), -1)
     host[inside] = first[group]
     host[guests] = _hosts(matrices, own, group, first, (pairs[0][guests], pairs[1][guests]))
-    return Filed(*(np.append(values, -1)[host] for values in (inside, definition, cue)))
+    further = np.pad(texts[_further_senses(fitting, sense)], [(0, 0), (0, 1)], constant_values=-1)[:, host]
+    lead, definition, cue = (np.append(values, -1)[host] for values in (inside, definition, cue))
+    return Filed(lead, definition, cue, further)
+
+
+def _further_senses(fitting: Matrix, sense: Array) -> Array:
+    """Return, for each pair, the largest senses that fit it and that no group has taken, or -1."""
+    cells, further = fitting.tocoo(), np.full((FURTHER, len(sense)), -1)
+    free = np.flatnonzero((cells.data > 0) & ~np.isin(cells.col, sense))
+    free = free[np.lexsort((cells.col[free], cells.row[free]))]
+    rank = np.arange(len(free)) - np.searchsorted(cells.row[free], cells.row[free])
+    further[rank[rank < FURTHER], cells.row[free[rank < FURTHER]]] = cells.col[free[rank < FURTHER]]
+    return further
 
 
 def _hosts(matrices: Matrices, pairs: Pairs, group: Array, first: Array, guests: Pairs) -> Array:

@@ -24,6 +24,7 @@ NETWORKS = Path(__file__).with_name("networks.json")
 COMPARED = 24  # likeliest translations of a word that are compared with each other
 CAUTION = 1.5  # log-odds. Joining two senses hides a meaning, where parting two synonyms only adds a number
 UNSURE = 0.55  # the chance below which no sense stands out as a translation's own
+AS_FITTING = 0.65  # share of the chance of a translation's likeliest sense
 VARIANTS = 8.0  # the log-odds between two spellings of one word
 
 
@@ -32,6 +33,7 @@ class Grouped(NamedTuple):
 
     group: Array  # equal for the translations of one word that share a meaning
     sense: Array  # the group's sense among Graph.senses, or -1 where the inputs give the word none
+    fitting: Matrix  # pairs by senses: those that fit the pair about as well as its group's
 
 
 @cache
@@ -51,7 +53,10 @@ def group_by_sense(matrices: Matrices, pairs: Pairs, chance: Array, workers: Wor
     stated = belonging.multiply(matrices.word_senses[pairs[1]]).tocsr()
     agrees = overlap(stated, members_of(sense + 1, stated.shape[1] + 1).T.tocsr()[:, 1:]) > 0
     sense = np.where(agrees | (np.diff(stated.indptr) == 0), sense, best_columns(stated))
-    return Grouped(np.where(sense < 0, group, len(group) + sense), sense)
+    cells, best = belonging.tocoo(), np.zeros(len(group))
+    np.maximum.at(best, cells.row, cells.data)
+    cells.data *= (cells.data >= AS_FITTING * best[cells.row]) & (np.diff(stated.indptr) == 0)[cells.row]
+    return Grouped(np.where(sense < 0, group, len(group) + sense), sense, (cells + stated).tocsr())
 
 
 def _with_main_senses(matrices: Matrices, pairs: Pairs, belonging: Matrix) -> Matrix:

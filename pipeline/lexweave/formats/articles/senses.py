@@ -52,7 +52,11 @@ _CLASS_ALONE = re.compile(
 _FORM_OF = re.compile(r"\b(?:plural|singular|participle|present|past|tense|(?:alternative|inflected) \w+) of \S+$")
 _HEADED = re.compile(r"[^\W\d_a-z]\w{2,}(?: \w+)?:(?:\s|$)")  # as in "Etymology: from Latin"
 _EXAMPLE = re.compile(r"~|\S\s[—–]\s|^[\"“„«]")
-_SENTENCE = re.compile(r"[^\W\da-z]\S* \S+ \S+ .*[.!?]$")
+_SENTENCE = re.compile(r"(?:[^\W\da-z]\S* \S+ \S+|An?|To|[A-Z]\w+ing) .*[.!?](?: \[[^\[\]]*\])?$")
+# An item that says what kind of word it is, or is the tail of an inverted name: "Austria, Republic of".
+_DESCRIBING = re.compile(
+    r"(?:an? )?(?:(?:fe)?male (?:first|given) name$|(?:type|kind|species|agent noun|diminutive) of \S)|[A-Z][\w' ]+ of$"
+)
 _OTHER_SCRIPT = re.compile("[\u0370-\u1cff\u3040-\ud7af]")
 _ENCLOSED = re.compile(r"^\(((?:[^()]|\([^()]*\))*)\)$")
 _GENDERS = {"м": "m", "ж": "f", "ср": "nt"}
@@ -229,6 +233,7 @@ class _Article:
                 items = [item for item in whole if item[0].count(" ") < 2 * self._longest] or [
                     item for item in items[:1] if " " not in item[0]
                 ]
+            items = [item for item in items if not _DESCRIBING.match(item[0])]
             words += [item for item in items if marked or not _quotes(item[0], headword)]
         return words
 
