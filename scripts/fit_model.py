@@ -28,15 +28,18 @@ from lexweave.store.files import file_digest
 
 PINS = Path(__file__).with_name("model_inputs.sha256")
 EPOCHS = 6
-RATE = 0.004
+RATE = 0.005
 # Dictionaries and wordnets disagree. The first lack loose synonyms, and the second lack rare words.
 ONLY_LISTED, ONLY_ATTESTED = 0.5, 0.4  # how right a pair is that only one of the two has
 UNWITNESSED = 0.7  # the weight of an example that only a dictionary judges
-TRANSLATOR = 3  # the weight of a pair that translators used repeatedly
+TRANSLATOR = 2  # the weight of a pair that translators used repeatedly
 # What a right pair with a pivot counts for, against a wrong one. A hidden dictionary lacks many right pairs, and where
 # one dictionary is all that is known of a language, nothing else can confirm them.
-WITH_PIVOT, WITH_ONLY_PIVOT = 1.1, 2.3
-VOTED = 0.6  # the weight of the witnesses' choice of the usual word, where one occurrence in a text has 1
+WITH_PIVOT, WITH_ONLY_PIVOT = 1.1, 2.7
+FOR_SENSE = 0.85  # likewise for a lexicon's sense, since real glosses are looser than a dictionary's translations
+POWERS = (1.4, 2.5)  # of a link's weight, by which the odds of being right and of being usual are multiplied
+SENSE = 2  # the weight of an example from a lexicon, since those are few
+VOTED = 0.45  # the weight of the witnesses' choice of the usual word, where one occurrence in a text has 1
 
 
 def feature(part: Observed, name: str) -> Array:
@@ -66,6 +69,7 @@ def right(part: Observed) -> tuple[Array, Array]:
     is_used = (part.used >= 0.1) & (part.used * part.occurrences > 1.5)
     is_isolated = feature(part, "source_isolated") + feature(part, "target_isolated") > 0
     factor = np.where(feature(part, "pivots"), np.where(is_isolated, WITH_ONLY_PIVOT, WITH_PIVOT), 1)
+    factor = np.where(feature(part, "source_is_sense"), FOR_SENSE, factor)
     opinions = (truth, np.where(is_witnessed, 1, is_judged * UNWITNESSED)), (1, TRANSLATOR * is_used)
     return with_odds_times(factor, *pooled(*opinions))
 
@@ -82,10 +86,13 @@ def usual(part: Observed) -> tuple[Array, Array]:
 
 
 def examples_of(part: Observed) -> Examples:
-    """Return the candidates with their two answers. A link's weight multiplies the odds of both."""
+    """Return the candidates with their two answers. A light link lowers the odds of both."""
     link_weight = LIGHTEST ** (1 - feature(part, "link_weight"))
-    answers = [with_odds_times(link_weight, *answer(part)) for answer in (right, usual)]
+    answers = [
+        with_odds_times(link_weight**power, *answer(part)) for answer, power in zip((right, usual), POWERS, strict=True)
+    ]
     truth, weight = (np.column_stack(columns).astype(np.float32) for columns in zip(*answers, strict=True))
+    weight *= np.where(feature(part, "source_is_sense"), SENSE, 1)[:, None]
     known = weight.any(1)
     return Examples(part.names, Labelled(part.rows[known], truth[known], weight[known]), part.word[known])
 

@@ -1,5 +1,6 @@
 """The situations that the built-in model learns from: sets of dictionaries as different users would have them."""
 
+import hashlib
 import random
 import zlib
 from collections.abc import Callable, Iterator, Sequence
@@ -27,6 +28,7 @@ from lexweave.graph.languages import LanguageGraph
 from lexweave.graph.model import Graph, pair_hashes
 from lexweave.graph.numbering import number_entries
 from lexweave.graph.words import spellings_of
+from lexweave.text.columns import strings, with_columns
 from lexweave.workers import SERIAL
 
 # From each set: how many times the whole of it is taken, how many random parts, and how many triangles.
@@ -45,6 +47,9 @@ BENCHMARKED = (
     {"bul", "ind", "nld"},
 )
 LIGHT_WEIGHTS = (1, 1, 0.8, 0.5, 0.5, 0.2, 0.05, 0.01)  # as glosses and distrusted sources have
+LEXICONS = 45  # that are made from WikDict, whose dictionaries from one language share their senses
+LEXICON = "qaa"
+SYLLABLES = [consonant + vowel for consonant in "ptkbdgmnrwyh" for vowel in "aeiou"]
 SPOILT = 0.1  # of the rows, in a case that has spoilt rows
 
 
@@ -129,8 +134,9 @@ def graph_of(tables: Sequence[pa.Table], flaw: str, chance: np.random.Generator)
     """Return the dictionaries' graph, with spoilt rows or light links if that is the flaw."""
     tables = [spoilt(table, SPOILT, chance) for table in tables] if flaw == "spoilt" else tables
     origin, trust = np.repeat(np.arange(len(tables)), list(map(len, tables))), None
-    if flaw == "weighted":
-        is_light = (chance.random(len(tables)) < 0.5)[origin]
+    if flaw in ("weighted", "glossed"):
+        is_lexicon = np.array([LEXICON in languages_of(table) for table in tables])
+        is_light = (is_lexicon if flaw == "glossed" else chance.random(len(tables)) < 0.5)[origin]
         trust = np.where(is_light, chance.choice(LIGHT_WEIGHTS, len(origin)), 1).astype(np.float32)
     return build_graph(number_entries(pa.concat_tables(tables), trust, origin))
 
@@ -145,6 +151,15 @@ def feature_means() -> dict[str, float]:
     trial = hide_and_propose(graph, languages, (left[is_hidden], right[is_hidden]), "mad")
     features = features_of(Pool(trial.view, trial.candidates, SERIAL))
     return dict(zip(features.names, features.values.mean(1).round(2).tolist(), strict=True))
+
+
+def as_lexicon(entries: pa.Table) -> pa.Table:
+    """Return a dictionary as a field lexicon: each sense is a word, of a language that resembles no other."""
+    entries = entries.filter(pc.is_valid(entries["definition"]))
+    senses = zip(entries["source"].to_pylist(), entries["definition"].to_pylist(), strict=True)
+    digits = (hashlib.sha256(repr(sense).encode()).digest() for sense in senses)
+    words = ["".join(SYLLABLES[digit % len(SYLLABLES)] for digit in each[: 4 + each[-1] % 2]) for each in digits]
+    return without_senses(with_columns(entries, source=strings(words), source_lang=strings([LEXICON] * len(words))))
 
 
 class Observer:
@@ -167,6 +182,30 @@ class Observer:
         for name, tables in self.sets.items():
             for case in cases_from(name, tables):
                 yield from self.observe_case(case)
+        yield from self.observe_lexicons()
+
+    def observe_lexicons(self) -> Iterator[Observed]:
+        """Yield inferences for a lexicon that is glossed in one language or two, and is wanted in another."""
+        chance, tables = random.Random(0), self.sets["wikdict"]
+        by_pair = {(table["source_lang"][0].as_py(), table["target_lang"][0].as_py()): table for table in tables}
+        neighbours = LanguageGraph(tuple(sorted(pair)) for pair in by_pair).neighbours
+        tasks = [
+            (source, target, glosses)
+            for source, target in by_pair
+            if (glosses := sorted(other for other in neighbours[target] if (source, other) in by_pair))
+            and not any({source, target} <= group for group in BENCHMARKED)
+        ]
+        for number, (source, target, glosses) in enumerate(chance.sample(tasks, LEXICONS)):
+            glosses = chance.sample(glosses, min(1 + (number % 4 == 0), len(glosses)))
+            others = sorted(neighbours[target] - {source})
+            languages = {target, *glosses, *chance.sample(others, min(number % 5 * 2, len(others)))}
+            change = (without_senses, first_translations, lambda table: table)[number % 3]
+            inputs = [change(table) for table in tables if languages_of(table) <= languages]
+            lexicons = [as_lexicon(by_pair[source, language]) for language in (target, *glosses)]
+            graph = graph_of([*lexicons, *inputs], "glossed" if number % 2 else "", np.random.default_rng(number))
+            graph = graph._replace(own_senses=np.arange(*graph.span(graph.languages.index(LEXICON)), dtype=np.int32))
+            own = listed_in(lexicons[:1], LEXICON, target)
+            yield self.observe(f"lexicon {number} {source} {target}", graph, (LEXICON, target), own, 0)
 
     def observe_case(self, case: Case) -> Iterator[Observed]:
         """Yield inferences of pairs that have a dictionary, of pairs with witnesses and of pairs with a text."""
@@ -235,7 +274,12 @@ class Observer:
             is_listed = other in own.get(spelt[word], ())
             answers.append((is_listed, counts.get(other, 0), max(counts.values(), default=0), used, occurrences))
         listed, *others = np.array(answers, np.float32).reshape(-1, 5).T
-        listed[~trial.judged(first, second) | (visible == 1)] = np.nan
+        if (
+            languages[0] == LEXICON
+        ):  # a sense's own glosses judge all its candidates, and stand for a translator's choice
+            others[2:] = listed, np.ones_like(listed)
+        else:
+            listed[~trial.judged(first, second) | (visible == 1)] = np.nan
         ties = ties_among(trial.view, first, second, np.minimum(LEAST_TIED + trial.candidates.forward[chosen], 1))
         word = scrambled(graph.shapes.digest[first])
         return Observed(name, features.names, features.values.T[chosen], word, listed, *others, ties)

@@ -7,7 +7,7 @@ import numpy as np
 from lexweave.arrays import distinct, numbered
 from lexweave.candidates.lookalikes import lookalikes
 from lexweave.candidates.spread import Reached, spread, system_of
-from lexweave.candidates.word_classes import keeps_class
+from lexweave.candidates.word_classes import keeps_class, with_related_classes
 from lexweave.compiled import Array
 from lexweave.graph.view import Pairs, View
 from lexweave.workers import SERIAL, Workers
@@ -57,6 +57,6 @@ def _merged(view: View, forward: Reached, backward: Reached, alike: list[Pairs],
     scores = np.zeros((2, len(keys)), np.float32)
     scores[0, place[: len(forward.word)]] = forward.score
     scores[1, place[len(forward.word) :][: len(backward.word)]] = backward.score
-    kept = keeps_class(view, (source, target))
+    kept = keeps_class(with_related_classes(view), (source, target))
     kept[place[len(place) - sum(len(words) for words, _ in given) :]] = True
     return Candidates(source[kept], target[kept], scores[0, kept], scores[1, kept])

@@ -7,7 +7,40 @@ from lexweave.graph.model import Links, entry_of, pos_bit
 from lexweave.graph.view import Pairs, View
 
 HUB = 512  # links. A word with more says little about any of them, so paths through it are not followed further
-NOUN, NAME = pos_bit("noun"), pos_bit("properNoun")
+NOUN, NAME, VERB = pos_bit("noun"), pos_bit("properNoun"), pos_bit("verb")
+UNLIKE = 0.08  # of a class's links. Homonyms and gaps give up to 0.05, and a language without adjectives 0.18
+FEWEST = 10  # links that show a class to be drawn otherwise
+
+
+def with_related_classes(view: View) -> View:
+    """Return the view with more classes on the links where a language draws its classes otherwise than its pivots.
+
+    A language without adjectives calls "quick" a noun. That shows in how many of its nouns lead to a pivot that no
+    other dictionary knows as a noun. Nouns and verbs are never related.
+    """
+    links, pos, word_pos = view.graph.links, view.graph.links.pos, view.pos
+    for _, start, stop in (view.source, view.target):
+        entries, onward = np.arange(links.indptr[start], links.indptr[stop]), np.zeros(len(view.degree), np.int64)
+        _onward_classes(links, start, stop, onward)
+        own, other = links.pos[entries], onward[links.indices[entries]]
+        apart = np.flatnonzero((own != 0) & (other != 0) & (own & other == 0))
+        for one in np.unique(own[apart]).tolist():
+            among = apart[own[apart] == one]
+            if len(among) >= max(UNLIKE * np.sum((own == one) & (other != 0)), FEWEST):
+                related = other[among] & ~((VERB if one & NOUN else 0) | (NOUN if one & VERB else 0))
+                pos, word_pos = (pos.copy(), word_pos.copy()) if pos is links.pos else (pos, word_pos)
+                pos[entries[among]] |= related
+                np.bitwise_or.at(word_pos, np.searchsorted(links.indptr, entries[among], "right") - 1, related)
+    return view._replace(graph=view.graph._replace(links=links._replace(pos=pos)), pos=word_pos)
+
+
+@kernel
+def _onward_classes(links: Links, start: int, stop: int, onward: Array) -> None:
+    """Fill in each word's classes in its links to words outside range(start, stop)."""
+    for word in range(len(onward)):
+        for e in range(links.indptr[word], links.indptr[word + 1]):
+            if not start <= links.indices[e] < stop:
+                onward[word] |= links.pos[e]
 
 
 def keeps_class(view: View, pairs: Pairs) -> Array:

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple, TypeVar
 import numpy as np
 
 from lexweave.candidates.propose import Candidates
+from lexweave.candidates.word_classes import with_related_classes
 from lexweave.compiled import Array, kernel
 from lexweave.graph.view import Pairs, View
 from lexweave.workers import Workers
@@ -46,7 +47,7 @@ class ByWord(NamedTuple):
 class Pool:
     def __init__(self, view: View, candidates: Candidates, workers: Workers) -> None:
         source, target, forward, backward = candidates
-        self.view, self.workers, self.pairs = view, workers, (source, target)
+        self.view, self.workers, self.pairs = with_related_classes(view), workers, (source, target)
         self.source = ByWord("source", source, source - np.int32(view.source.start), forward)
         self.target = ByWord("target", target, target - np.int32(view.target.start), backward)
         self.sides = self.source, self.target

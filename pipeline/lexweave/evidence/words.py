@@ -12,8 +12,10 @@ from lexweave.graph.view import View
 def existing_dictionary(pool: Pool) -> Named:
     """Yield whether an input lists the pair, and how many translations it gives each word."""
     yield "listed", pool.view.lists(*pool.pairs)
-    for side in pool.sides:
-        yield f"{side.name}_listed", log_scaled(path_measures(pool)[f"{side.name}_listed"], 5)
+    for side, other in (pool.sides, pool.sides[::-1]):
+        # A gloss serves any number of a lexicon's senses, so its use for one says nothing against another.
+        is_gloss = np.isin(other.words, pool.view.graph.own_senses)
+        yield f"{side.name}_listed", log_scaled(path_measures(pool)[f"{side.name}_listed"], 5) * ~is_gloss
 
 
 def _has_one_dictionary(view: View, side: str) -> bool:
@@ -37,6 +39,7 @@ def the_words(pool: Pool) -> Named:
     for side in pool.sides:
         yield f"{side.name}_isolated", np.full(len(side.words), _has_one_dictionary(pool.view, side.name))
         yield f"{side.name}_branching", np.full(len(side.words), _branching(pool.view, side.name) - 1)
+        yield f"{side.name}_is_sense", np.isin(side.words, graph.own_senses)
         yield f"{side.name}_degree", log_scaled(pool.view.degree[side.words], 100)
         yield f"{side.name}_languages", log_scaled(measured[f"{side.name}_languages"], 12)
         yield f"{side.name}_usual_support", log_scaled(measured[f"{side.name}_usual_support"], 12)

@@ -8,7 +8,7 @@ METHODS = ("mad", "adsorption", "otic", "pivot")
 BASELINES = ("otic", "pivot")
 CONSISTENCIES = ("sdp", "two-stage", "none")
 DEFAULT_THRESHOLD = 0.45
-FIRST_CHOICE_THRESHOLD = 0.25  # by default, for the best candidate of a word or of one of its senses
+FIRST_CHOICE_THRESHOLD = 0.2  # by default, for the best candidate of a word or of one of its senses
 OTIC_THRESHOLD = 0.5
 
 

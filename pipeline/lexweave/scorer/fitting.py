@@ -19,7 +19,7 @@ from lexweave.scorer.model import Model, load_model
 from lexweave.scorer.network import Labelled, Network, fit, loss, predict
 from lexweave.workers import SERIAL, Workers
 
-HELD_BACK = 0.1  # of the headwords, whose examples give the validation loss
+HELD_BACK = 0.05  # of the headwords, whose examples give the validation loss
 MOST_DICTIONARIES = 12
 HEADWORDS = 36_000  # sampled from all the hidden dictionaries together
 SMALLEST = 100  # links in a dictionary that is worth hiding

@@ -13,7 +13,6 @@ from lexweave.export.apertium_options import ApertiumOptions
 from lexweave.export.rows import count_pairs, once_each
 from lexweave.export.untranslated import SUFFIX, coverage_lines, write_untranslated
 from lexweave.export.write_back import check_write_back, copy_name, write_copy
-from lexweave.formats.imprint import newest_date
 from lexweave.formats.language_tags import LanguageTags
 from lexweave.formats.registry import FORMATS, output_suffix, write_dictionary
 from lexweave.formats.streams import plain_name
@@ -91,7 +90,7 @@ def dictionary_of(pipeline: Pipeline, plan: Plan, pair: Pair, format: str = "tsv
         pair, kind.for_reading if export.with_listed is None else export.with_listed, kind.for_reading
     )
     imprint = {name: getattr(export, name) for name in ("alphabet", "title", "maintainer", "edition")}
-    imprint["date"] = newest_date(source.path for source in plan.sources)
+    imprint["date"] = pipeline.date
     return replace(
         dictionary, entries=once_each(dictionary.entries) if kind.one_pair else dictionary.entries, **imprint
     )

@@ -76,6 +76,7 @@ class Pipeline:
     filters: Filters = field(default_factory=Filters)
     evidence: Sequence[OutsideTable] = ()
     ignored: tuple[str, ...] = ()  # kinds of evidence in which the scorer takes every candidate as typical
+    date: str = ""  # on which a source last changed
 
     def __post_init__(self) -> None:
         self.evidence = distinctly_named(self.evidence, [NOTE])

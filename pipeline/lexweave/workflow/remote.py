@@ -26,6 +26,7 @@ class _Job(NamedTuple):
     graph: Graph
     model: Model
     lean: bool
+    date: str
 
 
 _Made = tuple[dict[str, bytes], dict[str, Any]]  # a checkpoint's files and facts
@@ -39,7 +40,7 @@ def build_on_cluster(pipeline: Pipeline, plan: Plan, pairs: Sequence[Pair], stag
     stages = [stage for stage in stages if not (stage == "export" and plan.export.files)]  # those stay on this machine
     inputs = [(source.name, source.step.value(), source.weight) for source in pipeline.inputs]
     graph, model = pipeline.shared_graph(), pipeline.model.value()
-    job = _Job(replace(plan, sources=()), stages, pipeline.verdicts, inputs, graph, model, pipeline.lean)
+    job = _Job(replace(plan, sources=()), stages, pipeline.verdicts, inputs, graph, model, pipeline.lean, pipeline.date)
     with pipeline.progress.task(f"Inferring {len(stale):,} pairs on the cluster", len(stale)) as advance:
         for pair, made in zip(stale, pipeline.workers.stream(_build_pair, job, stale), strict=True):
             for step, (files, facts) in zip(pair_steps(pipeline, plan, pair), made, strict=False):
@@ -49,7 +50,9 @@ def build_on_cluster(pipeline: Pipeline, plan: Plan, pairs: Sequence[Pair], stag
 
 def _build_pair(job: _Job, pair: Pair) -> list[_Made]:
     inputs = [given_input(*source) for source in job.inputs]
-    pipeline = Pipeline(inputs, job.plan.settings, None, job.verdicts, SERIAL, lean=job.lean, filters=job.plan.filters)
+    pipeline = Pipeline(
+        inputs, job.plan.settings, None, job.verdicts, SERIAL, lean=job.lean, filters=job.plan.filters, date=job.date
+    )
     pipeline.graph.assume(job.graph)
     pipeline.model.assume(job.model)
     made = []

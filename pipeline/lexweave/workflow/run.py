@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
 from lexweave.errors import LexweaveError
+from lexweave.formats.imprint import newest_date
 from lexweave.outside.table import outside_file
 from lexweave.progress import SILENT, Progress
 from lexweave.project.pairs import ALL_PAIRS, Pair
@@ -54,13 +55,14 @@ def pipeline_for(
     cache = workspace.cache if workspace else None
     inputs = [*inputs_of(plan, cache, workers), *given]
     verdicts = read_verdicts(plan.verdicts) if plan.verdicts else []
+    date = newest_date(source.path for source in plan.sources)
     options = (
         ALL_PAIRS in plan.pairs,
         plan.model,
         plan.filters,
         [outside_file(path, progress) for path in plan.evidence],
     )
-    return Pipeline(inputs, plan.settings, cache, verdicts, workers or Workers(), progress, *options)
+    return Pipeline(inputs, plan.settings, cache, verdicts, workers or Workers(), progress, *options, date=date)
 
 
 def for_each_pair(pipeline: Pipeline, names: Sequence[str], work: Callable[[Pair], Done]) -> list[Done]:
