@@ -10,7 +10,7 @@ import argparse
 from collections import defaultdict
 
 import numpy as np
-from fit_prior import languages_of, without_senses
+from training_cases import languages_of, without_senses
 from fit_senses import Task, task_of
 from measuring import corpus_folder, files_without
 from scipy.sparse.csgraph import connected_components

@@ -16,7 +16,7 @@ from typing import NamedTuple
 
 import numpy as np
 import pyarrow as pa
-from fit_prior import graph_of, languages_of, without_senses
+from training_cases import graph_of, languages_of, without_senses
 
 from lexweave.evidence.features import Features
 from lexweave.evidence.ties import sharing
@@ -41,7 +41,10 @@ class Task(NamedTuple):
 
 def task_of(tables: list[pa.Table], hidden: pa.Table) -> Task:
     """With the words whose translations differ in sense, and their pairs that a pivot or their spelling joins."""
-    graph, languages = graph_of(tables), [hidden[name][0].as_py() for name in ("source_lang", "target_lang")]
+    graph, languages = (
+        graph_of(tables, "", np.random.default_rng(0)),
+        [hidden[name][0].as_py() for name in ("source_lang", "target_lang")],
+    )
     listed = defaultdict(set)
     for source, target, text in zip(
         *(hidden[name].to_pylist() for name in ("source", "target", "definition")), strict=True

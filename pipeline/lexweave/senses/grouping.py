@@ -5,26 +5,30 @@ from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
+import pyarrow.compute as pc
 from scipy import sparse
 
-from lexweave.arrays import numbered, probability, run_starts
+from lexweave.arrays import numbered, probability
 from lexweave.compiled import Array
 from lexweave.consistency.partition import partition
 from lexweave.evidence.ties import sharing
+from lexweave.graph.texts import unpacked
 from lexweave.graph.view import Pairs, View
 from lexweave.graph.words import spellings_of
 from lexweave.scorer.network import Network, load_networks, predict_one_way
 from lexweave.senses.definitions import Options, sense_options
 from lexweave.senses.matrices import Matrices, Matrix, best_columns, members_of, overlap
 from lexweave.senses.synonymy import synonymy_features
+from lexweave.text.columns import take, to_numpy
 from lexweave.text.folding import folded
 from lexweave.workers import SERIAL, Workers
 
 NETWORKS = Path(__file__).with_name("networks.json")
 COMPARED = 24  # likeliest translations of a word that are compared with each other
 CAUTION = 1.5  # log-odds. Joining two senses hides a meaning, where parting two synonyms only adds a number
-UNSURE = 0.55  # the chance below which no sense stands out as a translation's own
 AS_FITTING = 0.65  # share of the chance of a translation's likeliest sense
+MISFIT = 0.45  # share of the chance of its likeliest sense, below which a translation leaves its group's for that
+LABELLED = 0.8  # the weight of a sense with a label, so that it loses to a general one that fits as well
 VARIANTS = 8.0  # the log-odds between two spellings of one word
 
 
@@ -43,30 +47,31 @@ def networks() -> dict[str, Network]:
 
 
 def group_by_sense(matrices: Matrices, pairs: Pairs, chance: Array, workers: Workers = SERIAL) -> Grouped:
-    """Return each pair's group and sense. A word's pairs lie together, with its usual translation first.
-
-    A pair that an input lists under a definition stays under it.
-    """
+    """Return each pair's group and sense. A pair that an input lists under a definition stays under it."""
     belonging = belonging_of(matrices, sense_options(matrices, pairs), len(chance), networks()["belonging"])
     group = partition(signed_graph(matrices, pairs, chance, belonging, networks()["synonymy"]), workers)
-    sense = best_columns(members_of(group, len(group)) @ _with_main_senses(matrices, pairs, belonging))[group]
+    belonging.data *= np.where(_is_labelled(matrices.view, belonging.indices), LABELLED, 1)
+    sense = best_columns(members_of(group, len(group)) @ belonging)[group]
     stated = belonging.multiply(matrices.word_senses[pairs[1]]).tocsr()
-    agrees = overlap(stated, members_of(sense + 1, stated.shape[1] + 1).T.tocsr()[:, 1:]) > 0
-    sense = np.where(agrees | (np.diff(stated.indptr) == 0), sense, best_columns(stated))
-    cells, best = belonging.tocoo(), np.zeros(len(group))
-    np.maximum.at(best, cells.row, cells.data)
-    cells.data *= (cells.data >= AS_FITTING * best[cells.row]) & (np.diff(stated.indptr) == 0)[cells.row]
+    is_stated, best = np.diff(stated.indptr) > 0, _row_maxima(belonging)
+    chosen = members_of(sense + 1, stated.shape[1] + 1).T.tocsr()[:, 1:]
+    sense = np.where(overlap(belonging, chosen) < MISFIT * best, best_columns(belonging), sense)
+    sense = np.where(is_stated & (overlap(stated, chosen) == 0), best_columns(stated), sense)
+    cells = belonging.tocoo()
+    cells.data *= (cells.data >= AS_FITTING * best[cells.row]) & ~is_stated[cells.row]
     return Grouped(np.where(sense < 0, group, len(group) + sense), sense, (cells + stated).tocsr())
 
 
-def _with_main_senses(matrices: Matrices, pairs: Pairs, belonging: Matrix) -> Matrix:
-    """Return the votes, in which a word's first translation leans to its larger senses if none stands out."""
-    votes, size = belonging.tocoo(copy=True), np.diff(matrices.sense_words.indptr)
-    best = np.zeros(len(pairs[0]))
-    np.maximum.at(best, votes.row, votes.data)
-    is_open = (run_starts(pairs[0]) & (best < UNSURE))[votes.row]
-    votes.data *= np.where(is_open, size[votes.col], 1)
-    return votes.tocsr()
+def _is_labelled(view: View, sense: Array) -> Array:
+    """Say which senses' definitions start with a label of their usage, as `(law)` and `colloquial:` do."""
+    texts = take(unpacked(view.graph.senses.texts), view.graph.senses.definition[sense])
+    return to_numpy(pc.match_substring_regex(texts, r"^(\(|\S+( \S+)?:)"))
+
+
+def _row_maxima(matrix: Matrix) -> Array:
+    cells, best = matrix.tocoo(), np.zeros(matrix.shape[0])
+    np.maximum.at(best, cells.row, cells.data)
+    return best
 
 
 def belonging_of(matrices: Matrices, options: Options, size: int, network: Network) -> Matrix:
