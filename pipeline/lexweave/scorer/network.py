@@ -166,7 +166,7 @@ def _backward(
 def network_as_json(network: Network) -> dict[str, object]:
     """Return a network as lists, with its numbers to four digits."""
     numbers = {name: [float(f"{value:.4g}") for value in getattr(network, name).round(5)] for name in _NUMBERS}
-    return {"names": network.names} | numbers
+    return {"names": network.names, **numbers}
 
 
 def network_from(stored: dict[str, list[Any]]) -> Network:

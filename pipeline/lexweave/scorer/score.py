@@ -46,8 +46,9 @@ def score(view: View, candidates: Candidates, model: Model, workers: Workers = S
     network = _network(model, features)
     right, usual = np.stack([predict(network, names, features.values, workers) for names in _readings(features)], 1)
     log_odds, usual = (READINGS[:, None] * right).sum(0), np.ascontiguousarray(usual[:: -1 if flipped else 1])
-    first_choice = first_choices(view.flipped() if flipped else view, pool.pairs[:: -1 if flipped else 1], log_odds)
-    return Scored(*pool.pairs, log_odds, basis, shared_pos, features, usual, first_choice)
+    source, target = pool.pairs
+    reader, pairs = (view.flipped(), (target, source)) if flipped else (view, (source, target))
+    return Scored(source, target, log_odds, basis, shared_pos, features, usual, first_choices(reader, pairs, log_odds))
 
 
 def shares_of(model: Model, features: Features, place: int) -> tuple[float, Array]:

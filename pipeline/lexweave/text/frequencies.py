@@ -1,7 +1,7 @@
 """How common words are, from wordfreq's lists of forms and simplemma's tables of their lemmas."""
 
 import gzip
-from collections import Counter
+from collections import defaultdict
 from contextlib import suppress
 from functools import cache
 from importlib.metadata import version
@@ -50,7 +50,7 @@ def zipf_frequencies(spellings: list[str], language: str) -> NDArray[np.float32]
 
     Row 0 counts the word as it is spelt, and row 1 counts it as a lemma, in all its forms.
     """
-    from wordfreq import simple_tokenize
+    from wordfreq.tokens import simple_tokenize
 
     if not (code := wordfreq_code(language)) or not spellings:
         return None
@@ -108,7 +108,7 @@ def _counted(code: str) -> pa.Table:
     centibels = read_cBpack(available_languages()[code])
     shares = np.repeat(10 ** (-np.arange(len(centibels)) / 100), list(map(len, centibels)))
     forms = dict(zip(chain.from_iterable(centibels), shares.tolist(), strict=True))
-    lemmas = Counter(forms)
+    lemmas = defaultdict(float, forms)
     for form, lemma in _lemmas(list(forms)[:LEMMATISED], code):
         lemmas[form] -= forms[form] * (1 - OWN_SHARE)
         lemmas[lemma] += forms[form] * (1 - OWN_SHARE)
