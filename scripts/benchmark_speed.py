@@ -48,7 +48,7 @@ class Line(NamedTuple):
 
 
 def unpack_for_peer(path: Path, folder: Path) -> None:
-    """The peer skips a row whose two parts of speech differ, so an untagged word takes its partner's."""
+    """Unpack a file. An untagged word takes its partner's tag, as the peer skips a row whose two tags differ."""
     target = folder / path.name.replace(".tsv.gz", ".txt")
     with gzip.open(path, "rb") as lines, target.open("wb") as out:
         for line in lines:
@@ -58,7 +58,7 @@ def unpack_for_peer(path: Path, folder: Path) -> None:
 
 
 def run_peer(binary: Path, files: Sequence[Path], pair: str) -> tuple[Cost, int]:
-    """The cost, and the number of pairs that it proposed."""
+    """Return the peer's cost, and the number of pairs that it proposed."""
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         for path in files:
@@ -110,8 +110,8 @@ class Benchmark:
 
     def first(self) -> Iterator[Line]:
         cost = self.median(lambda: fresh_run(self.files, self.pair))
-        ours = Line(f"{self.pair}, new workspace", cost, "", "<= 600 MB", cost.megabytes <= 600)
-        yield from self._against_peer(ours, self.files, self.pair, 14)
+        ours = Line(f"{self.pair}, new workspace", cost, "", "<= 480 MB", cost.megabytes <= 480)
+        yield from self._against_peer(ours, self.files, self.pair, 13)
 
     def further(self) -> Iterator[Line]:
         pair = self.options.further_pair
@@ -121,7 +121,14 @@ class Benchmark:
                 lexweave("run", *self.files, "--pair", self.pair, "--workspace", workspace)
                 return lexweave("run", *self.files, "--pair", pair, "--workspace", workspace)
 
-        yield from self._against_peer(Line(f"{pair}, same workspace", self.median(run)), self.files, pair, 30)
+        yield from self._against_peer(Line(f"{pair}, same workspace", self.median(run)), self.files, pair, 22)
+
+    def lookup(self) -> Iterator[Line]:
+        with tempfile.TemporaryDirectory() as workspace:
+            cold = lexweave("run", *self.files, "--pair", self.pair, "--workspace", workspace)
+            cost = self.median(lambda: lexweave("lookup", self.options.word, "--workspace", workspace))
+        share = cost.wall / cold.wall
+        yield Line("lookup", cost, f"{share:.2f} of a first run", "<= 0.12", share <= 0.12)
 
     def wikdict(self) -> Iterator[Line]:
         files = files_without(corpus_folder("wikdict"), "nld-por")
@@ -143,7 +150,7 @@ class Benchmark:
         with tempfile.TemporaryDirectory() as cache:
             cold, warm = (fresh_run(self.files, self.pair, settings={"NUMBA_CACHE_DIR": cache}) for _ in range(2))
         extra = cold.wall - warm.wall
-        yield Line("first run after installing", cold, f"{extra:.1f} s longer", "<= 20 s", extra <= 20)
+        yield Line("first run after installing", cold, f"{extra:.1f} s longer", "<= 8 s", extra <= 8)
 
 
 def main(argv: Sequence[str] | None = None) -> int:
@@ -153,6 +160,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     parser.add_argument("--corpus", type=Path, help="another folder of dictionaries, in place of the Apertium corpus")
     parser.add_argument("--pair", default="eng-spa", help="left out of the inputs, as is the further pair")
     parser.add_argument("--further-pair", default="eng-fra")
+    parser.add_argument("--word", default="bank", help="a headword of the pair, to look up")
     parser.add_argument("--rows", nargs="+", choices=rows, default=rows)
     parser.add_argument("--repeats", type=int, default=3, help="report lexweave's median of this many runs")
     options = parser.parse_args(argv)
