@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 
 from apertium_files import ITALIAN, PORTUGUESE, declared, monodix, run, translations
+from lexweave.formats.apertium.modes import Mode
 from xml_dictionaries import dix_entry
 
 BIDIX = "apertium-ita-por.ita-por.dix"
@@ -126,6 +127,20 @@ def test_a_trial_leaves_out_what_the_pairs_own_rules_cannot_generate(lexweave, c
         "canta $(*touch *x) ^*a/*b$ [#*1 @*me] \\ <*b>",
     ]
     assert "errors (# and @) from 0 to 0" in said.out + said.err
+
+
+def test_a_trial_finds_the_bidix_behind_a_transfer_without_one_and_takes_a_metadix(lexweave, command):
+    translator(BIDIX, "ita", "por", "lr")
+    folder = Path(BIDIX).with_suffix(".lr")
+    mode = folder / "modes" / "ita-por.mode"
+    Path("text.txt").write_text("case matite\n", encoding="utf-8")
+    Path("ita.metadix").write_bytes(Path("ita.dix").read_bytes())
+    command = [word.replace("=ita.dix", "=ita.metadix") for word in command]
+    lexweave(*command, "--corpus", "text.txt", "--try-with", folder)
+    assert "\tcasas livros" in Path("outputs/ita-por.changes.tsv").read_text("utf-8")
+    stage = f"apertium-transfer -n '{folder.resolve()}/t1x' '{folder.resolve()}/rules' | lt-proc -b"
+    mode.write_text(mode.read_text().replace("lt-proc -b", stage))
+    assert Path(Mode(mode)._bidix).name == "bil"
 
 
 @pytest.mark.parametrize(

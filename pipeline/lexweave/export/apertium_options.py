@@ -38,6 +38,11 @@ class ApertiumOptions:
                 named |= {f"the pair's {path.name}": path for path in Mode(mode).files()}
         return named
 
+    def analyser(self, languages: tuple[str, str]) -> Path | None:
+        """Return the monodix that a trial compiles. A metadix must first be expanded by its pair's own Makefile."""
+        path = self.monodixes.get(languages[0])
+        return path if path and ".metadix" not in path.suffixes else None
+
     def mode(self, languages: tuple[str, str]) -> Mode | None:
         """Return the mode with which a pair's merge is to be tried, if it is."""
         if not self.try_with:

@@ -48,7 +48,9 @@ def write_bidix(
     for original in options.merge_into:
         order = languages_in_name(original)
         rejected -= {candidate.spellings for candidate in offered}  # which stand in another sense
-        is_tried = bool(options.try_with and paths[0])  # a pair's own analyser may lack the new words
+        is_tried = bool(
+            options.try_with and options.analyser(languages)
+        )  # a pair's own analyser may lack the new words
         merge = Merge(original, order != languages, candidates, monodixes, rejected, any_capitals=is_tried)
         if options.corpus:
             selection = for_corpus(merge, options, languages, missing, dictionary.entries if rows is None else rows)
@@ -88,5 +90,5 @@ def _missing_notes(
 ) -> Iterator[str]:
     for side, count in sorted(Counter(word.side for word in missing).items()):
         lacks = f"{options.monodixes[languages[side]].name} lacks the word of {count:,} of {rows:,} entries"
-        doubt = f". Check that it is the monodix of {languages[side]}" if count > _SUSPICIOUS_SHARE * rows else ""
-        yield f"{lacks}, which stay out of the .dix and are in {listing}{doubt}"
+        doubt = f". That is usual for a trimmed monodix; otherwise check that it is the monodix of {languages[side]}"
+        yield f"{lacks}, which stay out of the .dix and are in {listing}{doubt * (count > _SUSPICIOUS_SHARE * rows)}"

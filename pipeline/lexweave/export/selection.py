@@ -61,10 +61,11 @@ def for_corpus(
     reasons |= {each.source: (BEYOND_TOP, each.words[1].spelling) for each in needed[options.top or len(needed) :]}
     notes, tables = list(corpus.notes), dict[str, Sequence[Sequence[object]]]()
     if mode := options.mode(languages):
-        trial = try_merge(merge, additions, list(corpus.sentences()), mode, monodix)
+        analyser = options.analyser(languages)
+        trial = try_merge(merge, additions, list(corpus.sentences()), mode, analyser)
         additions, tables["changes"] = trial.kept, [Change._fields, *trial.changes]
         reasons |= {each.source: (FAILED_TRIAL, each.words[1].spelling) for each in trial.failed}
-        notes += _trial_notes(trial, mode.path.name, pair, bool(monodix))
+        notes += _trial_notes(trial, mode.path.name, pair, bool(analyser))
     unknown, counts = coverage.explained(coverage.unknown(additions), reasons, rows), Counter[str]()
     tables["unknown"] = [("word", "count", "forms", "reason", "guess"), *unknown]
     for word in unknown:
@@ -92,6 +93,6 @@ def _trial_notes(trial: Trial, mode: str, pair: str, has_monodix: bool) -> Itera
     if trial.failed:
         yield f"  Left out: {len(trial.failed):,} pairs that brought new errors"
     if trial.untried:
-        advice = "" if has_monodix else "; with --monodix for the first language, the analyser is made anew"
+        advice = "" if has_monodix else "; with the first language's .dix as --monodix, the analyser is made anew"
         yield f"  Not tried: {len(trial.untried):,} pairs whose words the pair's analyser did not find{advice}"
     yield f"  {pair}.changes.tsv has the {len(trial.changes):,} of {trial.sentences:,} sentences that change"

@@ -36,7 +36,7 @@ def try_merge(
 ) -> Trial:
     """Return what the additions change, once those that bring a new `#` or `@` are left out.
 
-    The pair's own analyser is trimmed to its old bidix. So with a `monodix`, that is compiled and trimmed anew.
+    Most pairs trim their analyser to their old bidix. So with a `monodix`, that is compiled and trimmed anew.
     """
     by_lemma = defaultdict(list)
     for addition in additions:
@@ -59,8 +59,9 @@ def try_merge(
             analyses, translations = translate(folder / "merged.dix", [sentences[place] for place in places])
             culprits = set[Addition]()
             for place, analysed, translation in zip(places, analyses, translations, strict=True):
-                after[place] = translation
                 suspects = [each for each in _suspects(analysed, by_lemma) if each[1] not in failed]
+                # Tried again, a sentence has other neighbours, which can sway the tagger where no addition does.
+                after[place] = translation if suspects or merge.removed or not failed else before[place]
                 reached.update(addition for _, addition in suspects)
                 culprits.update(_culprits(suspects, before[place], translation))
             failed += [addition for addition in kept if addition in culprits]

@@ -108,7 +108,10 @@ class Rhymes:
                 levels = [guess.strength[:end] for end in range(3)]
                 tried.update(levels)
                 same = guess.model.paradigm == word.paradigm
-                if same or self._inflected(word.lemma, guess.model) <= self._inflected(word.lemma, word):
+                is_name = kind[0].startswith("np")  # names hardly inflect, so their forms would excuse any paradigm
+                if same or (
+                    not is_name and self._inflected(word.lemma, guess.model) <= self._inflected(word.lemma, word)
+                ):
                     right.update(levels)
         return tried, right
 

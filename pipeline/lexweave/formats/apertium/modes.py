@@ -76,8 +76,8 @@ class Mode:
         """Return the compiled bidix: what `lt-proc -b` reads first, or in an older pair the last file of transfer."""
         for program, *arguments in self._stages:
             bilingual = any(re.fullmatch(r"-\w*b\w*|--bilingual", word) for word in arguments)
-            looks_up = program == "apertium-transfer" and not bilingual and len(arguments) > 2
-            if looks_up or (program == "lt-proc" and bilingual):
+            files = [word for word in arguments if word[0] != "-"]  # with -b or -n, transfer has only its rules' two
+            if (program == "apertium-transfer" and len(files) > 2) or (program == "lt-proc" and bilingual):
                 return arguments[-1]
         raise InputError(self.path, "it does not look words up in a bidix; name the mode that translates")
 
