@@ -19,7 +19,8 @@ FORMAT_1 = Path(__file__).parents[1] / "updates" / "format_1"
 def test_every_setting_has_a_key():
     for section, kind in ((schema.SettingsSection, Settings), (schema.FiltersSection, Filters)):
         assert set(section.model_fields) == {field.name for field in fields(kind)}
-    assert set(schema.SourceEntry.model_fields) == {"path", "url", *(field.name for field in fields(SourceOptions))}
+    options = {field.name for field in fields(SourceOptions)} - {"lexicon"}  # which follows from `write_back`
+    assert set(schema.SourceEntry.model_fields) == {"path", "url", *options}
 
 
 def test_init_carries_its_options_and_never_overwrites(lexweave):

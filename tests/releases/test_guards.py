@@ -117,6 +117,11 @@ def test_new_pairs_that_the_other_dictionaries_contradict_are_stopped(triangle, 
     assert pair(1)[1] in lexweave("lookup", "eng-fra", pair(1)[0]).out  # the last build can still be reviewed
 
 
+def test_the_damage_in_a_renamed_source_is_shown_beside_its_vanishing(triangle, lexweave):
+    DAMAGE["renamed"]()
+    assert [guard for guard, _ in lexweave("update", "--json", code=3).guards] == ["vanished", "contradicted"]
+
+
 def test_good_additions_of_any_size_pass(triangle, lexweave):
     for size in (303, 345, 900):
         write_source("eng-ita", random.Random(0).sample(range(size), size))

@@ -23,7 +23,8 @@ from lexweave.workflow.run import PairResult
 
 def assess(job: Job) -> tuple[Manifest, list[Change]]:
     """Return the next release's manifest and its changes, or raise GuardError. The cheapest guards come first."""
-    job.judge()
+    if any(finding.guard != "vanished" for finding in findings_in(job.checks)):
+        job.judge()  # a vanished source may be a renamed one, whose damage must show before the user accepts
     sources = job.inputs.sources | dict(_judge_new_pairs(job))
     job.judge()
     built, changes, restarted = job.result.pairs, list[Change](), _restarted(job)

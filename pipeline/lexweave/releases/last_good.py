@@ -31,15 +31,20 @@ class Downloads:
         self.copies = download_places(project, workspace.downloads)
         self.passed_over: dict[str, str] = {}  # a source whose good copy is used -> why
         self.good: dict[str, Path] = {}
+        self.lost: set[str] = set()  # sources whose good copy was deleted with the checkpoints
         for name, copy in self.copies.items():
             sources = [release.manifest.sources.get(name) for release in releases]
             digests = [next(iter(source.sha256.values()), "") if source else "" for source in sources]
             _keep_only(copy, digests)
             if digests and has_digest(good := copy.parent / RELEASED / digests[0], digests[0]):
                 self.good[name] = good
+            elif digests and digests[0]:
+                self.lost.add(name)
 
     def fetch(self, use_last_good: bool) -> None:
         """Bring each copy up to date."""
+        for name in sorted(self.lost) if use_last_good else ():
+            self.progress.note(f"warning: {self.folder} no longer has the last good copy of {name} to fall back on")
         for name, copy in self.copies.items():
             if (refused := copy.parent / REFUSED / copy.name).is_file():  # so that the server need not send it again
                 refused.replace(copy)

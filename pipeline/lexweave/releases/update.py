@@ -11,7 +11,7 @@ from lexweave.progress import SILENT, Progress
 from lexweave.project.context import Context
 from lexweave.releases.assembly import Contents, ReportWriter, assemble
 from lexweave.releases.assessment import assess
-from lexweave.releases.changes import VERDICTS, VERSION, verdict_changes
+from lexweave.releases.changes import VERDICTS, VERSION, Kept, verdict_changes
 from lexweave.releases.folders import Release, current_release, is_copy, readable_releases
 from lexweave.releases.guards import GuardError, findings_in
 from lexweave.releases.hold import State, find_hold
@@ -128,7 +128,12 @@ def _publish(job: Job, write_report: ReportWriter, resume: bool) -> Outcome:
 
 def _held_by(job: Job, last: Release) -> Mapping[str, str]:
     """Return what keeps a rollback in force. Raises GuardError if that keeps a new verdict from being published."""
-    hold = find_hold(job.context.workspace, State(job.inputs, lambda: job.pairs), lambda: job.outputs)
+
+    def outputs() -> dict[str, Kept]:
+        job.judge()  # nothing is built from sources that a guard has refused
+        return job.outputs
+
+    hold = find_hold(job.context.workspace, State(job.inputs, lambda: job.pairs), outputs)
     if hold is None:
         return {}
     causes = {name: f"release {hold.release.number} was rolled back, and {text}" for name, text in hold.causes.items()}
