@@ -97,9 +97,8 @@ def show_reach():
                     drawn = (random_routes(routes, offers, measure, draw) for draw in range(DRAWS))
                     shares.append(mean(reach(each, routes) for each in drawn) / total)
                 rows[least_gain].append(shares)
-    print(
-        f"{len(rows[choice.LEAST_GAIN])} hidden pairs\nleast gain\tmegabytes\treach\trandom, same megabytes\trandom, same number"
-    )
+    print(f"{len(rows[choice.LEAST_GAIN])} hidden pairs")
+    print("least gain\tmegabytes\treach\trandom, same megabytes\trandom, same number")
     for least_gain, shares in rows.items():
         print(least_gain, *(f"{mean(column):.3f}" for column in zip(*shares, strict=True)), sep="\t")
 

@@ -10,10 +10,10 @@ import argparse
 from collections import defaultdict
 
 import numpy as np
-from training_cases import languages_of, without_senses
 from fit_senses import Task, task_of
 from measuring import corpus_folder, files_without
 from scipy.sparse.csgraph import connected_components
+from training_cases import languages_of, without_senses
 
 from lexweave.cli.terminal import say_table
 from lexweave.consistency.partition import partition

@@ -126,7 +126,7 @@ class Benchmark:
     def lookup(self) -> Iterator[Line]:
         with tempfile.TemporaryDirectory() as workspace:
             cold = lexweave("run", *self.files, "--pair", self.pair, "--workspace", workspace)
-            cost = self.median(lambda: lexweave("lookup", self.options.word, "--workspace", workspace))
+            cost = self.median(lambda: lexweave("lookup", self.pair, self.options.word, "--workspace", workspace))
         share = cost.wall / cold.wall
         yield Line("lookup", cost, f"{share:.2f} of a first run", "<= 0.12", share <= 0.12)
 

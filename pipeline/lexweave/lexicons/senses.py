@@ -47,7 +47,9 @@ def own_senses(lexicons: Mapping[str, pa.Table], source: str, target: str) -> Ow
         shared = _on_the_same_lines(senses, rows)
         for row, sense_name in zip(rows, sense_names(table), strict=True):
             if (key := (row["source"], row["source_pos"], sense_name)) not in found:
-                found[key] = shared.get(_line(row)) or _Sense({c: row.get(c) for c in GIVEN_COLUMNS} | {"lexicon": name})
+                found[key] = shared.get(_line(row)) or _Sense(
+                    {c: row.get(c) for c in GIVEN_COLUMNS} | {"lexicon": name}
+                )
                 senses += [found[key]] * (_line(row) not in shared)
             found[key].glosses[row["target_lang"]][row["target"]] = None
             sense_of_row.append(found[key])
