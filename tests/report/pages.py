@@ -41,7 +41,7 @@ def assert_whole_in_firefox(firefox, path):
         firefox.set_window_rect(width=width, height=900)
         assert firefox.find_element("css selector", ".sources table").is_displayed()
         assert firefox.execute_script("return document.documentElement.scrollLeftMax") == 0
-        assert firefox.execute_script(f"return ({CUT_OFF})()") == []
+        assert not (cut_off := firefox.execute_script(f"return ({CUT_OFF})()")), (width, cut_off)
 
 
 def rows(page, selector):
