@@ -20,7 +20,7 @@ from lexweave.consistency.partition import partition
 from lexweave.evidence.ties import sharing
 from lexweave.formats.registry import read_source
 from lexweave.senses.definitions import sense_options
-from lexweave.senses.grouping import CAUTION, COMPARED, belonging_of, networks, signed_graph, with_senses
+from lexweave.senses.grouping import CAUTION, COMPARED, belonging_of, networks, sense_of_groups, signed_graph
 
 THRESHOLDS = (0, 0.5, 1, CAUTION, 2)  # log-odds
 
@@ -36,7 +36,8 @@ def figures(task: Task) -> dict[str, list[float]]:
         shifted = edges.copy()
         shifted.data += CAUTION - threshold
         for name, group in (("SDP", partition(shifted)), ("linking", connected_components(shifted > 0)[1])):
-            group = with_senses(group, belonging).group
+            sense = sense_of_groups(group, belonging)
+            group = np.where(sense < 0, group, size + sense)
             together = group[first] == group[second]
             found[name].append((together[same].mean() + 1 - together[~same].mean()) / 2)
     return found

@@ -51,7 +51,7 @@ def group_by_sense(matrices: Matrices, pairs: Pairs, chance: Array, workers: Wor
     belonging = belonging_of(matrices, sense_options(matrices, pairs), len(chance), networks()["belonging"])
     group = partition(signed_graph(matrices, pairs, chance, belonging, networks()["synonymy"]), workers)
     belonging.data *= np.where(_is_labelled(matrices.view, belonging.indices), LABELLED, 1)
-    sense = best_columns(members_of(group, len(group)) @ belonging)[group]
+    sense = sense_of_groups(group, belonging)
     stated = belonging.multiply(matrices.word_senses[pairs[1]]).tocsr()
     is_stated, best = np.diff(stated.indptr) > 0, _row_maxima(belonging)
     chosen = members_of(sense + 1, stated.shape[1] + 1).T.tocsr()[:, 1:]
@@ -60,6 +60,12 @@ def group_by_sense(matrices: Matrices, pairs: Pairs, chance: Array, workers: Wor
     cells = belonging.tocoo()
     cells.data *= (cells.data >= AS_FITTING * best[cells.row]) & ~is_stated[cells.row]
     return Grouped(np.where(sense < 0, group, len(group) + sense), sense, (cells + stated).tocsr())
+
+
+def sense_of_groups(group: Array, belonging: Matrix) -> Array:
+    """Return, for each pair, the sense that most of its group belongs to, or -1."""
+    sense: Array = best_columns(members_of(group, len(group)) @ belonging)[group]
+    return sense
 
 
 def _is_labelled(view: View, sense: Array) -> Array:
