@@ -1,6 +1,6 @@
 """The kinds of evidence, and the features that they give.
 
-A feature whose name starts with `source_` has a counterpart that starts with `target_`, so a pair can be read both ways.
+A feature whose name starts with `source_` has a counterpart with `target_`, so a pair can be read both ways.
 """
 
 from collections.abc import Callable, Sequence

@@ -66,8 +66,8 @@ def _consult(links: Links, language: Array, pairs: Pairs, share: Array, shared_p
         for side, word in enumerate((a, b)):
             for e in range(indptr[word], indptr[word + 1]):
                 counts[side, language[indices[e]]] += pos[e] & shared_pos[c] != 0
-        for language_code in range(counts.shape[1]):
-            if counts[0, language_code] and counts[1, language_code]:
-                comparable += counts[0, language_code] + counts[1, language_code]
-            counts[0, language_code] = counts[1, language_code] = 0
+        for code in range(counts.shape[1]):
+            if counts[0, code] and counts[1, code]:
+                comparable += counts[0, code] + counts[1, code]
+            counts[0, code] = counts[1, code] = 0
         share[c] = 2 * shared / comparable
