@@ -75,6 +75,26 @@ def test_a_strong_table_sets_the_order_and_counts_against_the_rival(run, lexweav
         assert explained["status"] == "kept"
 
 
+def test_a_few_agreements_that_may_be_luck_do_not_make_a_table_strong(run):
+    assert "may be luck" in run(few=RIGHT[:4] + WRONG[4:5] + EXTRA)
+    assert float(rows_of("heron")["héron cendré"]["confidence"]) < 0.45
+    assert "strong" in run(few=RIGHT[:10] + EXTRA)
+
+
+def test_a_verdict_on_a_suggested_word_is_taken_for_no_slip(run, lexweave):
+    run(strong=RIGHT + EXTRA)
+    assert "slip" not in lexweave("reject", "eng-fra", *EXTRA[1]).err
+    assert "slip" in lexweave("accept", "eng-fra", "bank", "bnaque").err
+
+
+def test_classes_are_left_out_of_the_coverage_if_only_translations_give_them(lexweave):
+    write_rows(Path("d/eng-cat.tsv"), [row[:2] for row in SURE])
+    tagged = [(*row[1:], ("noun", "verb")[number % 2]) for number, row in enumerate(SURE[:40])]
+    write_rows(Path("d/cat-fra.tsv"), [("source", "target", "pos"), *tagged])
+    said = lexweave(*RUN)
+    assert "40 of 70" in said.out + said.err and "(100%)" not in said.out + said.err
+
+
 def test_the_direction_of_the_pair_and_of_the_table_do_not_matter(run):
     run(command=("run", "d", "--pair", "fra-eng"), strong=[*RIGHT, ("shore", "rive")])
     assert next(iter(rows_of("rive", "fra-eng"))) == "shore"

@@ -50,4 +50,4 @@ def fit(
         save_model(draft, model, provenance)
     say(f"Learnt from {fitted.examples:,} examples of {', '.join(model.adapted_to)}.")
     say(f"Validation loss: {after:.4f}, against the built-in model's {before:.4f}. Lower is better.")
-    say(f"Wrote {output}. To use it: {command('run', *(paths or ()), '--model', output)}")
+    say(f"Wrote {output}. To use it: {command('run', *(paths or ()), '--pair', 'all', '--model', output)}")

@@ -57,7 +57,9 @@ def coverage_lines(rows: pa.Table, file_name: str) -> Iterator[str]:
     labels = single(rows["source_pos"]).dictionary_encode()
     classes = np.array([word_class(label) for label in labels.dictionary.to_pylist()], str)[to_numpy(labels.indices)]
     members = {name: classes == name for name in sorted(set(map(word_class, labels.dictionary.to_pylist())))}
-    if len(largest := sorted(members, key=lambda name: -_count(headword[members[name]]))[:CLASSES_SHOWN]) > 1:
+    largest = sorted(members, key=lambda name: -_count(headword[members[name]]))[:CLASSES_SHOWN]
+    # An untagged headword gets its class from its translation, so among many of them every class would look complete.
+    if len(largest) > 1 and 2 * np.count_nonzero(classes[~translates] == "") <= np.count_nonzero(~translates):
         shares = (_share(headword[members[name]], translates[members[name]]) for name in largest)
         yield "  " + ", ".join(
             f"{name or 'no part of speech'} {text}" for name, text in zip(largest, shares, strict=True)

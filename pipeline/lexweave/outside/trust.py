@@ -18,6 +18,7 @@ WEAK, STRONG = 0.25, 0.5  # the trust from which a row may fill a blank, and fro
 UNMEASURED, MOST = 0.3, 0.85
 SURE, FAIRLY_SURE = 0.9, 0.7  # confidences. The second serves where the first leaves fewer than ENOUGH words
 FEWEST, ENOUGH = 5, 30  # words, to measure at all, and for each band of scores
+LUCK = 1.5  # two standard deviations of what one word's agreement is worth
 PRIOR_WORDS = 4  # the weight of UNMEASURED
 CUTS = (1 / 32, 1 / 16, 1 / 8, 1 / 4, 1 / 2, 3 / 4)  # between the bands. A blank word mostly has a low score
 RANKS = (1, 3)  # where a word's later answers start, and its last ones, which count only if they earn it
@@ -71,6 +72,9 @@ def trust_in(answers: Answers, beliefs: Beliefs, view: View) -> Trust:
         ),
     }
     found = [f"{share:.0%} {flaw}" for flaw, (share, most) in flaws.items() if share > most and trust.max() >= STRONG]
+    evidence = worth[is_sure & is_first]
+    if FEWEST <= len(evidence) < ENOUGH and evidence.mean() - LUCK / len(evidence) ** 0.5 < STRONG <= trust.max():
+        found.append("that may be luck, with so few words")
     trust = np.minimum(trust, UNMEASURED if found else MOST)
     trust[is_lazy] = 0
     return Trust(trust, _report(trust, is_first, agreement[is_sure & is_first], found), non_verbs > MOST_NON_VERBS)
@@ -102,11 +106,11 @@ def _report(trust: Array, is_first: Array, agreement: Array, flaws: list[str]) -
     measure += "".join(f", {'and' if number else 'but'} {flaw}" for number, flaw in enumerate(flaws))
     if not usable:
         return f"{measure}. It is not trusted, so it is ignored and changes nothing"
-    rest = {"only fill blanks": usable - strong if strong else 0, "are ignored": len(trust) - usable}
+    rest = {"only fill blanks": usable - strong if strong else 0, "are ignored as unreliable": len(trust) - usable}
     counts = " and ".join(f"{count:,} {fate}" for fate, count in rest.items() if count)
     level = trust[is_first & (trust >= (STRONG if strong else WEAK))].mean()
     effect = "strong: it may overrule them, and sets the order" if strong else "weak: it only fills blanks, with drafts"
     return (
-        f"{measure}. Its trust, the estimated share of right answers, is {level:.2f}. So it is {effect}"
-        + f". Of its {len(trust):,} pairs, {counts}" * bool(counts)
+        f"{measure}. Its trust is {level:.2f}: about that share of its {'best ' * bool(counts)}answers are right. "
+        f"So it is {effect}" + f". Of its {len(trust):,} pairs, {counts}" * bool(counts)
     )

@@ -29,9 +29,11 @@ def built_entries(context: Context, pair: Pair, progress: Progress) -> Built:
     return built
 
 
-def words_only(context: Context, pair: Pair, _: Progress) -> Inference | None:
+def words_only(context: Context, pair: Pair, progress: Progress) -> Inference | None:
     """Return a build without entries, if the graph is up to date. A verdict on a whole pair needs no more."""
     with suppress(LexweaveError, OSError):  # a verdict is recorded whatever state the sources are in
+        if context.plan.evidence:  # whose words are in the entries alone
+            return last_entries(context, pair, progress)
         graph = pipeline_for(replace(context.plan, verdicts=None), context.workspace).graph
         if not graph.staleness():
             return Inference(pair.source, pair.target, graph.value(), Citations({}), None)

@@ -258,6 +258,8 @@ class Entry:
             return
         graph, sides = self._inference.graph, (verdict, verdict.flipped())
         for side in (side for side in sides if graph.find(side.source_lang, side.source) is None):
+            if any(row["basis"] == "suggested" and side.source in (row["source"], row["target"]) for row in self.rows):
+                continue  # outside evidence has brought the word in
             swapped = graph.find(side.target_lang, side.source) is not None
             hint = f", but one has it in {side.target_lang}. Are the words swapped?" if swapped else "."
             yield f"no source has {side.source!r} in {side.source_lang}{hint} If it is a slip, `withdraw` it"
