@@ -37,7 +37,7 @@ def test_the_default_threshold_can_be_taken_up(format_1, lexweave):
     project = Path("lexweave.toml")
     project.write_text(project.read_text("utf-8").replace("threshold = 0.1", ""), "utf-8")
     assert lexweave("update", "--json").json["release"] == 3
-    assert "first_choice_threshold was not set and is now 0.25" in lexweave("releases", "diff", "--json").json["inputs"]
+    assert "first_choice_threshold was not set and is now 0.2" in lexweave("releases", "diff", "--json").json["inputs"]
 
 
 def test_a_table_that_was_cut_off_since_a_release_of_format_1_stops_the_update(format_1, lexweave):

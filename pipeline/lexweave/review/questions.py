@@ -131,7 +131,9 @@ class Questions:
             as_target += np.where(self._translates, AS_TRANSLATION, AS_CANDIDATE)
             match = np.minimum(self._sources.match(query)[self._sources.of_row], as_target)
             wanted = wanted & (match < NO_MATCH)
-        words = self._ranked(wanted if query.show == "all" else wanted & ~done, match) if limit else np.empty(0, int)
+        words = self._ranked(wanted, match) if limit else np.empty(0, int)
+        if query.show != "all":  # ranked by all its rows, a word that is half done keeps its place
+            words = words[np.bincount(self._sources.of_row[wanted & ~done], minlength=len(self._counts))[words] > 0]
         rows = [(self._sources.spellings[word], self._targets_of(word, wanted)) for word in words[:limit]]
         counted = wanted if query.show == "untranslated" else wanted & self._asked
         progress = int(np.count_nonzero(counted & done)), int(np.count_nonzero(counted))
