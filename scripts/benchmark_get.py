@@ -23,7 +23,6 @@ from lexweave.project.catalogues import choice
 from lexweave.project.catalogues.offers import Offer
 from lexweave.project.pairs import named_pair
 
-FOLDER = corpus_folder("wikdict")
 LEAST_GAINS = (0.05, 0.02, choice.LEAST_GAIN)
 DRAWS = 10
 
@@ -33,12 +32,15 @@ def read(path):
         return {(row[0], row[3]) for row in (line.split("\t") for line in lines)}
 
 
-FILES = {"-".join(languages_of(path)): path for path in files_without(FOLDER)}
-DICTIONARIES = {name: read(path) for name, path in FILES.items()}
-OFFERS = [
-    Offer(name, name, len({word for word, _ in DICTIONARIES[name]}), "", path.stat().st_size)
-    for name, path in FILES.items()
-]
+FILES, DICTIONARIES, OFFERS = {}, {}, []
+
+
+def load():
+    """Fill the three from the corpus."""
+    for path in files_without(corpus_folder("wikdict")):
+        name = "-".join(languages_of(path))
+        FILES[name], DICTIONARIES[name] = path, read(path)
+        OFFERS.append(Offer(name, name, len({word for word, _ in DICTIONARIES[name]}), "", path.stat().st_size))
 
 
 def pairs_between(source, target):
@@ -108,7 +110,7 @@ def show_runs(pair):
     hidden = pairs_between(source, target)
     known = [{words[side] for words in hidden} for side in (0, 1)]
     few = sorted(FILES[offer.name] for offer in chosen(source, target))
-    for files in (few, files_without(FOLDER, pair)):
+    for files in (few, files_without(corpus_folder("wikdict"), pair)):
         with tempfile.TemporaryDirectory() as workspace:
             lexweave("run", *files, "--pair", pair, "--workspace", workspace)
             lines = Path(workspace, f"{pair}.tsv").read_text("utf-8").split("\n")[1:-1]
@@ -120,6 +122,7 @@ def show_runs(pair):
 
 
 if __name__ == "__main__":
+    load()
     show_reach()
     for name in sys.argv[1:]:
         show_runs(name)

@@ -13,17 +13,18 @@ from dataclasses import replace
 import pyarrow as pa
 from measuring import corpus_folder, files_without, languages_of
 
+from lexweave.dictionary.model import SIDES
 from lexweave.formats.registry import read_source
 from lexweave.project.file import GuardLimits
 from lexweave.project.plan import Plan
 from lexweave.releases import guards
 from lexweave.releases.contradictions import Witnesses
 from lexweave.releases.sampling import Pairs, pair_hashes
+from lexweave.text.columns import strings, with_columns
 from lexweave.workflow.ingest import given_input
 from lexweave.workflow.run import pipeline_for
 
 LANGUAGES = {"apertium": {"cat", "fra", "por", "spa"}, "wikdict": {"fra", "ita", "por", "spa"}}
-SIDES = ("source", "target")
 
 
 def pairs_of(table):
@@ -35,7 +36,7 @@ def with_targets(table, rows, change):
     targets = table["target"].to_pylist()
     for row, target in zip(rows, change([targets[row] for row in rows]), strict=True):
         targets[row] = target
-    return table.set_column(table.schema.get_field_index("target"), "target", pa.array(targets))
+    return with_columns(table, target=strings(targets))
 
 
 def edits(table, foreign):
@@ -63,32 +64,27 @@ def edits(table, foreign):
         yield "the other corpus's rows are added", table, pa.concat_tables([table, foreign])
 
 
-def is_stopped(readings, name, before, after):
+def is_stopped(readings, pairs, name, before, after):
     readings = readings | {name: replace(readings[name], entries=after)}
     graph = pipeline_for(Plan(), given=[given_input(*source) for source in readings.items()]).graph.value()
-    pairs = {other: pairs_of(after) if other == name else PAIRS[id(each)] for other, each in readings.items()}
+    pairs = pairs | {name: pairs_of(after)}
     tallies = Witnesses(graph, pairs).tallies(name, pairs_of(before))
     return not all(guards.contradicted(name, tally, GuardLimits()).passed for tally in tallies)
 
 
-CORPORA = {
-    corpus: {
-        "-".join(languages_of(path)): read_source(path)
-        for path in files_without(corpus_folder(corpus))
-        if set(languages_of(path)) <= languages
-    }
-    for corpus, languages in LANGUAGES.items()
-}
-PAIRS = {id(reading): pairs_of(reading.entries) for corpus in CORPORA.values() for reading in corpus.values()}
+def readings_of(corpus):
+    paths = (path for path in files_without(corpus_folder(corpus)) if set(languages_of(path)) <= LANGUAGES[corpus])
+    return {"-".join(languages_of(path)): read_source(path) for path in paths}
 
 
 def main() -> None:
-    stopped = defaultdict(list)
-    for readings, others in zip(CORPORA.values(), reversed(CORPORA.values()), strict=True):
+    stopped, corpora = defaultdict(list), list(map(readings_of, LANGUAGES))
+    for readings, others in zip(corpora, reversed(corpora), strict=True):
+        pairs = {name: pairs_of(reading.entries) for name, reading in readings.items()}
         for name, reading in readings.items():
             foreign = others.get(name) or others.get("-".join(name.split("-")[::-1]))
             for edit, before, after in edits(reading.entries, foreign and foreign.entries):
-                stopped[edit].append(is_stopped(readings, name, before, after))
+                stopped[edit].append(is_stopped(readings, pairs, name, before, after))
     for edit, results in stopped.items():
         print(f"{edit}\t{sum(results)} of {len(results)} stopped")
 
