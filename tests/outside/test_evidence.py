@@ -52,7 +52,7 @@ def test_a_bad_table_changes_no_byte_and_the_run_says_so(run):
 def test_a_weak_table_only_fills_blanks(run):
     run()
     before = confidences()
-    assert "weak" in run(weak=RIGHT[:27] + WRONG[27:] + EXTRA)
+    assert "So it is weak" in run(weak=RIGHT[:27] + WRONG[27:] + EXTRA)
     after = confidences()
     assert 0.25 <= after.pop(("heron", "héron cendré")) < 0.45 and after == before
     (draft,) = rows_of("heron").values()
@@ -63,7 +63,9 @@ def test_a_weak_table_only_fills_blanks(run):
 def test_a_strong_table_sets_the_order_and_counts_against_the_rival(run, lexweave, choice):
     run()
     before, (rival,) = confidences(), {"rive", "banque"} - {choice}
-    assert "strong" in run("--threshold", "0.1", strong=[*RIGHT, ("bank", choice), EXTRA[1], ("egret", "aigrette")])
+    assert "So it is strong" in run(
+        "--threshold", "0.1", strong=[*RIGHT, ("bank", choice), EXTRA[1], ("egret", "aigrette")]
+    )
     after = confidences()
     assert list(rows_of("bank")) == [choice, rival] and rows_of("bank")[choice]["origin"] == "inferred; strong.tsv"
     assert after["bank", choice] > before["bank", choice] and after["bank", rival] < before["bank", rival]
@@ -78,7 +80,7 @@ def test_a_strong_table_sets_the_order_and_counts_against_the_rival(run, lexweav
 def test_a_few_agreements_that_may_be_luck_do_not_make_a_table_strong(run):
     assert "may be luck" in run(few=RIGHT[:4] + WRONG[4:5] + EXTRA)
     assert float(rows_of("heron")["héron cendré"]["confidence"]) < 0.45
-    assert "strong" in run(few=RIGHT[:10] + EXTRA)
+    assert "So it is strong" in run(few=RIGHT[:10] + EXTRA)
 
 
 def test_a_verdict_on_a_suggested_word_is_taken_for_no_slip(run, lexweave):
