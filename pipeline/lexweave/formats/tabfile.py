@@ -46,7 +46,7 @@ def read(path: Path, options: SourceOptions) -> Reading:
                 articles.add(line, words[:1], html_lines(article, articles.roles), words[1:])
             else:
                 articles.add(line, words, plain_lines(article))
-    return articles.finish(licence_in(stated.get("copyright", "") + stated.get("description", "")))
+    return articles.finish(licence_in(stated.get("copyright", "") + "\n" + stated.get("description", "")))
 
 
 def _key(cells: list[str]) -> re.Match[str] | None:
