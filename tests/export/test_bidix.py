@@ -7,6 +7,7 @@ import re
 import pytest
 
 from apertium_files import ITALIAN, PORTUGUESE, declared, monodix, pardef, run, translations
+from entry_rows import table_rows
 from lexweave.dictionary.verdicts import Verdict
 from lexweave.errors import InputError, LexweaveError
 from lexweave.export.apertium_options import ApertiumOptions
@@ -384,14 +385,9 @@ def test_tags_that_the_files_own_entries_leave_to_transfer_are_no_fault(export):
     assert translations(merged, "lr", "e<adj><comp>") == ["e<adj><comp>"]
 
 
-def table_of(path):
-    with path.open(encoding="utf-8") as lines:
-        return list(csv.DictReader(lines, delimiter="\t", quoting=csv.QUOTE_NONE))
-
-
 def test_no_cell_of_the_missing_words_is_a_formula(export, tmp_path):
     export(row("=1+1", "casa"), row("casa", "@SUM(1)"))
-    found = table_of(tmp_path / "ita-por.missing.tsv")
+    found = table_rows(tmp_path / "ita-por.missing.tsv")
     assert [(word["lemma"], word["translations"]) for word in found] == [("'=1+1", "casa"), ("'@SUM(1)", "casa")]
 
 
@@ -402,7 +398,7 @@ def test_a_suggested_paradigm_has_the_chance_that_such_guesses_have_in_the_monod
     ]
     paradigms = {"s": "=|n.m.sg s=|n.m.pl", "es": "=|n.m.sg es=|n.m.pl"}
     export(row("casa", "xion"), row("libro", "xar"), monodixes={"por": monodix(paradigms, " ".join(words))})
-    chances = {word["lemma"]: float(word["chance"]) for word in table_of(tmp_path / "ita-por.missing.tsv")}
+    chances = {word["lemma"]: float(word["chance"]) for word in table_rows(tmp_path / "ita-por.missing.tsv")}
     assert chances["xion"] > 0.9
     assert chances["xar"] < 0.7
 
@@ -426,7 +422,7 @@ def corpus(export, tmp_path):
         (tmp_path / "text.txt").write_text(text, encoding="utf-8")
         merged = export(*rows, into=into, corpus=tmp_path / "text.txt", **options).read_text()
         words = dict.fromkeys(re.findall(r'a="lexweave".*?<l>(\w+)', merged))
-        unknown = table_of(tmp_path / "ita-por.unknown.tsv")
+        unknown = table_rows(tmp_path / "ita-por.unknown.tsv")
         return list(words), [(word["word"], int(word["count"]), word["reason"]) for word in unknown]
 
     return merge
@@ -448,7 +444,7 @@ def test_a_corpus_gets_entries_for_its_unknown_words_alone_and_an_account_of_the
     assert unknown[0] == ("rosso", 2, "translation not in the monodix")
     assert {("verde", 1, "no translation"), ("un", 1, "not in the monodix")} < set(unknown)
     assert export.notes[1] == "Coverage of text.txt (15 words): 6.7% before, 46.7% after"
-    assert [(word["lemma"], word["count"]) for word in table_of(tmp_path / "ita-por.missing.tsv")] == [
+    assert [(word["lemma"], word["count"]) for word in table_rows(tmp_path / "ita-por.missing.tsv")] == [
         ("encarnado", "2")
     ]
 

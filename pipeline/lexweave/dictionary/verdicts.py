@@ -54,11 +54,6 @@ def verdicts_on(languages: WordPair, verdicts: Iterable[Verdict]) -> list[Verdic
     return [*whole.values(), *(verdict for verdict in own if verdict.sense)]
 
 
-def rulings_on(languages: WordPair, verdicts: Iterable[Verdict]) -> dict[WordPair, Verdict]:
-    """Return the verdicts that hold for a whole pair of words, by those words in the language pair's direction."""
-    return {verdict[2:4]: verdict for verdict in verdicts_on(languages, verdicts) if not verdict.sense}
-
-
 def judged_pairs(languages: WordPair, verdicts: Iterable[Verdict]) -> dict[WordPair, Verdict]:
     """Return one verdict for each pair of words that has any, for a caller that sees an output but not its senses.
 

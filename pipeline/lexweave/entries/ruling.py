@@ -196,3 +196,8 @@ class _Entry:
             return dict(row)
         sense = self._senses[key]
         return row | {name: sense[name] for name in (*SENSE_COLUMNS, *(_OF_HEADWORD if sense["lexicon"] else ()))}
+
+
+def ruling_of(row: Row) -> bool | None:
+    """Return whether a row is accepted, or None if it has no verdict."""
+    return row["status"] != REJECTED if any(not verdict.joins for verdict in row.get("verdicts", ())) else None

@@ -8,6 +8,7 @@ from lexweave.decision.decide import SUGGESTED
 from lexweave.dictionary.entries import BLANK, REJECTED, TRANSLATING, Row
 from lexweave.dictionary.verdicts import judged_pairs
 from lexweave.entries.result import VerdictsByHeadword
+from lexweave.entries.ruling import ruling_of
 from lexweave.explain.grounds import Ground, grounds_of
 from lexweave.explain.paths import FARTHEST, Connection, are_linked, connection_of
 from lexweave.explain.terms import Term, Tied, facts_about, terms_of, tied_to
@@ -74,7 +75,7 @@ def explain(
     graph, outcome = inference.graph, inference.outcome
     rows = [row for row in inference.entry(source, verdicts).rows if row["target"] == target and row["status"] != BLANK]
     row = min(rows, key=lambda row: _precedence(row, sense_key), default=None)
-    accepted = row["status"] != REJECTED if row and any(not verdict.joins for verdict in row["verdicts"]) else None
+    accepted = ruling_of(row) if row else None
     words = Word(inference.source_lang, source), Word(inference.target_lang, target)
     one, other = (graph.find(word.language, word.spelling) for word in words)
     if outcome and row and row["candidate"] is not None:

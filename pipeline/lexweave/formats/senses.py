@@ -15,7 +15,6 @@ from lexweave.dictionary.notes import Grammar, gender_tags
 from lexweave.dictionary.symbols import gender_in_pos
 from lexweave.formats.collect import Collector, confidences, shared_columns
 from lexweave.formats.limits import MAX_FORMS, PAIR_COST, Allowance
-from lexweave.formats.printed import split_translations as split_translations
 from lexweave.formats.selection import Wanted
 from lexweave.formats.streams import text_blocks
 from lexweave.text.columns import from_numpy, strings, to_numpy

@@ -18,7 +18,7 @@ from lexweave.graph.numbering import number_inputs
 from lexweave.graph.texts import packed, unpacked
 from lexweave.graph.words import Word
 from lexweave.lexicons.senses import OwnSenses
-from lexweave.text.columns import from_numpy, string, strings, take, to_numpy, with_columns
+from lexweave.text.columns import from_numpy, named, string, strings, to_numpy, with_columns
 from lexweave.workers import SERIAL, Workers
 
 _MARK = "\x01"  # between a headword and its sense's number. No word has it, and it sorts before every letter
@@ -33,7 +33,7 @@ def graph_of_senses(
     """Return the graph of the inputs as they were read."""
     headwords, languages = own.senses["source"].to_pylist(), own.senses["source_lang"].to_pylist()
     names = [f"{headword}{_MARK}{number:09}" for number, headword in enumerate(headwords)]
-    marked = take(strings(names), to_numpy(own.glosses["number"]))
+    marked = named(names, to_numpy(own.glosses["number"]))
     glosses = with_columns(own.glosses, source=marked, place=marked)
     tables = [_divided(name, entries, glosses) for name, entries in inputs.items()]
     tables = list(map(_without_own_senses, expand_glosses(with_one_spelling(tables))))

@@ -15,7 +15,7 @@ from lexweave.dictionary.filters import select_pair
 from lexweave.dictionary.model import SIDES, entry_table
 from lexweave.dictionary.sense_keys import IDENTIFIED, distinct_keys, text_key
 from lexweave.glosses.expand import sense_names
-from lexweave.text.columns import filled_columns, from_numpy, string, strings, table_of_rows, take
+from lexweave.text.columns import filled_columns, from_numpy, named, string, table_of_rows
 
 ALIGNED = 0.8  # share of a table's lines
 _OF_HEADWORD = ("", "_lang", "_pos", "_tags", "_script", "_label", "_pronunciation", "_inflections")
@@ -57,7 +57,7 @@ def own_senses(lexicons: Mapping[str, pa.Table], source: str, target: str) -> Ow
     for number, sense in enumerate(senses):
         sense.number, sense.row["gloss"] = number, _gloss(sense.glosses, target)
     inputs = np.repeat(np.arange(len(lexicons)), [len(table) for table in tables[1:]])
-    glosses = pa.concat_tables(tables).append_column("input", take(strings(list(lexicons)), inputs))
+    glosses = pa.concat_tables(tables).append_column("input", named(list(lexicons), inputs))
     glosses = glosses.append_column("number", from_numpy(np.array([sense.number for sense in sense_of_row], np.int32)))
     return OwnSenses(table_of_rows(ENTRIES_SCHEMA, list(_named([sense.row for sense in senses]))), glosses)
 

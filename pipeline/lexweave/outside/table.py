@@ -20,7 +20,7 @@ from lexweave.formats.tables.headings import read_heading
 from lexweave.progress import SILENT, Progress
 from lexweave.store.checkpoints import json_digest
 from lexweave.store.files import file_digest
-from lexweave.text.columns import from_numpy, string, strings, take, to_numpy
+from lexweave.text.columns import from_numpy, mapped, string, strings, take, to_numpy
 from lexweave.text.languages import is_major, is_tag_in_use, language_code
 from lexweave.text.pos import part_of_speech, recognise
 from lexweave.text.spelling import normalise, normalise_column
@@ -186,7 +186,7 @@ def _rows(place: Path | str, grid: Grid, columns: dict[str, int | str]) -> pa.Ta
         return normalise_column(column)
 
     meanings: dict[str, Callable[[str], str]] = {"pos": part_of_speech, "lang": language_code}
-    texts = {name: _mapped(cells(name), meanings.get(name.partition("_")[2], unprotected)) for name in TEXT_COLUMNS}
+    texts = {name: mapped(cells(name), meanings.get(name.partition("_")[2], unprotected)) for name in TEXT_COLUMNS}
     written = cells("score" if "score" in columns else "cost").to_pylist()
     for text, line in zip(written, grid.lines.tolist(), strict=True):
         if text and not _NUMBER.fullmatch(text):
@@ -194,8 +194,3 @@ def _rows(place: Path | str, grid: Grid, columns: dict[str, int | str]) -> pa.Ta
     scores = np.array([float(text.replace(",", ".").replace(" ", "").replace("%", "e-2") or "nan") for text in written])
     rows = pa.table(texts | {"score": from_numpy(scores if "score" in columns else -scores)})
     return rows.append_column("line", from_numpy(grid.lines)).filter(pc.not_equal(rows["source"], string("")))
-
-
-def _mapped(cells: pa.Array, change: Callable[[str], str]) -> pa.Array:
-    distinct = pc.dictionary_encode(cells)
-    return strings(list(map(change, distinct.dictionary.to_pylist()))).take(distinct.indices)

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
 
-from lexweave.dictionary.entries import REJECTED, TRANSLATING, Row
+from lexweave.dictionary.entries import TRANSLATING, Row
 from lexweave.dictionary.sense_keys import NEW
 from lexweave.dictionary.verdicts import Verdict, describe
 from lexweave.entries.result import verdicts_by_headword
@@ -273,8 +273,3 @@ class Entry:
     def _require_own_senses(self, done: str) -> None:
         if lexicon := next((row["lexicon"] for row in self.rows if row["lexicon"]), None):
             raise LexweaveError(f"the senses of {self.headword!r} cannot be {done} here; edit them in {lexicon}")
-
-
-def ruling_of(row: Row) -> bool | None:
-    """Return whether a row is accepted, or None if it has no verdict."""
-    return row["status"] != REJECTED if any(not verdict.joins for verdict in row.get("verdicts", ())) else None

@@ -8,6 +8,7 @@ from pydantic import Field
 from lexweave.dictionary.entries import KEPT, LISTED, Row
 from lexweave.dictionary.verdicts import Topic, Verdict, WordPair, describe
 from lexweave.entries.result import verdicts_by_headword
+from lexweave.entries.ruling import ruling_of
 from lexweave.errors import LexweaveError
 from lexweave.explain.explanation import explain
 from lexweave.explain.glosses import input_senses
@@ -15,7 +16,7 @@ from lexweave.graph.words import Word
 from lexweave.project.spot_checks import SIZE, Sample, draw_sample, mark_asked, read_sample
 from lexweave.project.verdicts import ChangedSinceError
 from lexweave.review.edits import Edits
-from lexweave.review.entry import Change, Entry, ruling_of
+from lexweave.review.entry import Change, Entry
 from lexweave.review.prepare import Builds
 from lexweave.review.questions import Matches, Query, Show
 from lexweave.review.standing import Standing

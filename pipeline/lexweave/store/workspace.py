@@ -6,7 +6,6 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from lexweave.errors import LexweaveError
-from lexweave.store.files import BusyError as BusyError
 from lexweave.store.files import taking_turns
 from lexweave.store.ledger import Ledger
 

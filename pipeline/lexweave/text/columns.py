@@ -4,7 +4,7 @@
 than reading most dictionaries. These functions, `to_pylist` and `as_py` do not.
 """
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any, cast
 
 import numpy as np
@@ -124,6 +124,12 @@ def table_of_rows(schema: pa.Schema, rows: Sequence[Mapping[str, Any]]) -> pa.Ta
 def named(names: Sequence[str | None], numbers: NDArray[Any]) -> pa.Array:
     """Return the name of each number."""
     return take(strings(names), numbers.astype(np.int32, copy=False))
+
+
+def mapped(column: pa.Array, change: Callable[[str], str]) -> pa.Array:
+    """Return the strings changed, with one call for each distinct one."""
+    distinct = pc.dictionary_encode(column)
+    return strings(list(map(change, distinct.dictionary.to_pylist()))).take(distinct.indices)
 
 
 def index_in(values: pa.Array | pa.ChunkedArray, known: pa.Array | pa.ChunkedArray) -> NDArray[Any]:

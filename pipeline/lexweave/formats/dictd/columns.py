@@ -44,7 +44,7 @@ def read_heads(lines: pa.Array, read_head: Callable[[str], Head]) -> Heads:
     """Return the headwords in the articles' first lines, as `read_head` finds them."""
     regular, (words, sounds, grammar) = _groups(lines, _REGULAR_HEAD)
     regular &= matching(words, pc.ends_with, " ") | to_numpy(pc.equal(words, lines))
-    others = [read_head(text) for text in chosen(lines, ~regular).to_pylist()]
+    others = [read_head(text) for text in take(lines, ~regular).to_pylist()]
     counts = np.ones(len(lines), np.int64)
     counts[~regular] = [len(head.words) for head in others]
     article = np.repeat(np.arange(len(lines)), counts)
@@ -72,13 +72,13 @@ def read_lists(texts: pa.Array, separators: str, language: str, pos: Sequence[st
     )
     others = [
         listed_word(item, language, pos[place])
-        for item, place in zip(chosen(items, ~regular).to_pylist(), row[~regular].tolist(), strict=True)
+        for item, place in zip(take(items, ~regular).to_pylist(), row[~regular].tolist(), strict=True)
     ]
     places = {told: place for place, told in enumerate(dict.fromkeys(told for _, told in others), len(grammars))}
     grammar[~regular] = [places[told] for _, told in others]
     spelling = patched(pc.ascii_trim_whitespace(spelling), ~regular, [word for word, _ in others])
     kept = to_numpy(pc.binary_length(spelling)) > 0
-    return Words(row[kept], chosen(spelling, kept), grammar[kept], [*grammars, *places])
+    return Words(row[kept], take(spelling, kept), grammar[kept], [*grammars, *places])
 
 
 def _items(texts: pa.Array, separators: str, phrases: Rows) -> tuple[Rows, pa.Array]:
@@ -88,7 +88,7 @@ def _items(texts: pa.Array, separators: str, phrases: Rows) -> tuple[Rows, pa.Ar
     hard = hard | phrases
     split = [
         _CUT.join(split_phrases(text) if is_phrase else split_translations(text, separators))
-        for text, is_phrase in zip(chosen(texts, hard).to_pylist(), phrases[hard].tolist(), strict=True)
+        for text, is_phrase in zip(take(texts, hard).to_pylist(), phrases[hard].tolist(), strict=True)
     ]
     for separator in separators:
         if rows_holding(texts, separator).any():
@@ -107,11 +107,6 @@ def _groups(texts: pa.Array, pattern: str) -> tuple[NDArray[np.bool_], list[pa.A
 def matching(texts: pa.Array, test: Callable[[pa.Array, str], pa.Array], pattern: str) -> NDArray[np.bool_]:
     """Return the outcome of one of Arrow's tests on strings."""
     return to_numpy(test(texts, pattern))
-
-
-def chosen(column: pa.Array, rows: NDArray[np.bool_]) -> pa.Array:
-    """Return the rows that are marked."""
-    return column if rows.all() else column.filter(from_numpy(rows))
 
 
 def patched(column: pa.Array, rows: NDArray[np.bool_], values: Sequence[str]) -> pa.Array:

@@ -4,6 +4,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from lexweave.arrays import ranges
 from lexweave.dictionary.notes import NO_GRAMMAR, Grammar, combined, grammar_in
 from lexweave.dictionary.respelling import LATIN_1_FOR_HUNGARIAN
 from lexweave.dictionary.sense_numbers import MEANING
@@ -12,7 +13,6 @@ from lexweave.formats.collect import shared_columns
 from lexweave.formats.dictd.columns import (
     Rows,
     Words,
-    chosen,
     each_distinct,
     each_pair,
     matching,
@@ -42,14 +42,14 @@ class Block:
         split = pc.split_pattern(articles, "\n")
         lines, owner = split.flatten(), to_numpy(pc.list_parent_indices(split))
         kept = ~matching(lines, pc.match_substring_regex, r"^\s*$" + (f"|{layout.asides}" if layout else ""))
-        lines, owner = pc.ascii_rtrim_whitespace(chosen(lines, kept)), owner[kept]
+        lines, owner = pc.ascii_rtrim_whitespace(take(lines, kept)), owner[kept]
         is_head = np.diff(owner, prepend=-1) > 0
-        self._start, self._lines, self._head_lines = places[0], places[owner[is_head], 2], chosen(lines, is_head)
+        self._start, self._lines, self._head_lines = places[0], places[owner[is_head], 2], take(lines, is_head)
         if (too_long := to_numpy(pc.utf8_length(self._head_lines)) > MAX_CELL).any():
             problem = f"the line of headwords is over the limit of {MAX_CELL:,} characters"
             raise InputError(collector.collector.path, problem, int(self._lines[too_long.argmax()]))
         self._heads = read_heads(self._head_lines, layout.head if layout else wikdict_head)
-        body = chosen(lines, ~is_head), (np.cumsum(is_head) - 1)[~is_head]
+        body = take(lines, ~is_head), (np.cumsum(is_head) - 1)[~is_head]
         self._senses = laid_out(*body, self._heads, layout) if layout else wikdict_senses(*body)
 
     def collect(self, source_lang: str, target_lang: str) -> None:
@@ -111,8 +111,7 @@ class Block:
         """Return the rows of `left` and of `right`, which is sorted, for every two that are equal."""
         first, last = np.searchsorted(right, left), np.searchsorted(right, left, "right")
         self._collector.allowance.spend(int((last - first).sum()) * PAIR_COST // 2, int(self._start[2]))
-        rows = np.repeat(np.arange(len(left)), last - first)
-        return rows, np.arange(len(rows)) + (last - np.cumsum(last - first))[rows]
+        return ranges(first, last)
 
     def _taken(self, texts: pa.Array, rows: Rows) -> pa.Array:
         """Return these rows of the texts, if the allowance has room for them."""

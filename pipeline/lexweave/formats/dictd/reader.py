@@ -14,7 +14,6 @@ from lexweave.formats.collect import Collector
 from lexweave.formats.dictd import layouts
 from lexweave.formats.dictd.columns import (
     Rows,
-    chosen,
     matching,
 )
 from lexweave.formats.dictd.database import Places, article_blocks, articles_file, require_articles
@@ -57,15 +56,15 @@ def _index(collector: Collector) -> tuple[Places, dict[str, Places]]:
     for first, block in text_blocks(collector.path, "latin-1", collector.code_pages.add):  # only its numbers count
         lines = pc.split_pattern(strings([block]), "\n").flatten()
         valid = matching(lines, pc.match_substring_regex, _INDEX_LINE)
-        for row, text in zip(np.flatnonzero(~valid).tolist(), chosen(lines, ~valid).to_pylist(), strict=True):
+        for row, text in zip(np.flatnonzero(~valid).tolist(), take(lines, ~valid).to_pylist(), strict=True):
             if text.strip():
                 problem = "is not a dictd index: each line needs a word, an offset and a length"
                 raise InputError(collector.path, problem, first + row)
-        lines = chosen(lines, valid)
+        lines = take(lines, valid)
         fields = pc.split_pattern(lines, "\t")
         places = np.column_stack([*(_numbers(fields, place) for place in (1, 2)), first + np.flatnonzero(valid)])
         own = matching(lines, pc.match_substring_regex, "^00-?database")
-        for text, place in zip(chosen(lines, own).to_pylist(), places[own], strict=True):
+        for text, place in zip(take(lines, own).to_pylist(), places[own], strict=True):
             about[re.sub(r"^00-?database-?|\t.*", "", text)] = place[None]
         blocks.append(places[~own])
     places = np.concatenate(blocks)

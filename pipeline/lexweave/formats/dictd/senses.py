@@ -8,7 +8,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from lexweave.dictionary.notes import NO_GRAMMAR, Grammar
-from lexweave.formats.dictd.columns import Heads, Rows, chosen, matching
+from lexweave.formats.dictd.columns import Heads, Rows, matching
 from lexweave.formats.dictd.layouts import Layout, Part
 from lexweave.text.columns import from_numpy, rows_holding, strings, take, to_numpy
 
@@ -29,7 +29,7 @@ def laid_out(lines: pa.Array, article: Rows, heads: Heads, layout: Layout) -> Se
     """Return the senses that a layout finds. It is not asked about an article with one regular line."""
     counts = np.bincount(article)
     regular = (counts[article] == 1) & ~matching(lines, pc.match_substring_regex, layout.irregular)
-    others, texts = np.unique(article[~regular]), chosen(lines, ~regular).to_pylist()
+    others, texts = np.unique(article[~regular]), take(lines, ~regular).to_pylist()
     headwords = take(heads.words, np.searchsorted(heads.article, others)).to_pylist()
     parts: list[Part] = []
     ends, start = [0], 0
@@ -46,7 +46,7 @@ def laid_out(lines: pa.Array, article: Rows, heads: Heads, layout: Layout) -> Se
     grammar[rows] = [numbers[own] for own in grammars]
     return Senses(
         owners[order],
-        pa.concat_arrays([chosen(lines, regular), strings(lists)]),
+        pa.concat_arrays([take(lines, regular), strings(lists)]),
         order,
         pa.nulls(len(order), pa.string()),
         grammar,
@@ -73,14 +73,14 @@ def wikdict_senses(lines: pa.Array, article: Rows) -> Senses:
         last[:] = len(lines)
         has_number[rows], last[article[rows]] = True, rows
     is_list = is_first | has_number
-    lists = pc.replace_substring_regex(chosen(lines, is_list), r" 2\.$", "")
-    unnumbered = pc.replace_substring_regex(chosen(lists, has_number[is_list]), r"^\d+\. ", "", max_replacements=1)
+    lists = pc.replace_substring_regex(take(lines, is_list), r" 2\.$", "")
+    unnumbered = pc.replace_substring_regex(take(lists, has_number[is_list]), r"^\d+\. ", "", max_replacements=1)
     lists = pc.replace_with_mask(lists, from_numpy(has_number[is_list]), unnumbered)
     if rows_holding(lists, "[#").any():
         lists = pc.replace_substring_regex(lists, _WIKI_LINK, r"\1\2")
     list_of, is_definition = np.cumsum(is_list) - 1, ~is_list & ~is_number
     is_sense = is_definition | (is_list & ~np.isin(list_of, list_of[is_definition]))
-    definitions = pc.ascii_ltrim(chosen(lines, is_sense), "} ")
+    definitions = pc.ascii_ltrim(take(lines, is_sense), "} ")
     definitions = pc.if_else(from_numpy(is_definition[is_sense]), definitions, pa.nulls(len(definitions), pa.string()))
     no_grammar = np.zeros(len(definitions), np.int64)
     return Senses(article[is_sense], lists, list_of[is_sense], definitions, no_grammar, [NO_GRAMMAR], {})

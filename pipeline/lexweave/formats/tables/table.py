@@ -24,7 +24,7 @@ from lexweave.formats.tables.header import Head, has_capitals_alone, read_header
 from lexweave.formats.tables.layout import Layout, WordColumn
 from lexweave.formats.tables.meanings import Synonyms, add_meanings
 from lexweave.formats.tables.preamble import PYGLOSSARY_KEY
-from lexweave.text.columns import from_numpy, rows_holding, string, strings, take, to_numpy
+from lexweave.text.columns import from_numpy, mapped, rows_holding, string, strings, take, to_numpy
 from lexweave.text.languages import language_tag
 from lexweave.text.spelling import normalise, normalise_column
 
@@ -247,8 +247,7 @@ class Table:
         pos = pa.repeat(string(""), len(grid)) if column.pos is None else grid.column(column.pos)
         if isinstance(column.language, str):
             return words, pos, pa.repeat(string(column.language), len(grid))
-        named = pc.dictionary_encode(grid.column(column.language))
-        return words, pos, strings([language_tag(name) for name in named.dictionary.to_pylist()]).take(named.indices)
+        return words, pos, mapped(grid.column(column.language), language_tag)
 
     def _split(self, grid: Grid, cells: pa.Array) -> tuple[NDArray[Any], pa.Array]:
         """Return the words in a column, after the row of each."""
