@@ -344,7 +344,7 @@ class Graph:
 
     def _decided(self, pipeline: Pipeline, pair: Pair) -> Pipeline:
         """Return the pipeline, once it has the pair's entries and the user has heard what a run would remark."""
-        remarks = pipeline.decide(pair).summary()["evidence"]
+        remarks = list(pipeline.decide(pair).summary()["evidence"])
         remarks += [f"the verdict {problem}" for problem in pipeline.entries_of(pair).summary()["problems"]]
         if crowded := pipeline.propagate(pair).summary()["crowded"]:
             remarks.append(f"in {pair.name}, {crowded}")

@@ -107,9 +107,8 @@ def _sense_columns(view: View, pairs: _Pairs, shared: Array, has_pivot: Array) -
     like = pc.binary_join_element_wise(string(LIKE), _spellings(graph, np.append(pairs.target, -1)[lead]), string(""))
     languages = [None if code == view.source.language else f"({name})" for code, name in enumerate(graph.languages)]
     language = named([*languages, None], np.where(cue < 0, len(languages), graph.words.language[cue]))
-    cues = pc.coalesce(
-        pc.binary_join_element_wise(_spellings(graph, cue), language, string(" ")), _spellings(graph, cue)
-    )
+    cue_texts = _spellings(graph, cue)
+    cues = pc.coalesce(pc.binary_join_element_wise(cue_texts, language, string(" ")), cue_texts)
     return {
         "definition": definition,
         "other_definitions": others,
@@ -142,10 +141,10 @@ def _listed_pairs(view: View, pairs: _Pairs, listed: pa.Table) -> tuple[Array, A
     A gloss that was taken apart, such as `to run`, stands where the best of its words does.
     """
     graph, known = view.graph, np.flatnonzero(pairs.is_listed & (pairs.number < 0))
-    texts = [spellings_of(graph, side) for side in (pairs.source, pairs.target)] if len(listed) else []
     pair, namesakes = np.full(len(listed), -1), np.full(len(pairs.source), -1)
     if not len(listed):
         return pair, namesakes
+    texts = [spellings_of(graph, side) for side in (pairs.source, pairs.target)]
     keys, wanted = (
         pc.binary_join_element_wise(*words, string("\t")) for words in (texts, listed.select([0, 3]).columns)
     )

@@ -55,9 +55,10 @@ def write(dictionary: Dictionary, path: Path) -> None:
 
 def _statements(dictionary: Dictionary) -> Iterator[str]:
     rows, tags = rows_of(dictionary), LanguageTags(dictionary.language_names)
+    about = _about(imprint_of(dictionary))
     for source, target in sorted({(row.source.language, row.target.language) for row in rows}):
         properties = [f"lime:language {_literal(tags[language])}" for language in (source, target)]
-        properties += _about(imprint_of(dictionary))
+        properties += about
         yield _describe(_set_iri(source, target), "vartrans:TranslationSet", properties)
     words: dict[str, _Entry] = {}
     translations: dict[tuple[str, str], dict[str | None, Row]] = {}

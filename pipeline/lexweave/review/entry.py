@@ -78,6 +78,7 @@ class Entry:
         """Read the entry. Without a build it has no rows, and only verdicts on whole pairs can be made."""
         self._inference, self.headword = inference, headword
         self._stored = standing.verdicts.get(headword, {})
+        self.notes = standing.notes.get(headword, {})
         self.words = (*standing.languages, headword)
         self.rows, self.problems = self._ruled(self._stored)
         self.senses = senses_in(self.rows)

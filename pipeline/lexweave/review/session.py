@@ -125,8 +125,9 @@ class Review:
 
     def _notes(self, entry: Entry, target: str, sense: str) -> dict[Topic, str]:
         """Return the notes to show on a row. One whose own row is not in the entry shows on its word's other rows."""
+        if not (notes := entry.notes):
+            return {}
         rows = {(row["target"], row["sense_key"]) for row in entry.rows}
-        notes = self._standing().notes.get(entry.headword, {})
         own = {about for about in notes if about == (target, sense)}
         if target:
             own |= {(word, key) for word, key in notes if word == target and (word, key) not in rows}

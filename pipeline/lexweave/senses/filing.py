@@ -59,10 +59,8 @@ def _further_senses(fitting: Matrix, sense: Array) -> Array:
 
 def _hosts(matrices: Matrices, pairs: Pairs, group: Array, first: Array, guests: Pairs) -> Array:
     """Return, for each guest, the first pair of its headword's sense with which it shares most pivots, or -1."""
-    order = np.argsort(first)
+    order = np.lexsort((first, pairs[0][first]))
     headwords = pairs[0][first[order]]
-    by_headword = np.argsort(headwords, kind="stable")
-    order, headwords = order[by_headword], headwords[by_headword]
     guest, place = ranges(np.searchsorted(headwords, guests[0]), np.searchsorted(headwords, guests[0], "right"))
     reach = (members_of(group) @ pivots_of(matrices, pairs)).sign()
     shared = overlap(reach[order[place]], matrices.translations[guests[1][guest]])

@@ -59,9 +59,9 @@ def export_step(pipeline: Pipeline, plan: Plan, pair: Pair) -> Step[Any]:
             write_untranslated(entries.rows, folder / (pair.name + SUFFIX))
             files.append(pair.name + SUFFIX)
         notes.extend(_write_copy(pipeline, plan, pair, path, folder, files) for path in plan.export.write_back)
-        notes.extend(
-            [*coverage_lines(entries.rows, pair.name + SUFFIX), *[f"  {entries.advice}"] * bool(entries.advice)] * named
-        )
+        if named:
+            notes.extend(coverage_lines(entries.rows, pair.name + SUFFIX))
+            notes.extend([f"  {entries.advice}"] * bool(entries.advice))
 
     def facts(entries: Entries) -> dict[str, Any]:
         statuses = KEPT, ACCEPTED, *[LISTED] * bool(plan.export.with_listed)
@@ -69,7 +69,7 @@ def export_step(pipeline: Pipeline, plan: Plan, pair: Pair) -> Step[Any]:
             "entries": int(has_status(entries.rows, *statuses).sum()),
             "pairs": count_pairs(entries.rows, *statuses),
         }
-        listed = counts["pairs"] - count_pairs(entries.rows, KEPT, ACCEPTED)
+        listed = counts["pairs"] - count_pairs(entries.rows, KEPT, ACCEPTED) if plan.export.with_listed else 0
         return counts | {"listed": listed, "files": files, "notes": notes}
 
     settings = {"formats": sorted(formats), "named": named} | _choices(plan)

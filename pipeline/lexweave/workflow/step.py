@@ -54,6 +54,7 @@ class Step(Generic[Value]):
     elsewhere: Sequence[Path] = ()  # where the checkpoint's files may have been moved
     _value: Value | None = None
     _checkpoint: Checkpoint | None = None
+    _facts: dict[str, Any] | None = None  # of a value that is only in memory
 
     def value(self) -> Value:
         if self._value is None and self.slot is None:
@@ -65,7 +66,11 @@ class Step(Generic[Value]):
         return self._value
 
     def summary(self) -> dict[str, Any]:
-        return self.checkpoint().facts if self.slot else self.facts(self.value())
+        if self.slot:
+            return self.checkpoint().facts
+        if self._facts is None:
+            self._facts = self.facts(self.value())
+        return self._facts
 
     def checkpoint(self) -> Checkpoint:
         """Bring the step, and all that it needs, up to date."""
@@ -109,7 +114,7 @@ class Step(Generic[Value]):
 
     def assume(self, value: Value | None) -> None:
         """Take a value that was made elsewhere."""
-        self._value = value
+        self._value, self._facts = value, None
 
     def adopt(self, files: Mapping[str, bytes], facts: dict[str, Any]) -> None:
         """Take a checkpoint that another machine made."""
