@@ -162,7 +162,7 @@ class Pipeline:
 
     @cached_property
     def _outlines(self) -> dict[str, Outline]:
-        summaries = self._summaries or [source.step.summary() for source in self.inputs]
+        summaries = [source.step.summary() for source in self.inputs]
         return {each.name: Outline(*summary["outline"]) for each, summary in zip(self.inputs, summaries, strict=True)}
 
     def _as_read(self, names: Container[str]) -> dict[str, pa.Table]:
@@ -357,7 +357,7 @@ class Pipeline:
         """Return the pair's translations as a writer takes them, with the credits of all the inputs."""
         with_origin = bool(self.evidence and self.decide(pair).summary()["tables"])
         rows = rows_to_write(self.entries_of(pair).value().rows, self.filters, with_listed, for_reading, with_origin)
-        summaries = self._summaries or [source.step.summary() for source in self.inputs]
+        summaries = [source.step.summary() for source in self.inputs]
         return Dictionary(
             rows, tuple(sorted({Credit(*summary["credit"]) for summary in summaries})), pair.language_names
         )
