@@ -9,11 +9,17 @@ import re
 import zipfile
 import zlib
 from collections.abc import Callable, Iterator
+from contextlib import suppress
+from itertools import chain
 from pathlib import Path
 from typing import Any, BinaryIO, NamedTuple
 
+import numpy as np
+import pyarrow as pa
+
 from lexweave.errors import InputError
 from lexweave.formats.limits import MAX_EXPANSION_RATIO, MAX_TABLE_LINE, MEGABYTE, expansion_limit
+from lexweave.text.columns import packed_strings
 
 COMPRESSION_SUFFIXES = (".gz", ".bz2", ".xz", ".zip")
 BLOCK = 4 * MEGABYTE
@@ -131,12 +137,17 @@ class Encoding(NamedTuple):
     guessed: bool  # a detected code page, which unlike a detected Unicode encoding may be the wrong one
 
 
-def encoding_of(path: Path, named: str | None = None) -> Encoding:
-    """Return the encoding that the user has named, or else the one that chardet detects."""
+def _blocks(path: Path) -> Iterator[bytes]:
     with open_binary(path) as stream:
-        sample = stream.read(4 if named else BLOCK)
-        if not named and sample.isascii():  # a long file's first accent may lie in any block
-            sample += next((block for block in iter(lambda: stream.read(BLOCK), b"") if not block.isascii()), b"")
+        yield from iter(lambda: stream.read(BLOCK), b"")
+
+
+def _encoded_blocks(path: Path, named: str | None) -> tuple[Encoding, Iterator[bytes]]:
+    """Return the encoding that the user has named, or else the one detected, and the file's bytes in blocks."""
+    blocks = _blocks(path)
+    sample = first = next(blocks, b"")
+    if not named and len(first) == BLOCK and first.isascii():  # a long file's first accent may lie in any block
+        sample += next((block for block in _blocks(path) if not block.isascii()), b"")
     found = named or _detected(sample)
     if not found:
         raise InputError(path, "is not a text file; if it is one, name its encoding with --encoding")
@@ -148,11 +159,17 @@ def encoding_of(path: Path, named: str | None = None) -> Encoding:
     if name in ("utf-16", "utf-32"):
         name += "-be" if sample.startswith("\ufeff".encode(f"{name}-be")) else "-le"
     name = "utf-8" if name == "utf-8-sig" or (name == "ascii" and not named) else name
-    return Encoding(name, guessed=not named and not name.startswith("utf"))
+    return Encoding(name, guessed=not named and not name.startswith("utf")), chain(iter([first]), blocks)
 
 
 def _detected(sample: bytes) -> str | None:
-    import chardet  # slow to import, and XML says its own encoding
+    # The bytes of UTF-16, ISO 2022 and HZ can be valid UTF-8 too, but they hold these marks.
+    if b"\0" not in sample and not (sample.isascii() and (b"\x1b" in sample or b"~{" in sample)):
+        whole = sample.rfind(b"\n") + 1 if len(sample) >= BLOCK else 0  # a block may end inside a letter
+        with suppress(pa.ArrowInvalid):
+            packed_strings(sample, np.array([whole or len(sample)])).validate(full=True)
+            return "utf-8"
+    import chardet  # slow to import
 
     found = chardet.detect(sample, max_bytes=len(sample) or 1, prefer_superset=False, exclude_encodings=["utf-7"])
     return found["encoding"]
@@ -181,8 +198,8 @@ class Text(NamedTuple):
 
 def read_text(path: Path, named: str | None = None) -> Text:
     """Return the file's text exactly as it stands: `text.encoded(text.content)` is the file's bytes."""
-    encoding = encoding_of(path, named)
-    return Text(path, "".join(_decoded(path, encoding)), encoding)
+    encoding, blocks = _encoded_blocks(path, named)
+    return Text(path, "".join(_decoded(path, encoding, blocks)), encoding)
 
 
 def text_blocks(
@@ -192,19 +209,21 @@ def text_blocks(
 
     `named` is the encoding that the user gave, if any. `guessed` hears of a detected code page.
     """
-    encoding = encoding_of(path, named)
+    encoding, blocks = _encoded_blocks(path, named)
     if encoding.guessed:
         guessed(encoding.name)
     newlines = io.IncrementalNewlineDecoder(None, translate=True)
-    line, rest = 1, ""
-    for piece in _decoded(path, encoding):
-        text = rest + newlines.decode(piece, final=not piece)
+    line, block, rest = 1, "", ""
+    for piece in _decoded(path, encoding, blocks):
+        has_returns = "\r" in piece or newlines.getstate()[1]
+        if not (text := rest + (newlines.decode(piece, final=not piece) if has_returns else piece)):
+            continue
+        line += block.count("\n")
         _refuse_long_lines(path, text, line, longest_line)
         cut = text.rfind("\n") + 1
         block, rest = text[:cut], text[cut:]
         if block:
             yield line, block.removeprefix("\ufeff")
-        line += block.count("\n")
     if rest:
         yield line, rest.removeprefix("\ufeff") + "\n"
 
@@ -219,17 +238,17 @@ def _refuse_long_lines(path: Path, text: str, first: int, longest: int) -> None:
         start = end + 1
 
 
-def _decoded(path: Path, encoding: Encoding) -> Iterator[str]:
+def _decoded(path: Path, encoding: Encoding, blocks: Iterator[bytes]) -> Iterator[str]:
     """Yield the text in pieces, of which the last is empty."""
-    decoder, line = codecs.getincrementaldecoder(encoding.name)(), 1
+    decoder, line, piece = codecs.getincrementaldecoder(encoding.name)(), 1, ""
     try:
-        with open_binary(path) as stream:
-            while data := stream.read(BLOCK):
-                if encoding.guessed:
-                    _refuse_mixed(path, data, line)
-                if piece := decoder.decode(data):
-                    yield piece
-                line += piece.count("\n")
+        for data in blocks:
+            line += piece.count("\n")
+            if encoding.guessed:
+                _refuse_mixed(path, data, line)
+            if piece := decoder.decode(data):
+                yield piece
+        line += piece.count("\n") if decoder.getstate()[0] else 0  # only a letter that is cut short can still fail
         yield decoder.decode(b"", final=True)
     except UnicodeError as error:
         line += error.object.count(b"\n", 0, error.start) if isinstance(error, UnicodeDecodeError) else 0

@@ -13,7 +13,7 @@ from typing import Any, NamedTuple
 import pyarrow as pa
 from pydantic import TypeAdapter
 
-from lexweave.dictionary.model import ENTRY_SCHEMA, SIDES, Credit, Reading, Skipped
+from lexweave.dictionary.model import ENTRY_SCHEMA, Credit, Reading, Skipped
 from lexweave.dictionary.respelling import with_one_spelling
 from lexweave.errors import InputError
 from lexweave.formats.apertium.drafts import without_drafts
@@ -117,15 +117,16 @@ def reading_notes(name: str, summary: dict[str, Any]) -> Iterator[str]:
 
 
 def _facts(reading: Reading) -> dict[str, Any]:
+    outline = outline_of(reading)
     return {
         "entries": len(reading.entries),
-        "languages": sorted({code for side in SIDES for code in reading.entries[f"{side}_lang"].unique().to_pylist()}),
+        "languages": outline.languages,
         "merged": reading.merged,
         "skipped": len(reading.skipped),
         "first_skipped": reading.skipped[0] if reading.skipped else None,
         "credit": reading.credit,
         "notes": reading.notes,
-        "outline": outline_of(reading),
+        "outline": outline,
     }
 
 

@@ -22,20 +22,21 @@ class Grid:
     widths: NDArray[Any]
     lines: NDArray[Any]
     plain: bool = False  # no cell holds a line break or NOT_TEXT
+    step: int = 1  # from one cell to the next: 2 where each delimiter stays, as an item between them
 
     def __len__(self) -> int:
         return len(self.lines)
 
     def row(self, index: SupportsIndex) -> list[str]:
-        cells: list[str] = self.cells.slice(self.starts[index], self.widths[index]).to_pylist()
-        return cells
+        items: list[str] = self.cells.slice(self.step * self.starts[index], self.step * self.widths[index]).to_pylist()
+        return items[:: self.step]
 
     def column(self, index: int) -> pa.Array:
-        return take(self.cells, np.where(index < self.widths, self.starts + index, len(self.cells) - 1))
+        return take(self.cells, np.where(index < self.widths, self.step * (self.starts + index), len(self.cells) - 1))
 
     def filled(self) -> NDArray[Any]:
         """Return how many cells of each row are not empty."""
-        before = np.append(0, np.cumsum(to_numpy(pc.binary_length(self.cells)) > 0))
+        before = np.append(0, np.cumsum(to_numpy(pc.binary_length(self.cells))[:: self.step] > 0))
         counts: NDArray[Any] = before[self.starts + self.widths] - before[self.starts]
         return counts
 
@@ -55,6 +56,8 @@ def grid_of_text(text: str, delimiter: str, first_line: int) -> Grid:
     cuts = np.flatnonzero((codes == ord(delimiter)) | (codes == ord("\n")))
     row_ends = np.flatnonzero(codes[cuts] == ord("\n")) + 1
     widths = np.diff(row_ends, prepend=0)
-    packed = data.translate(None, f"{delimiter}\n".encode())
-    cells = packed_strings(packed, np.append(cuts - np.arange(len(cuts)), len(packed)))
-    return Grid(cells, row_ends - widths, widths, np.arange(first_line, first_line + len(widths)), plain=True)
+    ends = np.full(2 * len(cuts) + 1, len(data), np.int32)
+    ends[:-1:2] = cuts
+    ends[1::2] = ends[:-1:2] + 1
+    lines = np.arange(first_line, first_line + len(widths))
+    return Grid(packed_strings(data, ends), row_ends - widths, widths, lines, plain=True, step=2)
