@@ -5,6 +5,8 @@ from pathlib import Path
 import pytest
 
 from entry_rows import ENG_FRA, rule, senses_of, table_rows, write_pairs
+from lexweave.dictionary.entries import ENTRIES_SCHEMA
+from lexweave.workflow.tables import load_table
 
 
 @pytest.fixture
@@ -167,3 +169,16 @@ def test_a_copy_is_not_overwritten_by_a_list_of_its_name(lexweave):
     lexweave("run", "untranslated.tsv", "d", "--pair", "tet-fra", "--write-back", "untranslated.tsv")
     assert "uma\thouse\tmaison" in Path("outputs/tet-fra.copy.untranslated.tsv").read_text()
     assert blanks() == [("ai", "dibble", "1")]
+
+
+def test_what_is_stored_grows_no_faster_than_one_senses_glosses(run):
+    def stored(count):
+        write_pairs(eng_fra="|".join(f"word{n} mot{n}" for n in range(count)))
+        run(r"\lx uma / \ge " + "; ".join(f"word{n}" for n in range(count)))
+        (rows,) = Path("outputs").rglob("rows.arrow")
+        table = load_table(ENTRIES_SCHEMA, rows)
+        assert f"mot{count - 1}" in table["target"].to_pylist()
+        assert table["definition"][0].as_py().endswith("; …")
+        return table.nbytes
+
+    assert stored(1000) < 5 * stored(250)

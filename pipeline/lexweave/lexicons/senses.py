@@ -1,9 +1,10 @@
 """Finds the senses of a language's lexicons, and gives each its key."""
 
+from bisect import bisect_left
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
-from itertools import groupby
+from itertools import accumulate, groupby
 from typing import NamedTuple
 
 import numpy as np
@@ -18,6 +19,7 @@ from lexweave.glosses.expand import sense_names
 from lexweave.text.columns import filled_columns, from_numpy, named, string, table_of_rows
 
 ALIGNED = 0.8  # share of a table's lines
+QUOTED = 500  # characters of a sense's glosses in one language, which each of its rows repeats. All are translated
 _OF_HEADWORD = ("", "_lang", "_pos", "_tags", "_script", "_label", "_pronunciation", "_inflections")
 GIVEN_COLUMNS = (*SENSE_COLUMNS, *(f"source{end}" for end in _OF_HEADWORD))
 
@@ -85,7 +87,13 @@ def _headword_rows(entries: pa.Table, language: str) -> pa.Table:
 def _gloss(glosses: Mapping[str, Mapping[str, None]], target: str) -> str:
     """Return a sense's glosses as one text. Those in the target language count only if it has no other."""
     languages = sorted(glosses.keys() - {target}) or [target]
-    return " / ".join("; ".join(glosses[language]) for language in languages)
+    return " / ".join(_first_of(list(glosses[language])) for language in languages)
+
+
+def _first_of(glosses: list[str]) -> str:
+    """Return the glosses that begin within QUOTED characters, with an ellipsis for any others."""
+    count = 1 + bisect_left(list(accumulate(len(gloss) + 2 for gloss in glosses)), QUOTED)
+    return "; ".join(glosses[:count] + ["…"] * (count < len(glosses)))
 
 
 def _named(senses: list[Row]) -> Iterator[Row]:
