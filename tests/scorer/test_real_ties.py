@@ -48,6 +48,14 @@ def test_a_name_meets_a_noun_only_on_evidence_of_its_own():
     assert set(inferred(frames, "eng-fra")) == {("Germany", "Allemagne"), ("Monday", "lundi")}
 
 
+def test_a_noun_meets_an_adjective_only_if_they_also_look_alike():
+    frames = [
+        frame("ron", "spa", "egoist/adj=egoísta/adj, rece/adj=frío/adj, marcha/vblex=marcha/vblex, câine/n=perro/n"),
+        frame("spa", "cat", "egoísta/n=egoista/n, frío/n=fred/n, marcha/n=marxa/n, perro/n=gos/n"),
+    ]
+    assert set(inferred(frames, "ron-cat")) == {("egoist", "egoista"), ("câine", "gos")}
+
+
 @given(random_rows)
 def test_the_paths_that_keep_their_class_are_those_that_a_plain_search_finds(rows):
     rows = [(row[0], row[1] or "noun", row[2], row[3], row[1] or "noun", row[5]) for row in rows]

@@ -9,6 +9,7 @@ from lexweave.graph.view import Pairs, View
 SHORT = 5  # letters; shorter words often look alike by chance
 DOUBT = 5  # unconfirmed pairs that are added to each class, so that a few cases earn little
 AGREEING = 0.2  # of the pairs. Unrelated languages reach about 0.03, and related ones 0.4 or more
+ENOUGH = 1000  # pairs of a class that are checked. Words are numbered by a hash, so the first are a fair sample
 COMPARED = 64  # translations of each word
 
 
@@ -31,6 +32,9 @@ def _count(links: Links, language: Array, traits: Array, count: int, pairs: Pair
     indptr, indices = links.indptr, links.indices
     for c in range(len(kind)):
         a, b = pairs[0][c], pairs[1][c]
+        kind[c] = 4 * (count * min(language[a], language[b]) + max(language[a], language[b])) + (traits[a] & traits[b])
+        if counts[0, kind[c]] == ENOUGH:
+            continue
         a_stop, b_stop = min(indptr[a + 1], indptr[a] + COMPARED), min(indptr[b + 1], indptr[b] + COMPARED)
         checked = confirmed = False
         for e in range(indptr[a], a_stop):
@@ -45,6 +49,5 @@ def _count(links: Links, language: Array, traits: Array, count: int, pairs: Pair
             confirmed = p == q
             e += p <= q
             f += q <= p
-        kind[c] = 4 * (count * min(language[a], language[b]) + max(language[a], language[b])) + (traits[a] & traits[b])
         counts[0, kind[c]] += checked
         counts[1, kind[c]] += confirmed

@@ -2,12 +2,17 @@
 
 import numpy as np
 
+from lexweave.candidates.agreement import SHORT
+from lexweave.candidates.lookalikes import LEAST
 from lexweave.compiled import Array, kernel
-from lexweave.graph.model import Links, entry_of, pos_bit
+from lexweave.graph.likeness import likeness, set_masks
+from lexweave.graph.model import Links, Shapes, entry_of, pos_bit
 from lexweave.graph.view import Pairs, View
+from lexweave.text.romanised import SYMBOLS
 
 HUB = 512  # links. A word with more says little about any of them, so paths through it are not followed further
 NOUN, NAME, VERB = pos_bit("noun"), pos_bit("properNoun"), pos_bit("verb")
+NOMINAL = NOUN | pos_bit("adjective")  # many languages use one word as both, and a dictionary may tag either
 UNLIKE = 0.08  # of a class's links. Homonyms and gaps give up to 0.05, and a language without adjectives 0.18
 FEWEST = 10  # links that show a class to be drawn otherwise
 
@@ -47,11 +52,12 @@ def keeps_class(view: View, pairs: Pairs) -> Array:
     """Return whether a path joins each of the sorted pairs without a change in its part of speech.
 
     A change within one entry is that dictionary's own word, and does not count. Two words that no path of two or three
-    links joins need only have a part of speech in common.
+    links joins need only have a part of speech in common. So do long lookalikes that a path joins, since those have two
+    ties; and there a noun may meet an adjective.
     """
     kept, size = np.zeros(len(pairs[0]), np.bool_), len(view.degree)
-    scratch = np.full((size, 2), -1, np.int32), np.zeros(size, np.int64)
-    _mark(view.graph.links, view.pos, view.graph.shapes.capital, pairs, scratch, kept)
+    scratch = np.full((size, 2), -1, np.int32), np.zeros(size, np.int64), np.zeros(SYMBOLS, np.int64)
+    _mark(view.graph.links, view.pos, view.graph.shapes, pairs, scratch, kept)
     return kept
 
 
@@ -62,11 +68,12 @@ def _classes(bits: int, capital: bool) -> int:
 
 
 @kernel
-def _mark(links: Links, word_pos: Array, capital: Array, pairs: Pairs, scratch: Pairs, kept: Array) -> None:
+def _mark(links: Links, word_pos: Array, shapes: Shapes, pairs: Pairs, scratch: tuple[Array, ...], kept: Array) -> None:
     """Fill in `kept`. For a word v, seen[v] is its entry among the current source word's links, and the last source
     word that was two links from it; arriving[v] is the classes that those two links keep.
     """
-    indptr, indices, pos, (source, target), (seen, arriving) = links.indptr, links.indices, links.pos, pairs, scratch
+    indptr, indices, pos, (source, target) = links.indptr, links.indices, links.pos, pairs
+    start, letters, capital, (seen, arriving, masks) = shapes.start, shapes.letters, shapes.capital, scratch
     marked = surrounded = -1
     for c in range(len(source)):
         a, b, joined = source[c], target[c], False
@@ -97,4 +104,9 @@ def _mark(links: Links, word_pos: Array, capital: Array, pairs: Pairs, scratch: 
             if seen[indices[f], 1] == a and indices[f] != a:
                 joined = True
                 kept[c] |= arriving[indices[f]] & _classes(pos[f], capital[b]) != 0
-        kept[c] |= not joined and _classes(word_pos[a], capital[a]) & _classes(word_pos[b], capital[b]) != 0
+        own, other = _classes(word_pos[a], capital[a]), _classes(word_pos[b], capital[b])
+        if not joined:
+            kept[c] = own & other != 0
+        elif not kept[c] and (own & other or (own & NOMINAL and other & NOMINAL)):
+            length = set_masks(letters, start[a], start[a + 1], masks)
+            kept[c] = length >= SHORT and likeness(masks, length, letters, start[b], start[b + 1]) >= LEAST
