@@ -95,6 +95,8 @@ def read_notes(text: str, remarks: bool = True) -> tuple[str, Grammar]:
     """
     if len(text) > _LONGEST_SEARCHED:
         return text, NO_GRAMMAR
+    if not _BRACKET.search(text):
+        return text.strip(), NO_GRAMMAR
     text = without_html(text) if "</" in text else text
     word, grammar, done = "", NO_GRAMMAR, 0
     for start, end in _outermost(text):

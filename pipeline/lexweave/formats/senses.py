@@ -137,11 +137,11 @@ class SenseCollector:
 
     def _number(self, word: str, stated: str) -> str:
         """Return the file's number, unless a homograph has it already; otherwise the word's next free one."""
-        number = stated
-        while not number or hash((word, number)) in self._used:
-            following = self._highest[hash(word)] = self._highest.get(hash(word), 0) + 1
+        number, own = stated, hash(word)
+        while not number or (key := hash((own, number))) in self._used:
+            following = self._highest[own] = self._highest.get(own, 0) + 1
             number = str(following)
-        self._used.add(hash((word, number)))
+        self._used.add(key)
         return number
 
     def _noun_tags(self, pos: str, gender: str, partner_pos: str) -> str | None:

@@ -16,7 +16,7 @@ from lexweave.formats.apertium.paradigms import MAX_EXPANSIONS, Expansion, Parad
 from lexweave.formats.apertium.strings import PATTERN, SYMBOL, Tags, form_of, spelling_of, symbols_in
 from lexweave.formats.collect import BATCH, Collector, shared_columns
 from lexweave.formats.language_tags import no_languages, side_languages
-from lexweave.formats.limits import PAIR_COST
+from lexweave.formats.limits import MAX_CELL, PAIR_COST
 from lexweave.formats.selection import MONOLINGUAL_NAME
 from lexweave.formats.values import confidence_in
 from lexweave.formats.xml.reading import Document, Element
@@ -25,9 +25,12 @@ from lexweave.text.columns import strings
 _DIRECTIONS = ("neither", "LR", "RL", "both")  # by the bits of an expansion
 _MONOLINGUAL = "it is a monolingual dictionary, with no translations; give the pair's bilingual one, and leave this out"
 _ENOUGH_TO_JUDGE = 200
-# An entry as lxml writes it, whose sides each start with a word that has no markup and no sense number.
+# A short entry as lxml writes it, whose sides each start with a word that has no markup and no sense number.
+# In an `i` the one word stands for both.
 _WORD = r"((?:[^<&:¹²³⁴-⁹]++|<b/>)++)"
-_PLAIN_ENTRY = re.compile(rf"(?s)(<e[^>]*>)\s*<p>\s*<l>{_WORD}((?:<s [^>]*>)*+</l>)\s*<r>{_WORD}(.*)")
+_PLAIN_ENTRY = re.compile(
+    rf"(?s)(?!.{{{MAX_CELL}}})(<e[^>]*+>)\s*+(?:<p>\s*+<l>{_WORD}((?:<s [^>]*+>)*+</l>)\s*+<r>|<i>){_WORD}(.*)"
+)
 
 
 def read(path: Path, options: SourceOptions) -> Reading:
@@ -81,9 +84,9 @@ class _Reader:
             else:
                 plain = _PLAIN_ENTRY.match(etree.tostring(record, encoding=str, with_tail=False))
                 if plain and (numbers := frames.get(plain.group(1, 3, 5))):
-                    words = plain[2].replace("<b/>", " "), plain[4].replace("<b/>", " ")
+                    source, target = _words(plain)
                     for number in numbers:
-                        rows.append((record.sourceline, *words, number))
+                        rows.append((record.sourceline, source, target, number))
                     if len(numbers) > 1:
                         self._document.spend(len(numbers) * (PAIR_COST + len(plain[0])), record.sourceline)
                 else:
@@ -106,7 +109,7 @@ class _Reader:
         numbers = [self._pairs.setdefault(pair, len(self._pairs)) for _, _, pair in found]
         self._rows += [(entry.sourceline, *row[:2], number) for row, number in zip(found, numbers, strict=True)]
         words = {(source, target, pair.source_form, pair.target_form) for source, target, pair in found}
-        if plain and analyses == self._analyses and words == {(plain[2], plain[4], None, None)}:
+        if plain and analyses == self._analyses and words == {(*_words(plain), None, None)}:
             self._frames[plain.group(1, 3, 5)] = numbers
 
     def _expanded(self, entry: Element) -> Iterator[tuple[str, str, _Pair]]:
@@ -151,6 +154,10 @@ class _Reader:
             self.collector.add_columns(np.array(lines), columns | shared_columns(list(self._pairs), np.array(numbers)))
         for batch in (self._rows, self._pairs, self._frames):
             batch.clear()
+
+
+def _words(plain: re.Match[str]) -> tuple[str, str]:
+    return (plain[2] or plain[4]).replace("<b/>", " "), plain[4].replace("<b/>", " ")
 
 
 def _spelling(lemma: str, remarks: list[str]) -> tuple[str, str | None]:

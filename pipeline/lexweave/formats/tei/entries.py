@@ -1,6 +1,7 @@
 """Finds the senses in one TEI entry. Children are taken as `element[:]`, which lxml gives faster than an iterator."""
 
 import re
+from functools import lru_cache
 from typing import NamedTuple
 
 from lexweave.dictionary.notes import NO_GRAMMAR, Grammar, combined, described_class, joined_labels, read_notes
@@ -100,7 +101,7 @@ class EntryReader:
             found, words = (
                 (self.translated, translations) if translations else (self.defined, self._as_words(definitions))
             )
-            for text in inner or ["; ".join(map(_word, definitions)) if translations else ""]:
+            for text in inner or ["; ".join(map(_word, definitions)) if translations and definitions else ""]:
                 found.append(Sense(forms.words, grammar, words, number, key, text, None, sounds, inflections))
         for sense in senses:
             own_number = sense.get("n")
@@ -210,6 +211,11 @@ def _grammar(element: Element, known: Grammar) -> Grammar:
             genders += f" {item.text or item.get('norm') or item.get('value') or ''}"
         elif name == "gramGrp" and item is not element:
             known = _grammar(item, known)
+    return _overridden(known, pos, genders)
+
+
+@lru_cache(maxsize=1024)
+def _overridden(known: Grammar, pos: str, genders: str) -> Grammar:
     return Grammar(pos or known.pos, gender_symbol(genders) if genders else known.gender, *known[2:])
 
 
