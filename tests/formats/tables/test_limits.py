@@ -72,6 +72,8 @@ def refusals():
         "limit",
     )
     yield "sparse.xlsx", workbook(f'<row r="1">{cell("A1")}</row><row r="999999">{cell("XFD999999")}</row>'), "limit"
+    prefixed = f'<x:row xmlns:x="{MAIN}"><x:c t="n" r = "XFD999999"><x:v>1</x:v></x:c></x:row>'
+    yield "prefixed.xlsx", workbook(f'<row r="1">{cell("A1")}</row>{prefixed}'), "limit"
     yield (
         "entity.xlsx",
         workbook(f"<row>{cell('A1', '&a;')}</row>", prologue='<!DOCTYPE a [<!ENTITY a "b">]>'),

@@ -3,7 +3,6 @@
 The parser holds every cell from A1 to the last value, each with its own copy of its text.
 """
 
-import re
 import zipfile
 from functools import lru_cache
 from pathlib import Path
@@ -15,10 +14,6 @@ from lexweave.formats.limits import MAX_EXPANSION_RATIO, MAX_SHEET_CELLS, MAX_SH
 from lexweave.formats.streams import UNPACKING_ERRORS
 
 _MARKUP_RATIO = 4  # a sheet's XML is at least this many times as long as its text
-_SHARED_CELL = 20  # bytes of XML, at least
-# What is not plainly a cell from A1 to T999999, all of which are within MAX_SHEET_CELLS.
-_ODD_CELLS = tuple(map(re.compile, (rb'<c(?! r="[A-T]\d{1,6}")[\s>]', rb":c[\s>]", rb"<!DOCTYPE")))
-
 
 Merge = tuple[tuple[int, int], tuple[int, int]]  # the row and column of its first and last cell, from 0
 
@@ -38,8 +33,6 @@ def check_workbook(path: Path) -> dict[str, list[Merge]] | None:
             for part in sorted(parts, key=lambda part: "sharedstrings" not in part.filename.lower()):
                 kind = _SharedStrings if "sharedstrings" in part.filename.lower() else _ExcelSheet
                 count = (_OpenDocument if part.filename == "content.xml" else kind)(path, lengths)
-                if isinstance(count, _ExcelSheet) and _is_plainly_small(archive, part, max(lengths, default=0)):
-                    continue
                 with archive.open(part) as stream:
                     count.read(stream, part)
                 merges = count.merges if isinstance(count, _OpenDocument) else merges
@@ -47,21 +40,6 @@ def check_workbook(path: Path) -> dict[str, list[Merge]] | None:
         problem = f"is truncated, protected by a password or not a workbook ({error}); save it again as .xlsx"
         raise InputError(path, problem) from None
     return merges
-
-
-def _is_plainly_small(archive: zipfile.ZipFile, part: zipfile.ZipInfo, longest_shared: int) -> bool:
-    """Say whether a sheet needs no count, which takes longer than reading it."""
-    if part.file_size // _MARKUP_RATIO + part.file_size // _SHARED_CELL * longest_shared > MAX_SHEET_TEXT:
-        return False
-    rest = b""
-    with archive.open(part) as stream:
-        while data := stream.read(MEGABYTE):
-            data = rest + data
-            end = data.rfind(b">") + 1
-            rest = data[end:]
-            if len(rest) > MEGABYTE or any(odd.search(data, 0, end) for odd in _ODD_CELLS):
-                return False
-    return True
 
 
 class _Count:
@@ -109,16 +87,18 @@ class _SharedStrings(_Count):
 class _ExcelSheet(_Count):
     """A row or a cell without an address follows the one before it."""
 
+    is_shared = False  # of the latest cell
+
     def start(self, name: str, attributes: dict[str, str]) -> None:
-        if ":" in name:
-            name = name.rpartition(":")[2]
         if name == "c":
             if address := attributes.get("r"):
                 letters = address.rstrip("0123456789")
                 self.row, self.column = int(address[len(letters) :] or self.row), _column_number(letters)
             else:
                 self.column += 1
-            self.parser.CharacterDataHandler = self._add_shared if attributes.get("t") == "s" else None
+            if (attributes.get("t") == "s") != self.is_shared:
+                self.is_shared = not self.is_shared
+                self.parser.CharacterDataHandler = self._add_shared if self.is_shared else None
         elif name == "v" or name == "is":
             if self.row > self.rows:
                 self.rows = self.row
@@ -126,6 +106,8 @@ class _ExcelSheet(_Count):
                 self.columns = self.column
         elif name == "row":
             self.row, self.column = int(attributes.get("r") or self.row + 1), 0
+        elif ":" in name:
+            self.start(name.rpartition(":")[2], attributes)
 
     def _add_shared(self, text: str) -> None:
         if text.strip().isdecimal() and int(text) < len(self.lengths):
