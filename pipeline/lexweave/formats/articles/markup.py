@@ -4,10 +4,11 @@ import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from enum import Enum, auto
+from functools import lru_cache
 
 from lxml import etree
 
-from lexweave.formats.xml.reading import LANG, Element
+from lexweave.formats.xml.reading import LANG, Element, all_text
 
 
 class Role(Enum):
@@ -49,6 +50,7 @@ XDXF_ROLES = _named(
     }
 )
 _FONT_COLOURS = {"gray": Role.SOUND, "green": Role.GRAMMAR, "#007000": Role.GRAMMAR}  # as PyGlossary uses them
+_TAKEN_WHOLE = (Role.GRAMMAR, Role.NOTE, Role.SOUND, Role.HEADWORD)
 _SENSES = frozenset({"li", "def", "dd"})
 _BLOCKS = _SENSES | {"br", "hr", "p", "div", "ol", "ul", "dl", "dt", "blockquote", "deftext"}
 _TAG = re.compile(r"(?i)</[a-z]\w*>|<br\s*/?>|&(?:[a-z]+|#\w+);")
@@ -58,7 +60,7 @@ _PARSER = etree.HTMLParser(remove_comments=True, remove_pis=True, no_network=Tru
 UNMARKED = "text"  # in --columns, the text that no element marks
 
 
-@dataclass
+@dataclass(slots=True)
 class Line:
     pieces: list[tuple[Role, str]] = field(default_factory=list)
     language: str = ""  # where the markup states one
@@ -94,6 +96,13 @@ def plain_lines(text: str) -> list[Line]:
     return [Line([(Role.PLAIN, line)]) for line in text.split("\n") if line.strip()]
 
 
+@lru_cache(maxsize=1024)
+def _class_names(classes: str) -> tuple[str, ...]:
+    """Return an element's classes and then their words. One letter counts only if it stands alone."""
+    names = classes.lower()
+    return tuple(name for name in (*names.split(), *re.split(r"[\s_-]+", names)) if len(name) > 1 or name == names)
+
+
 class _Walk:
     def __init__(self, roles: Mapping[str, Role], keeps_lines: bool, from_tei: bool) -> None:
         self._roles, self._keeps_lines, self._from_tei = roles, keeps_lines, from_tei
@@ -102,7 +111,7 @@ class _Walk:
 
     def lines(self, root: Element) -> list[Line]:
         self._inside(root, self._roles.get(UNMARKED, Role.PLAIN), "", (), 0)
-        lines = [line for line in self._lines if any(text.strip() for _, text in line.pieces)]
+        lines = [line for line in self._lines if line.pieces and any(text.strip() for _, text in line.pieces)]
         if self._from_tei and any(role is Role.TRANSLATION for line in lines for role, _ in line.pieces):
             for line in lines:
                 line.pieces = [(Role.DEFINITION if role is Role.PLAIN else role, text) for role, text in line.pieces]
@@ -111,28 +120,28 @@ class _Walk:
     def _inside(self, element: Element, role: Role, language: str, senses: tuple[int, ...], depth: int) -> None:
         self._add(role, element.text, language, senses)
         for child in element[:]:
-            tag = child.tag if isinstance(child.tag, str) else ""
+            tag = name if isinstance(name := child.tag, str) else ""
             own, inner = self._role(child, tag, role, depth), senses
             if tag in _SENSES:
                 self._count += 1
                 inner = (*senses, self._count)
             if tag in _BLOCKS:
                 self._lines.append(Line())
-            if own in (Role.GRAMMAR, Role.NOTE, Role.SOUND, Role.HEADWORD):
-                self._add(own, " ".join("".join(child.itertext()).split()), language, inner)
+            if own in _TAKEN_WHOLE:
+                self._add(own, " ".join(all_text(child).split()), language, inner)
             elif own is not Role.IGNORED:
                 if own is Role.TRANSLATION and role is not own:
                     self._add(own, ";", language, inner)  # two marked words are never one
                 self._inside(child, own, child.get(LANG) or language, inner, depth + 1)
             if tag in _BLOCKS:
                 self._lines.append(Line())
-            self._add(role, child.tail, language, senses)
+            if tail := child.tail:
+                self._add(role, tail, language, senses)
 
     def _role(self, element: Element, tag: str, outer: Role, depth: int) -> Role:
-        names = element.get("class", "").lower()
-        if names:
-            for name in (*names.split(), *re.split(r"[\s_-]+", names)):
-                if name in self._roles and (len(name) > 1 or name == names):
+        if names := element.get("class"):
+            for name in _class_names(names):
+                if name in self._roles:
                     return self._roles[name]
         if tag == "a" and outer is Role.TRANSLATION and not self._from_tei:
             return outer  # a link from a translation to its own article

@@ -4,6 +4,7 @@ import html
 import json
 import re
 import zipfile
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -64,18 +65,22 @@ def _loaded(archive: zipfile.ZipFile, path: Path, name: str, kind: type) -> Any:
 
 def _add(articles: ArticleCollector, line: int, term: list[Any]) -> None:
     """Add a term. Its plain glosses are one sense, and a gloss that is a list only names the term's lemma."""
-    word, reading, tags, rules = map(_text, term[:4])
     glosses = term[5] if isinstance(term[5], list) else term[5:]  # as in the format's first version
-    if "forms" in tags.split() or (glosses and all(isinstance(gloss, list) for gloss in glosses)):
+    if {*map(type, glosses)} == {list} or "forms" in _text(term[2]).split():
         return
+    word, reading, tags, rules = map(_text, term[:4])
     texts = [_text(gloss.get("text") if isinstance(gloss, dict) else gloss) for gloss in glosses]
     lines: list[Line] = plain_lines("; ".join(filter(None, texts)))
     for gloss in glosses:
         if isinstance(gloss, dict) and "content" in gloss:
             lines += html_lines(f"<p></p>{_as_html(gloss['content'], 0)}", articles.roles)
+    articles.add(line, [word] if word.strip() else [], lines, (), _grammar(tags, rules), reading * (reading != word))
+
+
+@lru_cache(maxsize=1024)
+def _grammar(tags: str, rules: str) -> Grammar:
     inflected_as = _classes(rules)  # several, where the part of speech is unknown
-    grammar = Grammar([*_classes(tags), *inflected_as * (len(inflected_as) == 1), ""][0], gender_in_pos(tags))
-    articles.add(line, [word] if word.strip() else [], lines, (), grammar, reading if reading != word else "")
+    return Grammar([*_classes(tags), *inflected_as * (len(inflected_as) == 1), ""][0], gender_in_pos(tags))
 
 
 def _classes(tags: str) -> list[str]:
@@ -88,16 +93,26 @@ def _as_html(content: Any, depth: int) -> str:
     if depth > _DEEPEST:
         return ""
     if isinstance(content, list):
-        return "".join(_as_html(item, depth + 1) for item in content)
+        return "".join([_as_html(item, depth + 1) for item in content])
     if not isinstance(content, dict):
         return html.escape(_text(content)).replace("\n", "<br>")
-    tag, data = re.sub(r"\W", "", _text(content.get("tag"))) or "span", content.get("data")
+    data = content.get("data")
     names = " ".join(map(_text, data.values())) if isinstance(data, dict) else ""
+    tag, start = _element(_text(content.get("tag")), names)
     inner = _as_html(content.get("content"), depth + 1)
     if "glossary" in names.split():  # its items are the synonyms of one sense
         inner = inner.replace("<li ", "<span ").replace("</li>", ";</span>")
-    return "<br>" if tag == "br" else f'<{tag} class="{html.escape(names)}">{inner}</{tag}>'
+    return "<br>" if tag == "br" else f"{start}{inner}</{tag}>"
+
+
+@lru_cache(maxsize=1024)
+def _element(tag: str, names: str) -> tuple[str, str]:
+    """Return a node's name in HTML, and its start tag."""
+    tag = re.sub(r"\W", "", tag) or "span"
+    return tag, f'<{tag} class="{html.escape(names)}">'
 
 
 def _text(value: Any) -> str:
-    return _SURROGATE.sub("\ufffe", value) if isinstance(value, str) else ""  # half a character: the row is skipped
+    if not isinstance(value, str):
+        return ""
+    return value if value.isascii() else _SURROGATE.sub("\ufffe", value)  # half a character: the row is skipped
