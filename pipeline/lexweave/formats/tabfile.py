@@ -15,7 +15,7 @@ from lexweave.formats.senses import licence_in, numbered_lines
 
 _OPENING = 40  # rows, among which the dictionary is described
 _KEY = re.compile(
-    r"##(\w+)|#(?=name|\w+Lang|\w+_|edition|copyright|publisher|author|creation|description|website)(\w+)"
+    r"(?i)##(\w+)|#(?=name|\w+Lang|\w+_|edition|copyright|publisher|author|creation|description|website)(\w+)"
 )
 _QUOTED_ARTICLE = re.compile(r'"?[^\t<"]+"?([\t,;](?= *"<)|[,;](?= *<)|(?<=")\t)')
 _AT_TABS = re.compile("\t").split

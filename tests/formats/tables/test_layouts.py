@@ -111,7 +111,15 @@ def test_the_note_on_unread_columns_counts_them_all(tmp_path):
     assert "and 2 more" in read(tmp_path, "a.tsv", table).notes[0]
 
 
-@pytest.mark.parametrize("saved", [str, lambda table: table.replace('"', "").replace(",", ";")])
+@pytest.mark.parametrize(
+    "saved",
+    [
+        str,
+        lambda table: table.replace('"', "").replace(",", ";"),
+        lambda table: table.replace("#name", "#NAME").replace("Lang", "LANG"),
+        lambda table: table.replace("\n", ',""\n\n', 3),
+    ],
+)
 def test_pyglossary_s_metadata_and_alternate_headwords_are_no_words(tmp_path, saved):
     table = '"#name","Words"\n"#sourceLang","Italian"\n"#targetLang","English"\n"tazza","cup","tazze"\n"re","king"\n'
     reading = read(tmp_path, "a.csv", saved(table))
@@ -125,6 +133,9 @@ def test_a_wordnet_s_table_pairs_words_only_through_synsets(tmp_path):
     ]
     with pytest.raises(InputError, match="join the tables of two"):
         read(tmp_path, "a.tab", italian, columns=("-", "eng", "ita"))
+    assert (
+        "line 4: '102 n' is not a synset" in read(tmp_path, "a.tab", f"{italian}{spanish}102 n\tlemma\tgato").notes[0]
+    )
 
 
 @pytest.mark.parametrize("sign", [":", "=", "–"])

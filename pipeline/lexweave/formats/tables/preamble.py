@@ -8,7 +8,9 @@ from lexweave.dictionary.model import SourceOptions
 
 _ANKI = re.compile(r"#(separator|html|tags|deck|notetype|columns|if matches|(?:tags|deck|notetype|guid) column):(.*)\n")
 PYGLOSSARY_KEY = r"#(?:name|sourceLang|targetLang|author|description|copyright|website)"
-_PYGLOSSARY = re.compile(r'"?#(\w+) *"?[,;\t] *(?:"((?:[^"]|"")*+)"|([^"\n]*?))[,;\t]*\n')
+_PYGLOSSARY = re.compile(r'[\s,;"]*#(\w+) *"?[,;\t] *(?:"((?:[^"]|"")*+)"|([^"\n]*?))(?:[,;\t](?:"")?)*\n')
+# In another case, `#Name` alone may well head a column of an ordinary table.
+_PYGLOSSARY_START = re.compile(rf'"?{PYGLOSSARY_KEY}\b|(?i:(?:"?#.*\n){{0,20}}"?#(?:source|target)Lang\b)')
 _DELIMITERS = {"pipe": "|", "colon": ":"}
 
 
@@ -20,15 +22,15 @@ class Preamble(NamedTuple):
 
 def read_preamble(text: str, options: SourceOptions) -> Preamble:
     """Return the start of a file without such lines, and the options that they state."""
-    pattern, said, end = _PYGLOSSARY if re.match(f'"?{PYGLOSSARY_KEY}\\b', text) else _ANKI, {}, 0
+    pattern, said, end = _PYGLOSSARY if _PYGLOSSARY_START.match(text) else _ANKI, {}, 0
     while line := pattern.match(text, end):
         key, value = (group for group in line.groups() if group is not None)
-        said[key], end = value.strip(), line.end()
+        said[key.lower()], end = value.strip(), line.end()
     if not said or options.format == "tiad":
         return Preamble(text, options, "")
     text = "\n" * text.count("\n", 0, end) + text[end:]
     if pattern is _PYGLOSSARY:
-        stated = tuple(said[key] for key in ("sourceLang", "targetLang") if key in said)
+        stated = tuple(said[key] for key in ("sourcelang", "targetlang") if key in said)
         languages = options.languages or (stated if len(stated) == 2 else ())
         columns = options.columns or ("source", "target")
         return Preamble(text, replace(options, languages=languages, columns=columns), "pyglossary")

@@ -5,7 +5,7 @@ import re
 import numpy as np
 
 from lexweave.dictionary.model import Reading
-from lexweave.formats.collect import Collector
+from lexweave.formats.collect import MALFORMED, Collector
 from lexweave.formats.selection import Wanted
 from lexweave.formats.tables.delimited import Blocks, find_dialect, grids
 from lexweave.formats.tables.meanings import Synonyms, add_meanings
@@ -31,6 +31,8 @@ def read(collector: Collector, start: str, blocks: Blocks) -> Reading:
             elif kind == "lemma" and re.fullmatch(_SYNSET, synset):
                 word = row[2].replace("_", " ")
                 lemmas.append((synset.replace("-s", "-a"), line, word, _POS[synset[-1]], language or stated))
+            elif kind == "lemma":
+                collector.skip(line, MALFORMED, f"{row[0]!r} is not a synset's number, such as 02084071-n")
     if lemmas:
         synsets, lines, *texts = zip(*sorted(lemmas), strict=True)
         spelling, pos, language = map(strings, texts)
