@@ -13,6 +13,7 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 
 _LOCK = threading.RLock()
 _watchers: list[Callable[[], None]] = []
+_unregistered: list[Callable[..., Any]] = []  # subroutines
 
 
 class _Kernel:
@@ -34,18 +35,16 @@ class _Kernel:
     def compiled(self) -> Any:
         with _LOCK:
             if self._compiled is None:
-                import numba
+                from numba import njit
+                from numba.extending import register_jitable
 
+                while _unregistered:
+                    register_jitable(error_model="numpy")(_unregistered.pop())
                 options = {"nogil": True, "error_model": "numpy", "no_cfunc_wrapper": True}
-                self._compiled = numba.njit(fastmath=self._fastmath, **options)(self._function)
+                self._compiled = njit(fastmath=self._fastmath, **options)(self._function)
                 with suppress(RuntimeError):  # no folder can be written, so it is compiled in every process
                     self._compiled.enable_caching()
                     _load_without_compiler(self._compiled._cache)
-                # numba must find real numba functions under the names that this one calls.
-                module = self._function.__globals__
-                for name in self._function.__code__.co_names:
-                    if isinstance(module.get(name), _Kernel):
-                        module[name] = module[name].compiled()
             return self._compiled
 
 
@@ -68,7 +67,7 @@ def _load_without_compiler(cache: Any) -> None:
 def kernel(function: Function) -> Function:
     """Compile on first use, cache on disk, and release the GIL so that threads use every core.
 
-    numba notices edits only to a kernel's own file, so after editing one that other files call, touch those too.
+    numba notices edits only to a kernel's own file, so after editing a subroutine that other files call, touch those.
     """
     return cast(Function, _Kernel(function, fastmath=False))
 
@@ -76,6 +75,12 @@ def kernel(function: Function) -> Function:
 def reordering_kernel(function: Function) -> Function:
     """Compile a kernel whose sums may be vectorised. Its results repeat on one processor, whatever the thread count."""
     return cast(Function, _Kernel(function, fastmath={"reassoc", "contract", "nsz"}))
+
+
+def subroutine(function: Function) -> Function:
+    """Let kernels call a function. It is compiled with them, and stays plain Python for any other caller."""
+    _unregistered.append(function)
+    return function
 
 
 @kernel

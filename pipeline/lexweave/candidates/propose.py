@@ -31,10 +31,10 @@ def propose(view: View, method: str, workers: Workers = SERIAL, also: Pairs | No
         return spread(view, system, sources, workers), spread(back, system, targets, workers)
 
     # The lookalikes keep the other core busy while the system is set up.
-    (forward, backward), (ahead, behind) = workers.together(
-        by_links, lambda: (lookalikes(view, sources), lookalikes(back, targets))
+    reached, (ahead, behind, related) = workers.together(
+        by_links, lambda: (lookalikes(view, sources), lookalikes(back, targets), with_related_classes(view))
     )
-    return _merged(view, forward, backward, [ahead, behind[::-1]], [view.listed(), *([also] if also else [])])
+    return _merged(related, reached, [ahead, behind[::-1]], [view.listed(), *([also] if also else [])], workers)
 
 
 def propose_around(view: View, method: str, sources: Array) -> Candidates:
@@ -44,11 +44,15 @@ def propose_around(view: View, method: str, sources: Array) -> Candidates:
     targets = distinct(np.concatenate([forward.other, ahead[1]]))
     near = np.isin(listed[0], sources) | np.isin(listed[1], targets)
     backward, behind = spread(back, system, targets, SERIAL), lookalikes(back, targets)
-    return _merged(view, forward, backward, [ahead, behind[::-1]], [(listed[0][near], listed[1][near])])
+    given = listed[0][near], listed[1][near]
+    return _merged(with_related_classes(view), (forward, backward), [ahead, behind[::-1]], [given], SERIAL)
 
 
-def _merged(view: View, forward: Reached, backward: Reached, alike: list[Pairs], given: list[Pairs]) -> Candidates:
+def _merged(
+    view: View, reached: tuple[Reached, Reached], alike: list[Pairs], given: list[Pairs], workers: Workers
+) -> Candidates:
     """Return each pair once. Only a pair that is `given` can do without a path that keeps its part of speech."""
+    forward, backward = reached
     pairs = [(forward.word, forward.other), (backward.other, backward.word), *alike, *given]
     source, target = (np.concatenate(words).astype(np.int64) for words in zip(*pairs, strict=True))
     size = int(target.max(initial=0)) + 1
@@ -57,6 +61,7 @@ def _merged(view: View, forward: Reached, backward: Reached, alike: list[Pairs],
     scores = np.zeros((2, len(keys)), np.float32)
     scores[0, place[: len(forward.word)]] = forward.score
     scores[1, place[len(forward.word) :][: len(backward.word)]] = backward.score
-    kept = keeps_class(with_related_classes(view), (source, target))
+    blocks = [(source[start:stop], target[start:stop]) for start, stop in workers.local().spans(len(keys))]
+    kept = np.concatenate(workers.local().map(keeps_class, view, blocks))
     kept[place[len(place) - sum(len(words) for words, _ in given) :]] = True
     return Candidates(source[kept], target[kept], scores[0, kept], scores[1, kept])

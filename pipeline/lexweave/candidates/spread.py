@@ -13,9 +13,9 @@ from lexweave.propagation.system import System, Walk, adsorption_system, mad_sys
 from lexweave.workers import Workers
 
 MU = (1.0, 0.1, 0.03)
-TOLERANCE = 0.005  # of a label's first score
+TOLERANCE = 0.01  # of a label's first score
 TOP = 10
-WEAKEST = 0.08  # of a label's best score in the other language
+WEAKEST = 0.1  # of a label's best score in the other language
 
 
 class Reached(NamedTuple):

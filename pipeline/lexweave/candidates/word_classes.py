@@ -4,7 +4,7 @@ import numpy as np
 
 from lexweave.candidates.agreement import SHORT
 from lexweave.candidates.lookalikes import LEAST
-from lexweave.compiled import Array, kernel
+from lexweave.compiled import Array, kernel, subroutine
 from lexweave.graph.likeness import likeness, set_masks
 from lexweave.graph.model import Links, Shapes, entry_of, pos_bit
 from lexweave.graph.view import Pairs, View
@@ -61,7 +61,7 @@ def keeps_class(view: View, pairs: Pairs) -> Array:
     return kept
 
 
-@kernel
+@subroutine
 def _classes(bits: int, capital: bool) -> int:
     """Return what a word with these tags can be: anything if it has none, and a name if it is a capitalised noun."""
     return -1 if bits == 0 else bits | NAME if capital and bits & NOUN else bits

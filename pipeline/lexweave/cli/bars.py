@@ -1,14 +1,16 @@
 """Progress on the terminal: bars where a person watches, plain lines in a log."""
 
+import subprocess
 import sys
 import threading
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 
 from lexweave.cli.terminal import remark
 from lexweave.compiled import watch_compiling
 from lexweave.progress import Advance, Progress
+from lexweave.workers import usable_cores
 
 
 class Lines(Progress):
@@ -24,12 +26,20 @@ class Lines(Progress):
 
 
 _LOCK = threading.Lock()
-_COMPILING = "Compiling kernels for this machine. This happens once, and takes 15 to 40 seconds."
+_COMPILING = "Compiling the kernels that this job needs. Each is compiled once, and all take 10 to 20 seconds."
 
 
 @contextmanager
 def shown_progress() -> Iterator[Progress]:
-    with _display() as progress, watch_compiling(lambda: progress.note(_COMPILING)):
+    def share_compiling() -> None:
+        progress.note(_COMPILING)
+        if usable_cores() > 1:  # numba compiles on one thread at a time, so it takes a second process
+            command, nowhere = [sys.executable, "-P", "-m", "lexweave.consistency.warm_up"], subprocess.DEVNULL
+            with suppress(OSError):
+                helper = stack.enter_context(subprocess.Popen(command, stdin=nowhere, stdout=nowhere, stderr=nowhere))
+                stack.callback(helper.kill)
+
+    with ExitStack() as stack, _display() as progress, watch_compiling(share_compiling):
         yield progress
 
 

@@ -18,7 +18,9 @@ def tune_process() -> None:
     os.environ.setdefault("ARROW_DEFAULT_MEMORY_POOL", "system")
     os.environ.setdefault("JE_ARROW_MALLOC_CONF", "background_thread:false")
     # The libraries make many objects that live to the end, so searching for garbage often, or at exit, is wasted.
-    gc.set_threshold(200_000)
+    gc.set_threshold(1_000_000)
+    # A thread that returns from NumPy or Arrow should not wait 5 ms for one that runs Python.
+    sys.setswitchinterval(0.0002)
     atexit.register(gc.freeze)
 
 

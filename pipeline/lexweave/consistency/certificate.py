@@ -16,7 +16,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lexweave.compiled import Array, reordering_kernel
+from lexweave.compiled import Array, reordering_kernel, subroutine
 from lexweave.consistency.problem import EPSILON, Batch, Problem
 
 PROOF_LIMIT = 3000
@@ -56,7 +56,7 @@ class _Labelled(NamedTuple):
     pinned: Array  # bool (rows,): filled in as nodes are proven
 
 
-@reordering_kernel
+@subroutine
 def _cholesky(batch: Batch, top: int, diagonal: Array, out: _Factor) -> bool:
     """Factorise the M of the component that starts at row `top`, or return False.
 
@@ -94,7 +94,7 @@ def _cholesky(batch: Batch, top: int, diagonal: Array, out: _Factor) -> bool:
     return True
 
 
-@reordering_kernel
+@subroutine
 def _substitute(lower: _Factor, values: Array, start: int, stop: int, most: float) -> bool:
     """Solve L u = values in place, both being 0 before `start`. Give up, with False, once u'u reaches `most`."""
     first, origin, factor = lower

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from lexweave.compiled import Array, kernel
+from lexweave.compiled import Array, kernel, subroutine
 from lexweave.consistency.problem import EPSILON, Batch
 
 CHAIN_LENGTH = 12
@@ -10,7 +10,7 @@ CHAIN_PASSES = 10
 SEARCH_LIMIT = 12
 
 
-@kernel
+@subroutine
 def _flip(batch: Batch, labels: Array, pull: Array, top: int, i: int) -> float:
     """Flip a label, keep pull = A y + w, and return the gain."""
     labels[i] = -labels[i]

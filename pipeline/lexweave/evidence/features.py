@@ -69,9 +69,8 @@ def joined(parts: Sequence[Features]) -> Features:
 
 
 def features_of(pool: Pool) -> Features:
-    """Return every feature of the pool's candidates, and free the measurements that they came from."""
+    """Return every feature of the pool's candidates."""
     parts = pool.workers.local().map(lambda _, kind: packed_features(kind, EVIDENCE[kind](pool)), None, list(EVIDENCE))
-    pool.results.clear()
     return joined(parts)
 
 

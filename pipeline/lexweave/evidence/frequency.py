@@ -24,8 +24,9 @@ def word_frequency(pool: Pool) -> Named:
     """Yield the features. A word's expected share is how much of its use would fall to the other word, if each word's
     occurrences were divided among its plausible translations.
     """
-    view, weight = pool.view, plausibility(pool)
+    view = pool.view
     both = _frequencies(pool, pool.source, view.source.language), _frequencies(pool, pool.target, view.target.language)
+    weight = plausibility(pool)
     for (side, other), ((form, own), (_, partner)) in ((pool.sides, both), (pool.sides[::-1], both[::-1])):
         yield f"{side.name}_has_frequency", own > 0
         yield f"{side.name}_frequency", own

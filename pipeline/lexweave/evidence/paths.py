@@ -7,7 +7,7 @@ import numpy as np
 
 from lexweave.arrays import distinct
 from lexweave.candidates.word_classes import HUB as HUB
-from lexweave.compiled import Array, kernel
+from lexweave.compiled import Array, kernel, subroutine
 from lexweave.evidence.pool import Measures, Named, Pool, log_scaled, once
 from lexweave.evidence.reliability import language_worth
 from lexweave.evidence.sure_pairs import sample_of_sure_pairs
@@ -108,7 +108,7 @@ class _Nearby(NamedTuple):
     near: Array  # float32 (numbers, 5): see `_surround`
 
 
-@kernel
+@subroutine
 def _surround(links: Links, languages: _Languages, a: int, nearby: _Nearby) -> int:
     """Number the words within two links of `a` in `slot`, from 1, and return how many there are.
 
@@ -138,7 +138,7 @@ def _surround(links: Links, languages: _Languages, a: int, nearby: _Nearby) -> i
     return count
 
 
-@kernel
+@subroutine
 def _changes_sense(links: Links, a: int, p: int, b: int) -> bool:
     one, two = (
         links.senses[entry_of(links.indptr, links.indices, p, a)],

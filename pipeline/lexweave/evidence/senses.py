@@ -4,7 +4,7 @@ from enum import IntEnum
 
 import numpy as np
 
-from lexweave.compiled import Array, kernel
+from lexweave.compiled import Array, kernel, subroutine
 from lexweave.evidence.paths import HUB, shared_inventories
 from lexweave.evidence.pool import Named, Pool, log_scaled
 from lexweave.graph.likeness import count_bits
@@ -29,7 +29,7 @@ class Measure(IntEnum):
     TARGET_SENSE_SIZE = 12
 
 
-@kernel
+@subroutine
 def _root(parent: Array, member: int) -> int:
     while parent[member] != member:
         parent[member] = parent[parent[member]]
@@ -37,7 +37,7 @@ def _root(parent: Array, member: int) -> int:
     return member
 
 
-@kernel
+@subroutine
 def infer_senses(indptr: Array, indices: Array, word: int, owner: Array, sense: Array) -> None:
     """Group a word's translations: two belong together if they are linked, or share another translation.
 
@@ -65,7 +65,7 @@ def infer_senses(indptr: Array, indices: Array, word: int, owner: Array, sense: 
             sense[e] = sense[root] = root + 1
 
 
-@kernel
+@subroutine
 def _agreement(links: Links, word: int, hits: Array, sizes: Array, out: Array) -> None:
     """Fill in the four measures of one word's own senses. `hits` counts the pivots in each, and is cleared."""
     every, senses = 0, links.senses

@@ -3,7 +3,7 @@
 import numpy as np
 import pyarrow.compute as pc
 
-from lexweave.compiled import Array, kernel
+from lexweave.compiled import Array, kernel, subroutine
 from lexweave.evidence.correspondences import correspondence, letter_odds
 from lexweave.evidence.pool import Measures, Named, Pool, log_scaled, once
 from lexweave.graph.likeness import likeness, set_masks, shared_bigrams
@@ -29,7 +29,7 @@ MEASURES = (
 )
 
 
-@kernel
+@subroutine
 def _nearest(pairs: int, bigrams: Array, words: Array, first: int, stop: int) -> int:
     """Return which of words[first:stop] has the greatest share of these letter pairs; -1 if there is none."""
     if first == stop:

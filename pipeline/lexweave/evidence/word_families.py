@@ -3,7 +3,7 @@
 import numpy as np
 
 from lexweave.arrays import find, pair_keys, split_keys
-from lexweave.compiled import Array, kernel
+from lexweave.compiled import Array, kernel, subroutine
 from lexweave.evidence.pool import Named, Pool, log_scaled
 from lexweave.evidence.sure_pairs import sure_pairs
 from lexweave.graph.shapes import KEY_LETTERS, LETTER_BITS
@@ -12,7 +12,7 @@ from lexweave.graph.view import Pairs
 SLOT_BITS = 18
 
 
-@kernel
+@subroutine
 def _slot(key: int) -> int:
     return ((key ^ key >> 21) * 0x2545F4914F6CDD1D >> 40) & ((1 << SLOT_BITS) - 1)
 

@@ -2,13 +2,13 @@
 
 import numpy as np
 
-from lexweave.compiled import Array, kernel
+from lexweave.compiled import Array, subroutine
 from lexweave.text.romanised import SYMBOLS
 
 LONGEST = 62  # letters compared: one a bit
 
 
-@kernel
+@subroutine
 def set_masks(letters: Array, start: int, stop: int, masks: Array) -> int:
     """Prepare a spelling for `likeness`, and return its length."""
     for symbol in range(SYMBOLS):
@@ -19,7 +19,7 @@ def set_masks(letters: Array, start: int, stop: int, masks: Array) -> int:
     return length
 
 
-@kernel
+@subroutine
 def count_bits(bits: int) -> int:
     """Return the number of set bits. The compiler knows this form, and uses the processor's own instruction."""
     x = np.uint64(bits)
@@ -29,7 +29,7 @@ def count_bits(bits: int) -> int:
     return int(np.int64(x * np.uint64(0x0101010101010101) >> np.uint64(56)))
 
 
-@kernel
+@subroutine
 def likeness(masks: Array, length: int, letters: Array, start: int, stop: int) -> float:
     """Return twice the longest common subsequence over the two lengths, by the bit vectors of Crochemore et al."""
     stop = min(stop, start + LONGEST)
@@ -40,6 +40,6 @@ def likeness(masks: Array, length: int, letters: Array, start: int, stop: int) -
     return 2 * (length - count_bits(row)) / max(length + stop - start, 1)
 
 
-@kernel
+@subroutine
 def shared_bigrams(one: int, other: int) -> float:
     return count_bits(one & other) / max(count_bits(one | other), 1)

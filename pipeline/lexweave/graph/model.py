@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from lexweave.arrays import scrambled
-from lexweave.compiled import Array, kernel
+from lexweave.compiled import Array, subroutine
 from lexweave.text.pos import PARTS_OF_SPEECH, word_class
 
 
@@ -159,7 +159,7 @@ def pos_names(bits: int) -> list[str]:
     return [name for index, name in enumerate(PARTS_OF_SPEECH) if bits >> index & 1]
 
 
-@kernel
+@subroutine
 def entry_of(indptr: Array, indices: Array, row: int, column: int) -> int:
     """Return where a sorted CSR row, which is not empty, holds the column; or else an entry beside that place."""
     low, high = int(indptr[row]), int(indptr[row + 1]) - 1

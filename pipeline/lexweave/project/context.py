@@ -4,23 +4,25 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from lexweave.dictionary.model import SourceOptions
 from lexweave.errors import LexweaveError
 from lexweave.formats.folders import find_sources
 from lexweave.formats.headings import options_for_each
-from lexweave.project.file import Project, read_project
 from lexweave.project.plan import Plan, plan_for, recall_plan
 from lexweave.project.source_options import stated
-from lexweave.project.sources import find_project_sources, plan_of
 from lexweave.store.workspace import DEFAULT_WORKSPACE, PROJECT_FILE, VERDICTS_FILE, Workspace
+
+if TYPE_CHECKING:  # a run without a project is spared the schema of its file, and the library that downloads
+    from lexweave.project.file import Project
 
 
 @dataclass(frozen=True)
 class Context:
     workspace: Workspace
     verdicts: Path  # the file need not exist
-    project: Project | None = None
+    project: "Project | None" = None
     paths: Sequence[Path] = ()  # dictionaries on the command line, which stand in for the sources
     options: SourceOptions = field(default_factory=SourceOptions)  # those on the command line
     afresh: bool = False  # with `paths`, nothing is taken from the last run
@@ -32,6 +34,8 @@ class Context:
             base = (None if self.afresh else recall_plan(self.workspace)) or Plan()
             return plan_for(self.paths, self.options, replace(base, verdicts=self.verdicts))
         if self.project:
+            from lexweave.project.sources import find_project_sources, plan_of
+
             plan = plan_of(self.project, find_project_sources(self.project, self.workspace), self.verdicts)
         else:
             plan = replace(recall_plan(self.workspace) or _no_run(self.workspace), verdicts=self.verdicts)
@@ -66,6 +70,8 @@ def locate(
 
 def locate_project(workspace: Path | None = None, project: Path | None = None) -> Context:
     """Find the project, for the commands that need one. `project` is its file or its folder."""
+    from lexweave.project.file import read_project
+
     path = project or Path(PROJECT_FILE)
     found = read_project(path / PROJECT_FILE if path.is_dir() else path)
     return Context(Workspace(workspace) if workspace else found.workspace, found.folder / VERDICTS_FILE, found)

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 import numpy as np
 import scipy
 
-from lexweave.compiled import Array, kernel
+from lexweave.compiled import Array, kernel, subroutine
 from lexweave.errors import ProblemError
 from lexweave.propagation.scores import Convergence
 from lexweave.propagation.system import Edges, System
@@ -31,7 +31,7 @@ class _Step(NamedTuple):
     width: int
 
 
-@kernel
+@subroutine
 def _cutoff(values: Array, count: int, rank: int) -> float:
     """Return the value at `rank` if values[:count] fell in order, by a quickselect without branches on the data."""
     low, high = 0, count

@@ -36,17 +36,17 @@ class Scored(NamedTuple):
 def score(view: View, candidates: Candidates, model: Model, workers: Workers = SERIAL, flipped: bool = False) -> Scored:
     """Return the model's answers. `flipped` is for a reader who looks up the view's target language."""
     pool = Pool(view, candidates, workers)
+    features = features_of(pool)
     paths = path_measures(pool)
     basis, shared_pos = np.where(paths["pivots"] > 0, 2, paths["detours"] > 0).astype(np.int8), paths["shared_pos"]
-    del paths
-    features = features_of(pool)
+    del paths, pool
     release_memory()
     if flipped:
         features = features._replace(names=_readings(features)[1])
     network = _network(model, features)
     right, usual = np.stack([predict(network, names, features.values, workers) for names in _readings(features)], 1)
     log_odds, usual = (READINGS[:, None] * right).sum(0), np.ascontiguousarray(usual[:: -1 if flipped else 1])
-    source, target = pool.pairs
+    source, target = candidates[:2]
     reader, pairs = (view.flipped(), (target, source)) if flipped else (view, (source, target))
     return Scored(source, target, log_odds, basis, shared_pos, features, usual, first_choices(reader, pairs, log_odds))
 

@@ -13,8 +13,9 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from pydantic import TypeAdapter
+from xxhash import xxh3_128
 
-from lexweave.store.files import file_digest, has_digest, naming_failures
+from lexweave.store.files import naming_failures
 
 POINTER = "current"
 MANIFEST = "manifest"  # a digest of the rest, then JSON
@@ -45,6 +46,14 @@ def json_digest(value: object) -> str:
     return hashlib.sha256(json.dumps(value, sort_keys=True).encode()).hexdigest()
 
 
+def checksum(path: Path) -> str:
+    """Return a quick digest of a checkpoint's file, which guards only against accidents, or "" if it is gone."""
+    if not path.is_file():
+        return ""
+    with path.open("rb") as stream:
+        return hashlib.file_digest(stream, xxh3_128).hexdigest()
+
+
 def pointed_at(slot: Path) -> tuple[Path, Manifest]:
     """Return the folder and the manifest of the slot's checkpoint, or raise OSError or ValueError."""
     folder = slot / Path((slot / POINTER).read_text("ascii")).name
@@ -68,7 +77,7 @@ def look_up(slot: Path, recipe: Recipe, elsewhere: Sequence[Path] = ()) -> Check
     if reason := _difference(manifest.recipe, recipe):
         return reason
     for place in (folder, *elsewhere):
-        if not (lacking := [name for name, digest in manifest.files.items() if not has_digest(place / name, digest)]):
+        if not (lacking := [name for name, digest in manifest.files.items() if checksum(place / name) != digest]):
             return Checkpoint(place, json_digest(manifest.files), manifest.facts)
     return f"its file {lacking[0]} is missing or damaged"
 
@@ -103,7 +112,7 @@ def commit(slot: Path, recipe: Recipe, write: Callable[[Path], dict[str, Any]]) 
     try:
         with naming_failures(slot):
             facts = write(folder)
-        files = {path.name: file_digest(path) for path in sorted(folder.iterdir())}
+        files = {path.name: checksum(path) for path in sorted(folder.iterdir())}
         text = json.dumps(Manifest(recipe, files, facts), indent=1)
         (folder / MANIFEST).write_text(f"{json_digest(text)}\n{text}", "ascii")
         (folder / POINTER).write_text(folder.name, "ascii")

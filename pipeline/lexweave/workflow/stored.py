@@ -13,8 +13,8 @@ from lexweave.errors import LexweaveError
 from lexweave.progress import Progress
 from lexweave.project.context import Context
 from lexweave.project.pairs import Pair
-from lexweave.store.checkpoints import Recipe, json_digest, look_up, pointed_at
-from lexweave.store.files import BusyError, file_digest
+from lexweave.store.checkpoints import Recipe, checksum, json_digest, look_up, pointed_at
+from lexweave.store.files import BusyError
 from lexweave.store.workspace import Workspace
 from lexweave.workflow.step import RECIPE_ONLY, code_version, slot_of
 
@@ -165,6 +165,6 @@ def _unpublished(export: Stored, workspace: Workspace) -> Iterator[str]:
         if (
             (output := workspace.root / name).is_file()
             and name.partition(".")[2] == "tsv"
-            and file_digest(output) != digest
+            and checksum(output) != digest
         ):
             yield f"{output} differs from the last build, which is shown here: it was held back, rolled back or edited."
