@@ -65,9 +65,11 @@ def test_predictions_that_cannot_be_scored_are_refused(tmp_path, options, messag
         lexweave(f"evaluate {SMALL} --predictions {options}")
 
 
-def test_a_model_that_has_seen_the_answers_is_named_and_signed(tmp_path):
-    (tmp_path / "m.json").write_text(json.dumps(json.loads(BUILT_IN.read_text()) | {"adapted_to": ["eng-spa"]}))
+def test_a_model_is_signed_and_refused_if_it_has_seen_the_answers(tmp_path):
+    for pair in ("eng-spa", "cat-eng"):
+        (tmp_path / f"{pair}.json").write_text(json.dumps(json.loads(BUILT_IN.read_text()) | {"adapted_to": [pair]}))
     command = ["evaluate", "small", "--pair", "eng-spa", "--gold", "gold-eng-spa.tsv", "--json"]
-    plain, fitted = (CliRunner().invoke(app, command + more) for more in ([], ["--model", "m.json"]))
-    assert "learnt from the eng-spa dictionary" in fitted.stderr and "learnt" not in plain.stderr
+    with pytest.raises(LexweaveError, match="learnt from the eng-spa dictionary"):
+        lexweave(" ".join([*command, "--model", "eng-spa.json"]))
+    plain, fitted = (CliRunner().invoke(app, command + more) for more in ([], ["--model", "cat-eng.json"]))
     assert json.loads(plain.stdout)["signature"] != json.loads(fitted.stdout)["signature"]

@@ -17,6 +17,7 @@ KNOWN = {
 NEGATED = (
     *("NEG.go", "go.NEG", "NEG-go", "go-NEG.PST", "neg.go", "go NEG", "PROH.go", "go.$neg"),
     *("(not) go", "(do not) go", "go (NEG)", "go [negative]", "didn't go", "won’t go", "not.go", "to not go"),
+    *("not run/go", "NEG.run/go", "go, not"),
 )
 
 
@@ -56,6 +57,8 @@ def listed_words(gloss, pos="", language="eng"):
         ("eng", "noun", "TV", ["TV"]),
         ("eng", "noun", "step-father", ["stepfather"]),
         ("eng", "adjective", "not good", []),
+        ("eng", "noun", "shoes", ["shoe"]),
+        ("eng", "verb", "went", ["go"]),
         *(("eng", "verb", gloss, []) for gloss in NEGATED),
         ("eng", "noun", "fish (not edible)", ["fish"]),
         ("eng", "", "$good", []),
@@ -84,11 +87,12 @@ def test_part_of_an_item_counts_only_where_no_item_is_listed():
     assert list(listed_words("house, a kind of home", "noun")) == ["house"]
 
 
-def test_endings_are_learnt_from_the_listed_words():
-    nouns = ["shoe", "boot", "sock", "oat", "noodle", "lentil"]
-    own = table([(f"a{n}", "noun", f"{noun}s (pl.)") for n, noun in enumerate(nouns)])
-    expanded = expand_glosses([own, table([(noun, "noun", "s") for noun in nouns], "eng", "spa")])[0]
-    assert set(nouns) <= set(expanded["target"].to_pylist())
+@pytest.mark.parametrize(("language", "is_stripped"), [("tpi", True), ("eng", False)])
+def test_endings_are_guessed_only_without_a_table_of_lemmas(language, is_stripped):
+    stems = ["corn", "flow", "butt", "moth", "care", "show"]
+    own = table([(f"a{n}", "noun", f"{stem}er (x)") for n, stem in enumerate(stems)], target=language)
+    expanded = expand_glosses([own, table([(stem, "noun", "s") for stem in stems], language, "spa")])[0]
+    assert set(stems) & set(expanded["target"].to_pylist()) == (set(stems) if is_stripped else set())
 
 
 def test_markers_and_negations_are_learnt_in_a_language_without_word_frequencies():

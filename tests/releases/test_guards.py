@@ -122,6 +122,11 @@ def test_the_damage_in_a_renamed_source_is_shown_beside_its_vanishing(triangle, 
     assert [guard for guard, _ in lexweave("update", "--json", code=3).guards] == ["vanished", "contradicted"]
 
 
+def test_a_new_source_of_which_over_half_is_wrong_is_stopped(triangle, lexweave):
+    write_source("fra-ita", range(300), wrong=range(170))
+    assert lexweave("update", "--json", code=3).guards == [("contradicted", "lists/fra-ita.tsv")]
+
+
 def test_good_additions_of_any_size_pass(triangle, lexweave):
     for size in (303, 345, 900):
         write_source("eng-ita", random.Random(0).sample(range(size), size))

@@ -5,6 +5,7 @@ from contextlib import ExitStack
 from pathlib import Path
 from typing import Annotated, Any
 
+import pyarrow as pa
 import typer
 
 from lexweave.cli.options import AlphabetOption, expands, filter_options
@@ -17,6 +18,7 @@ from lexweave.dictionary.varieties import in_scripts
 from lexweave.errors import InputError
 from lexweave.formats.folders import find_sources
 from lexweave.formats.imprint import newest_date
+from lexweave.formats.own_files import is_own_file
 from lexweave.formats.registry import output_format, read_source, source_files, write_dictionary
 from lexweave.store.writing import is_one_of, move_aside
 from lexweave.text.languages import parse_pair, split_pair
@@ -55,6 +57,9 @@ def convert(
     entries = apply_filters(chosen, Filters(**filters))
     if not len(entries):
         raise InputError(path, f"the filters leave none of its {len(chosen):,} pairs; loosen them")
+    if format in ("tsv", "xlsx") and is_own_file(path):  # by these columns, guesses are known not to be a source
+        for name in ("basis", "proven"):
+            entries = entries.append_column(name, pa.nulls(len(entries), pa.string()))
     imprint = {"title": title, "maintainer": maintainer, "edition": edition, "date": newest_date(inputs)}
     dictionary = Dictionary(entries, (reading.credit,), {}, alphabet or "", **imprint)
     with destination as draft, ExitStack() as drafts:  # if one file is refused, none is replaced

@@ -20,6 +20,7 @@ from lexweave.decision.rulings import Rulings
 from lexweave.evidence.ties import Ties, sharing, ties_among
 from lexweave.graph.view import View
 from lexweave.scorer.score import Scored
+from lexweave.text.columns import ordered_by
 from lexweave.workers import SERIAL, Workers
 
 # A decision is a guess, where a verdict is knowledge. Between two guesses a tie has this share of its weight.
@@ -147,7 +148,7 @@ def _exclusions(scored: Scored, chance: Array, best_gain: Array, clamp: Array) -
     contending = (best_gain > 0) & (clamp == 0)
     for words in (scored.source, scored.target):
         contending &= ~np.isin(words, words[clamp > 0])
-        order = np.flatnonzero(contending)[np.lexsort((-chance[contending], words[contending]))]
+        order = np.flatnonzero(contending)[ordered_by(words[contending], -chance[contending])]
         contending[order[np.arange(len(order)) - np.searchsorted(words[order], words[order]) >= CONTENDERS]] = False
     members = np.flatnonzero(contending)
     pairs = [sharing(words, chance, members, CONTENDERS) for words in (scored.source, scored.target)]

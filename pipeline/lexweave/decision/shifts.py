@@ -4,6 +4,7 @@ import numpy as np
 
 from lexweave.compiled import Array
 from lexweave.scorer.score import Scored
+from lexweave.text.columns import ordered_by
 
 NOTE = "the gloss's note"
 
@@ -17,7 +18,7 @@ def shifted(scored: Scored, shift: Array) -> Scored:
         return scored
     headword, log_odds = scored.source, scored.log_odds + shift
     moved = np.flatnonzero(np.isin(headword, headword[scored.first_choice & (shift < 0)]))
-    moved = moved[np.lexsort((-log_odds[moved], headword[moved]))]
+    moved = moved[ordered_by(headword[moved], -log_odds[moved])]
     first_choice = scored.first_choice & (shift >= 0)
     first_choice[moved[np.unique(headword[moved], return_index=True)[1]]] = True
     return scored._replace(log_odds=log_odds, usual=scored.usual + shift, first_choice=first_choice)

@@ -3,6 +3,7 @@
 BY_FILTER = "left out by a filter"
 BY_VERDICT = "rejected by a verdict"
 DOUBTFUL = "below the threshold"
+OTHER_CLASS = "the dictionaries have the gloss only as another part of speech"
 CROWDED = "the gloss has too many translations to tell apart"
 UNBRIDGED = "no dictionary translates the gloss into the target language"
 UNKNOWN = "the gloss is in no other dictionary"

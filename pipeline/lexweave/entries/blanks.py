@@ -9,17 +9,27 @@ from lexweave.candidates.crowded import CROWD
 from lexweave.compiled import Array
 from lexweave.decision.decide import Decided
 from lexweave.dictionary.entries import BLANK, entries_table
-from lexweave.dictionary.reasons import BY_FILTER, BY_VERDICT, CROWDED, DOUBTFUL, LABEL, NO_WORDS, UNBRIDGED, UNKNOWN
+from lexweave.dictionary.reasons import (
+    BY_FILTER,
+    BY_VERDICT,
+    CROWDED,
+    DOUBTFUL,
+    LABEL,
+    NO_WORDS,
+    OTHER_CLASS,
+    UNBRIDGED,
+    UNKNOWN,
+)
 from lexweave.entries.parts_of_speech import first_pos
 from lexweave.graph.model import Graph, with_kinds
 from lexweave.graph.view import View
 from lexweave.graph.words import spellings_of
-from lexweave.text.columns import filled_columns, joined_runs, named, take, to_numpy
+from lexweave.text.columns import filled_columns, joined_runs, named, ordered_by, take, to_numpy
 
 WORTH_A_VERDICT = 0.1  # the confidence from which a candidate counts as doubtful, however distant its paths
 LONGEST_LISTED = 2  # words; no further dictionary is likely to list a longer gloss
 
-_REASONS = (UNKNOWN, UNBRIDGED, CROWDED, DOUBTFUL, BY_VERDICT, BY_FILTER, LABEL, NO_WORDS)  # later ones outrank
+_REASONS = (UNKNOWN, UNBRIDGED, OTHER_CLASS, CROWDED, DOUBTFUL, BY_VERDICT, BY_FILTER, LABEL, NO_WORDS)
 
 
 def blank_rows(view: View, reasons: Array, senses: pa.Table, answered: pa.ChunkedArray) -> pa.Table:
@@ -65,17 +75,21 @@ def advice(view: View, reasons: Array) -> str:
 
 def reasons_of(view: View, decided: Decided) -> Array:
     """Return, for each word, why it would have no translation: an index into _REASONS."""
-    links, language = view.graph.links, view.graph.words.language
-
-    def is_linked_to(words: Array) -> Array:
-        return np.logical_or.reduceat(np.append(words[links.indices], False), links.indptr[:-1]) & (view.degree > 0)
-
-    reasons = is_linked_to(is_linked_to(language != view.source.language)).astype(np.int8)
-    pivots = is_linked_to(language == view.target.language)
-    reasons[is_linked_to(pivots)] = _REASONS.index(DOUBTFUL)
-    crowded = is_linked_to(pivots & (view.degree >= CROWD))
-    crowded[decided.source] = False
-    reasons[crowded] = _REASONS.index(CROWDED)
+    links, language, source, target = view.graph.links, view.graph.words.language, view.source, view.target
+    own, other = (slice(links.indptr[side.start], links.indptr[side.stop]) for side in (source, target))
+    word = np.repeat(np.arange(source.start, source.stop), view.degree[source.start : source.stop])
+    pivot, classes = links.indices[own], np.zeros(len(language), np.int64)  # of the target words that each leads to
+    np.bitwise_or.at(classes, links.indices[other], np.where(links.pos[other], links.pos[other], -1))
+    # A row is sorted by language, so its two ends show whether it has any other than the source language.
+    ends = language[links.indices[np.stack([links.indptr[pivot], links.indptr[pivot + 1] - 1])]]
+    reasons, has_candidate = np.zeros(len(language), np.int8), np.zeros(len(language), np.bool_)
+    has_candidate[decided.source] = True
+    is_bridged, is_lost = classes[pivot] != 0, ~has_candidate[word]
+    fits = is_bridged & ((links.pos[own] == 0) | (links.pos[own] & classes[pivot] != 0))
+    reasons[word[(ends != source.language).any(0)]] = _REASONS.index(UNBRIDGED)
+    reasons[word[is_bridged]] = _REASONS.index(OTHER_CLASS)
+    reasons[word[fits]] = _REASONS.index(DOUBTFUL)
+    reasons[word[fits & is_lost & (view.degree[pivot] >= CROWD)]] = _REASONS.index(CROWDED)
     reasons[decided.source[probability(decided.log_odds) >= WORTH_A_VERDICT]] = _REASONS.index(DOUBTFUL)
     reasons[decided.source[decided.clamp < 0]] = _REASONS.index(BY_VERDICT)
     reasons[decided.source[decided.kept]] = _REASONS.index(BY_FILTER)
@@ -99,7 +113,7 @@ def _glosses(view: View, words: Array, bits: Array) -> pa.Array:
     fits = with_kinds(links.pos[link]) & bits[row] != 0
     wanted = fits | (np.bincount(row, fits, len(words)) == 0)[row]
     row, other = row[wanted], links.indices[link[wanted]]
-    order = np.lexsort((graph.words.spelling[other], row))
+    order = ordered_by(row, graph.words.spelling[other])
     row, other = row[order], other[order]
     is_first = run_starts(row) | run_starts(graph.words.language[other])
     return joined_runs(joined_runs(spellings_of(graph, other), is_first, "; "), run_starts(row)[is_first], " / ")

@@ -1,5 +1,6 @@
 """Drafts the entries from the decisions: every pair under its sense, as it would stand without any verdict on it."""
 
+from functools import partial
 from itertools import compress
 from typing import NamedTuple
 
@@ -21,7 +22,20 @@ from lexweave.graph.words import spellings_of
 from lexweave.memory import release_memory
 from lexweave.scorer.score import BASES
 from lexweave.senses.filing import file_pairs
-from lexweave.text.columns import filled_columns, from_numpy, index_in, lookup, named, single, string, take, to_numpy
+from lexweave.senses.matrices import Matrices, matrices_of
+from lexweave.text.columns import (
+    filled_columns,
+    from_numpy,
+    index_in,
+    lookup,
+    named,
+    ordered_by,
+    single,
+    string,
+    take,
+    to_numpy,
+)
+from lexweave.workers import Workers
 
 INFERRED = "inferred"  # as a row's origin
 PLAUSIBLE = 0.05  # the confidence from which a dropped candidate is filed under a sense, even without a pivot
@@ -29,6 +43,7 @@ UNSCORED = 0.5  # the priority of a listed pair that was no candidate
 OWN_ORDER = 2  # added to the priority of the translations that a lexicon lists
 _OF_WORDS = [name for name in DETAIL_COLUMNS if name.startswith(("source_", "target_"))]
 _AS_LISTED = ("source", "target", "source_pos", "target_pos", "origin", "direction", "weight", *_OF_WORDS)
+_Part = tuple[dict[str, pa.Array], Array, Array]  # some rows' columns, their pairs, and their lexicons' senses
 
 
 class _Pairs(NamedTuple):
@@ -44,14 +59,22 @@ class _Pairs(NamedTuple):
     number: Array  # its source word's row among the lexicons' senses, or -1
 
 
-def drafts(view: View, decided: Decided, senses: pa.Table, listed: pa.Table) -> pa.Table:
+def drafts(view: View, decided: Decided, senses: pa.Table, listed: pa.Table, workers: Workers) -> pa.Table:
     """Return a row for each candidate and each `listed` pair, in no order. `senses` are the lexicons' own."""
-    pairs = _pairs(view, decided)
+    pairs, matrices = workers.together(lambda: _pairs(view, decided), lambda: matrices_of(view))
     shared = _of_candidates(decided.shared_pos, pairs.candidate, 0)
-    filed = _sense_columns(
-        view, pairs, shared, _of_candidates(decided.basis, pairs.candidate, 0) == BASES.index("pivot")
+    has_pivot = _of_candidates(decided.basis, pairs.candidate, 0) == BASES.index("pivot")
+    filed, parts = workers.together(
+        partial(_sense_columns, matrices, pairs, shared, has_pivot, workers),
+        partial(_parts, view, decided, pairs, shared, listed),
     )
+    del matrices
     release_memory()
+    return pa.concat_tables(_table(view, senses, filed, *part) for part in parts)
+
+
+def _parts(view: View, decided: Decided, pairs: _Pairs, shared: Array, listed: pa.Table) -> list[_Part]:
+    """Return the inferred rows and the listed ones, without their senses."""
     pair_of_listed, namesakes = _listed_pairs(view, pairs, listed)
     inferred = np.flatnonzero(~pairs.is_listed & ~_is_under_own_sense(view.graph, pairs))
     row, *pos = pos_rows(view, pairs.source[inferred], pairs.target[inferred], shared[inferred])
@@ -61,11 +84,10 @@ def drafts(view: View, decided: Decided, senses: pa.Table, listed: pa.Table) -> 
     columns |= {"source_pos": pos[0], "target_pos": pos[1]}
     is_standing = np.ones(len(listed), np.bool_)
     is_standing[namesakes[namesakes >= 0]] = False
-    parts = [
+    return [
         (columns, pair, pairs.number[pair]),
         _listed_part(pairs, take(listed, is_standing), pair_of_listed[is_standing]),
     ]
-    return pa.concat_tables(_table(view, senses, filed, *part) for part in parts)
 
 
 def _pairs(view: View, decided: Decided) -> _Pairs:
@@ -78,7 +100,7 @@ def _pairs(view: View, decided: Decided) -> _Pairs:
     is_favoured = np.where(decided.clamp, confidence >= decided.threshold, decided.kept) | is_listed
     # A pair that only a verdict keeps ranks after the others, so that accepting it changes no order.
     priority = np.pad(probability(decided.usual) - ~is_favoured, [(0, 0), (0, missing.sum())], constant_values=UNSCORED)
-    order = np.lexsort((graph.words.spelling[target], -priority[0], graph.words.spelling[source]))
+    order = ordered_by(graph.words.spelling[source], -priority[0], graph.words.spelling[target])
     number = np.full(len(graph.words.pos), -1, np.int32)
     number[graph.own_senses] = np.arange(len(graph.own_senses))
     source, target, candidate = source[order], target[order], candidate[order]
@@ -93,13 +115,16 @@ def _of_candidates(values: Array, candidate: Array, otherwise: float) -> Array:
     return result
 
 
-def _sense_columns(view: View, pairs: _Pairs, shared: Array, has_pivot: Array) -> dict[str, pa.Array]:
+def _sense_columns(
+    matrices: Matrices, pairs: _Pairs, shared: Array, has_pivot: Array, workers: Workers
+) -> dict[str, pa.Array]:
     """Return each pair's definition, cue and sense key, unless its sense is a lexicon's."""
-    graph, is_free = view.graph, pairs.number < 0
+    view, graph, is_free = matrices.view, matrices.view.graph, pairs.number < 0
     classes = np.where(shared, shared, view.pos[pairs.source] & view.pos[pairs.target])
     guests = is_free & ~pairs.is_favoured & (has_pivot | (pairs.confidence >= PLAUSIBLE))
     weight = np.maximum(pairs.priority[0], 0.01)
-    lead, text, cue, further = file_pairs(view, pairs[:2], weight, classes, is_free & pairs.is_favoured, guests)
+    members = is_free & pairs.is_favoured
+    lead, text, cue, further = file_pairs(matrices, pairs[:2], weight, classes, members, guests, workers)
     definition, second, third = (
         lookup(unpacked(graph.senses.texts), own).cast(pa.string()) for own in (text, *further)
     )
@@ -195,7 +220,7 @@ def _origins(decided: Decided, candidate: Array) -> pa.Array:
     return named(["; ".join(compress((INFERRED, *decided.tables), own)) for own in kinds.T], kind.ravel())
 
 
-def _listed_part(pairs: _Pairs, listed: pa.Table, pair: Array) -> tuple[dict[str, pa.Array], Array, Array]:
+def _listed_part(pairs: _Pairs, listed: pa.Table, pair: Array) -> _Part:
     number, size = to_numpy(listed["number"]), len(listed)
     priority = np.pad(pairs.priority, [(0, 0), (0, 1)], constant_values=UNSCORED)[:, pair].astype(np.float32)
     priority[0, number >= 0] = OWN_ORDER + 1 - np.linspace(0, 1, np.count_nonzero(number >= 0))

@@ -8,7 +8,7 @@ from lexweave.arrays import run_starts
 from lexweave.compiled import Array
 from lexweave.dictionary.entries import BLANK, TRANSLATING, has_status
 from lexweave.graph.texts import encode
-from lexweave.text.columns import codes_of, from_numpy, numbers_in, single, take, to_numpy, with_columns
+from lexweave.text.columns import codes_of, from_numpy, numbers_in, ordered_by, single, take, to_numpy, with_columns
 
 USUAL = 10  # added to the priority of a word that a verdict makes the usual one
 
@@ -33,7 +33,7 @@ def arranged(rows: pa.Table) -> pa.Table:
     is_answered = np.where(
         is_own, np.bincount(sense, translates)[sense], np.bincount(headword, translates | is_own)[headword]
     )
-    order = np.lexsort((-standing, sense, sense_order, headword))
+    order = ordered_by(headword, sense_order, sense, -standing)
     order = order[~(is_blank & (is_answered > 0))[order]]
     is_new = run_starts(headword[order])
     count = np.cumsum(is_filed[order] & run_starts(sense[order]))

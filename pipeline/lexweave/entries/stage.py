@@ -51,7 +51,7 @@ def make_entries(
     """Return the entries from the view's source language. `inputs` may list its pairs or describe its words."""
     languages = view.graph.languages[view.source.language], view.graph.languages[view.target.language]
     rows, reasons = workers.together(
-        lambda: drafts(view, decided, own.senses, listed_rows(inputs, own, languages)),
+        lambda: drafts(view, decided, own.senses, listed_rows(inputs, own, languages), workers.local()),
         lambda: reasons_of(view, decided),
     )
     rows, by_headword = _filtered(rows, filters), verdicts_by_headword(languages, verdicts)

@@ -53,9 +53,9 @@ def evaluate(
     gold = gold_standard(held.answers, pipeline.input_rows(), pair.source, pair.target, match_pos, held.kind == "gold")
     _require_findable(gold, pair, held)
     if pipeline.learns and "-".join(pair.languages) in pipeline.model.value().adapted_to:
-        progress.note(
-            f"warning: the model learnt from the {pair.name} dictionary, so these scores flatter it; "
-            "for a fair test, run `lexweave fit` without that dictionary"
+        raise LexweaveError(
+            f"the model learnt from the {pair.name} dictionary, so it has seen the answers; "
+            "run `lexweave fit` without that dictionary, or leave the model out"
         )
     theirs = [predicted(table, pair, gold, progress) for table in distinctly_named(predictions, METHOD_NAMES)]
     try:

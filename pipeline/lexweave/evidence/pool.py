@@ -1,9 +1,10 @@
 """The candidates of one language pair, as each kind of evidence is given them."""
 
 from collections.abc import Callable, Iterator
-from functools import wraps
+from dataclasses import dataclass
+from functools import cached_property, wraps
 from threading import Lock
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, TypeVar
 
 import numpy as np
 
@@ -19,7 +20,8 @@ Shared = TypeVar("Shared")
 Result = TypeVar("Result")
 
 
-class ByWord(NamedTuple):
+@dataclass(frozen=True)
+class ByWord:
     """The candidates, grouped by their source word or by their target word."""
 
     name: str  # "source" or "target"
@@ -38,6 +40,7 @@ class ByWord(NamedTuple):
         result: Array = np.bincount(self.group, values).astype(np.float32)[self.group]
         return result
 
+    @cached_property
     def relative_score(self) -> Array:
         """Return each score over the best of its word."""
         result: Array = self.score / np.maximum(np.maximum(self.best_rival(self.score), self.score), np.float32(1e-9))

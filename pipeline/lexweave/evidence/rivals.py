@@ -12,7 +12,7 @@ from lexweave.evidence.spelling import spelling_measures
 @once
 def plausibility(pool: Pool) -> Array:
     """Return a rough weight from 0 to 1 for each candidate, by which its rivals are compared with it."""
-    reached = (pool.source.relative_score() + pool.target.relative_score()) / 2
+    reached = (pool.source.relative_score + pool.target.relative_score) / 2
     supported = 0.3 + 0.7 * np.minimum(path_measures(pool)["pivots"] + pool.view.lists(*pool.pairs), 1)
     result: Array = (reached**2 * supported + 0.001).astype(np.float32)
     return result
@@ -29,7 +29,7 @@ def rivals(pool: Pool) -> Named:
     measured, odds = path_measures(pool) | spelling_measures(pool), letter_odds(pool)
     weight = plausibility(pool)
     for side, other in (pool.sides, pool.sides[::-1]):
-        relative = side.relative_score()
+        relative = side.relative_score
         contests = {
             "score": log_scaled(side.score * 300, 300),
             "letter_odds": odds,

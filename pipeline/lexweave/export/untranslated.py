@@ -11,7 +11,18 @@ from lexweave.arrays import find, run_starts
 from lexweave.compiled import Array
 from lexweave.dictionary.entries import BLANK, DROPPED, TRANSLATING, has_status
 from lexweave.formats.tables.tsv import write_rows
-from lexweave.text.columns import codes_of, from_numpy, joined_runs, lookup, numbers_in, single, string, take, to_numpy
+from lexweave.text.columns import (
+    codes_of,
+    from_numpy,
+    joined_runs,
+    lookup,
+    numbers_in,
+    ordered_by,
+    single,
+    string,
+    take,
+    to_numpy,
+)
 from lexweave.text.pos import word_class
 from lexweave.text.spreadsheets import protected_column
 
@@ -30,7 +41,7 @@ def write_untranslated(rows: pa.Table, path: Path) -> None:
     guesses = guesses[
         np.unique(codes_of(from_numpy(unit[guesses]), take(rows["target"], guesses)), return_index=True)[1]
     ]
-    guesses = guesses[np.lexsort((-confidence[guesses], unit[guesses]))]
+    guesses = guesses[ordered_by(unit[guesses], -confidence[guesses])]
     rank = np.arange(len(guesses)) - np.searchsorted(unit[guesses], unit[guesses])
     best, others = guesses[rank == 0], guesses[(rank > 0) & (rank < GUESSES)]
     is_first, blanks = run_starts(unit[others]), take(rows, is_blank)
@@ -51,15 +62,16 @@ def write_untranslated(rows: pa.Table, path: Path) -> None:
 def coverage_lines(rows: pa.Table, file_name: str) -> Iterator[str]:
     """Yield how many headwords have a translation, in all and by word class, and how many of a lexicon's senses."""
     translates, is_blank = has_status(rows, *TRANSLATING), has_status(rows, BLANK)
-    rows, translates = take(rows, translates | is_blank), translates[translates | is_blank]
+    rows = take(rows.select(["source", "source_pos", "lexicon", "sense"]), translates | is_blank)
+    translates = translates[translates | is_blank]
     headword, is_own = codes_of(rows["source"]), to_numpy(rows["lexicon"].is_valid())
     yield f"Headwords with a translation: {_share(headword, translates)}"
     labels = single(rows["source_pos"]).dictionary_encode()
-    classes = np.array([word_class(label) for label in labels.dictionary.to_pylist()], str)[to_numpy(labels.indices)]
-    members = {name: classes == name for name in sorted(set(map(word_class, labels.dictionary.to_pylist())))}
+    classes, label = np.array(list(map(word_class, labels.dictionary.to_pylist())), str), to_numpy(labels.indices)
+    members = {name: (classes == name)[label] for name in sorted(set(classes.tolist()))}
     largest = sorted(members, key=lambda name: -_count(headword[members[name]]))[:CLASSES_SHOWN]
     # An untagged headword gets its class from its translation, so among many of them every class would look complete.
-    if len(largest) > 1 and 2 * np.count_nonzero(classes[~translates] == "") <= np.count_nonzero(~translates):
+    if len(largest) > 1 and 2 * np.count_nonzero((classes == "")[label[~translates]]) <= np.count_nonzero(~translates):
         shares = (_share(headword[members[name]], translates[members[name]]) for name in largest)
         yield "  " + ", ".join(
             f"{name or 'no part of speech'} {text}" for name, text in zip(largest, shares, strict=True)

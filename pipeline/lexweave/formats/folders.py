@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
-from lexweave.errors import InputError
+from lexweave.errors import InputError, LexweaveError
 from lexweave.formats.own_files import is_own_file
 from lexweave.formats.registry import READABLE, detect_format, source_files
 from lexweave.formats.selection import MONOLINGUAL_NAME, languages_in_name
@@ -18,6 +18,7 @@ NOT_A_DICTIONARY = re.compile(
     rf"|.*_abrv\.dsl(\.dz)?|verdicts\.tsv|spot-checks\.tsv|.*{re.escape(SHEET_SUFFIX)}|[.~].*",
     re.IGNORECASE,
 )
+_ADDRESS = re.compile(r"^\w{3,}:/|^[^/]{2,}:.*@|\?.*=")
 
 
 def find_sources(paths: Iterable[Path], languages: Sequence[str] = ()) -> list[Path]:
@@ -25,6 +26,7 @@ def find_sources(paths: Iterable[Path], languages: Sequence[str] = ()) -> list[P
     found: list[Path] = []
     for path in paths:
         if not path.exists():
+            refuse_address(path.as_posix())
             raise InputError(path, "there is no such file or folder")
         inside = dictionaries_under(path) if path.is_dir() else [path]
         if not inside:
@@ -34,6 +36,12 @@ def find_sources(paths: Iterable[Path], languages: Sequence[str] = ()) -> list[P
     if len(distinct) > 1 and len(languages) == 2:
         _refuse_relabelling(distinct.values(), languages)
     return [distinct[real] for real in sorted(distinct)]
+
+
+def refuse_address(place: str) -> None:
+    """Refuse a missing file's name if it looks like a web address. It is not shown, since it may hold a secret."""
+    if _ADDRESS.search(place):
+        raise LexweaveError("a source is a web address; download it, or give its whole URL to `lexweave init`")
 
 
 def _refuse_relabelling(paths: Iterable[Path], languages: Sequence[str]) -> None:

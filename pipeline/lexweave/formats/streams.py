@@ -162,6 +162,15 @@ def _encoded_blocks(path: Path, named: str | None) -> tuple[Encoding, Iterator[b
     return Encoding(name, guessed=not named and not name.startswith("utf")), chain(iter([first]), blocks)
 
 
+def is_unicode(path: Path) -> bool:
+    """Say whether a file's own bytes show that it is in no code page. Plain ASCII does not."""
+    try:
+        encoding, blocks = _encoded_blocks(path, None)
+        return not encoding.guessed and not all(map(bytes.isascii, blocks))
+    except InputError:
+        return False
+
+
 def _detected(sample: bytes) -> str | None:
     # The bytes of UTF-16, ISO 2022 and HZ can be valid UTF-8 too, but they hold these marks.
     if b"\0" not in sample and not (sample.isascii() and (b"\x1b" in sample or b"~{" in sample)):

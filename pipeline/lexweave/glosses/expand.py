@@ -15,7 +15,7 @@ from lexweave.dictionary.filters import select_pair
 from lexweave.dictionary.model import CORE_COLUMNS, entry_table
 from lexweave.glosses.items import gloss_items
 from lexweave.glosses.language import CAPITAL_SHARE, HEAD, KINDS, NEGATIONS, WHOLE, GlossLanguage, Match
-from lexweave.text.columns import from_numpy, string, strings, take, to_numpy
+from lexweave.text.columns import from_numpy, single, string, strings, take, to_numpy
 from lexweave.text.pos import word_class
 
 SAMPLE = 1000  # rows, by which a dictionary's style is judged
@@ -172,15 +172,16 @@ def _item_rows(entries: pa.Table, headword_language: str, code: str, others: _Ot
         senses[word, pos, sense].append(_Gloss(row, text, gloss_items(text, listed, "," not in word, negations)))
     items = [item for glosses in senses.values() for gloss in glosses for item in gloss.items]
     language = GlossLanguage(code, known, items, negations, others.in_language(KINDS, code))
-    found = [pair for (_, pos, _), glosses in senses.items() for pair in _sense_words(glosses, pos, language)]
+    found = [pair for (word, pos, _), own in senses.items() for pair in _sense_words(word, pos, own, language)]
     entries = take(entries, np.array([row for row, _ in found], np.int64))
-    entries = _replaced(entries, target=strings([match.word for _, match in found]))
+    tags = pc.coalesce(strings([match.pos or None for _, match in found]), single(entries["target_pos"]))
+    entries = _replaced(entries, target=strings([match.word for _, match in found]), target_pos=tags)
     return entries.append_column("share", from_numpy(np.array([match.weight for _, match in found], np.float32)))
 
 
-def _sense_words(glosses: list[_Gloss], pos: str, language: GlossLanguage) -> list[tuple[int, Match]]:
+def _sense_words(headword: str, pos: str, glosses: list[_Gloss], language: GlossLanguage) -> list[tuple[int, Match]]:
     """Return a sense's words, each with its row. Part of an item counts only where no item has more."""
-    items = [(gloss.row, item, language.match(item, pos)) for gloss in glosses for item in gloss.items]
+    items = [(gloss.row, item, language.match(item, pos, headword)) for gloss in glosses for item in gloss.items]
     # Later items often explain the first, so their head words are not the sense's.
     best = max((m.weight for place, (_, _, m) in enumerate(items) if m and (m.weight > HEAD or not place)), default=0)
     if not best:
@@ -189,7 +190,7 @@ def _sense_words(glosses: list[_Gloss], pos: str, language: GlossLanguage) -> li
     for place, (row, item, match) in enumerate(items):
         share = LATER_ITEM if place else 1
         if match and match.weight == best:
-            words.setdefault(match.word, (row, Match(match.word, best * share)))
+            words.setdefault(match.word, (row, match._replace(weight=best * share)))
         if not (match and match.weight == WHOLE) and len(item.split()) <= MAX_TRANSLATION:
             words.setdefault(item, (row, Match(item, share)))
     return list(words.values())

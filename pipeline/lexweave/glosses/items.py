@@ -56,17 +56,21 @@ def gloss_items(
         if colon and part not in known:  # "1SG: first person" explains a label, and "of animals: flee" has a remark
             part = rest if _without_labels(lead, known) else ""
         whole = not commas_separate or part.strip(_PUNCTUATION) in known
-        for item in [part] if whole else _WEAK.split(part):
-            items += (_plain(one, known) for one in _alternatives(item.strip(), known))
+        pieces = [piece.strip() for piece in ([part] if whole else _WEAK.split(part))]
+        if [is_negation(piece, negations) for piece in pieces] == [False, True] and " " not in pieces[0]:
+            pieces = [" ".join(pieces[::-1])]  # "good, not", as an index has it
+        for item in pieces:
+            items += (_plain(one, known) for one in _alternatives(item, known, negations))
     return list(dict.fromkeys(filter(None, items)))
 
 
-def _alternatives(item: str, known: Container[str]) -> list[str]:
-    """Return both words of "house/home", but only the first of "he/she goes" and "duro/-a"."""
+def _alternatives(item: str, known: Container[str], negations: Container[str]) -> list[str]:
+    """Return both words of "house/home", but only the first of "he/she goes", "duro/-a" and "not see/know"."""
     if "/" not in item or item in known:
         return [item]
     first, *others = item.split("/")
-    if " " in item and not all(part in known for part in others):
+    is_negated = any(is_negation(word, negations) for word in re.split(r"[ .-]", first.strip())[:-1])
+    if is_negated or (" " in item and not all(part in known for part in others)):
         return [_ALTERNATIVE.sub("", item)]
     return [first, *(other for other in others if len(other) > 2 and not other.startswith("-"))]
 

@@ -2,12 +2,14 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
+from lexweave.dictionary.notes import is_infinitive
 from lexweave.glosses.items import is_negation
 from lexweave.text.frequencies import wordfreq_code
+from lexweave.text.lemmas import lemmatiser
 from lexweave.text.pos import word_class
 
 MARKERS = 30  # so many of a language's commonest words say next to nothing: "to", "a", "sich"
@@ -24,6 +26,7 @@ WHOLE = 1.0
 MOST = 0.5  # "afraid" for "be afraid", "shoe" for "shoes", "fish" for "a kind of fish"
 HEAD = 0.2  # "fox" for "white fox"
 
+NAME = "properNoun"
 _CLOSED_CLASSES = frozenset({"determiner", "pronoun", "adposition", "particle"})
 _ABBREVIATION = re.compile(r"(\w\.)+\w|\w{1,4}\.|sth|sb|qqn|qch")  # s.o., jdn.
 _ELISION = re.compile(r"(?<=^\w['’])(?=\w)")  # s'asseoir, l'eau
@@ -38,7 +41,7 @@ NEGATIONS = {
     "deu": "nicht kein keine keinen ohne nie",
     "nld": "niet geen zonder nooit",
     "rus": "не без нет",
-    "ind": "tidak tak bukan tanpa belum",
+    "ind": "tidak tak bukan tanpa belum jangan",
 }
 KINDS = {
     "eng": "kind type sort species variety k.o k.o. sp sp.",
@@ -53,6 +56,7 @@ KINDS = {
 class Match(NamedTuple):
     word: str
     weight: float
+    pos: str = ""  # what the item's form shows it to be
 
 
 def commonest_words(code: str, count: int) -> list[str]:
@@ -75,10 +79,14 @@ class GlossLanguage:
         self._openers = {word for word, count in openers.items() if count >= max(2, OPENER_SHARE * len(items))}
         self._capitalises = sum(item[0].isupper() for item in items) > CAPITAL_SHARE * len(items)
 
-    def match(self, item: str, pos: str) -> Match | None:
-        """Return the listed word that is nearest to an item which glosses a word of this part of speech."""
+    def match(self, item: str, pos: str, headword: str = "") -> Match | None:
+        """Return the listed word that is nearest to an item which glosses a headword of this part of speech."""
+        if item == headword and item.istitle() and not self._capitalises and not self._listed(item, NAME):
+            return Match(item, WHOLE, NAME)
         if word := self._listed(item, pos):
             return Match(word, WHOLE)
+        if not pos and self._code == "eng" and is_infinitive(item):
+            return verb._replace(pos="verb") if (verb := self.match(item, "verb")) else None
         words = [part for word in item.split() for part in _ELISION.split(word)]
         if len(words) > MAX_PHRASE:
             return None
@@ -113,16 +121,21 @@ class GlossLanguage:
     def _listed(self, text: str, pos: str = "") -> str | None:
         """Return the text as other dictionaries spell it."""
         forms = [text]
-        if pos != "properNoun":
+        if pos != NAME:
             forms.insert(0 if self._capitalises else 1, text.lower())
         forms += [text.replace("-", ""), text.replace("-", " "), text.replace(" ", "-")]
         listed = [form for form in forms if form in self._known]
         return min(listed, key=lambda form: not self._fits(form, pos), default=None)
 
     def _lemma(self, text: str, pos: str) -> str | None:
-        stems = [text, *(text.removesuffix(ending) for ending in self._endings if len(text) > len(ending) + 2)]
-        word = next(filter(None, (self._listed(stem, pos) for stem in stems)), None)
+        word = self._listed(text, pos) or next(filter(None, (self._listed(s, pos) for s in self._stems(text))), None)
         return word if word and self._fits(word, pos) else None
+
+    def _stems(self, text: str) -> list[str]:
+        """Return a form's lemma. Only without a table of those is it guessed, since "butter" is no form of "butt"."""
+        if self._lemma_of:
+            return list(filter(None, [self._lemma_of(text) or self._lemma_of(text.lower())]))
+        return [text.removesuffix(ending) for ending in self._endings if len(text) > len(ending) + 2]
 
     def _fits(self, word: str, pos: str) -> bool:
         classes = self._known[word] - {""}
@@ -139,6 +152,10 @@ class GlossLanguage:
 
     def _rank(self, word: str) -> int:
         return self._frequent.get(word, COMMON_WORDS)
+
+    @cached_property
+    def _lemma_of(self) -> Callable[[str], str | None] | None:
+        return lemmatiser(self._code)
 
     @cached_property
     def _frequent(self) -> dict[str, int]:

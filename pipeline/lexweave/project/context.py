@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from lexweave.dictionary.model import SourceOptions
 from lexweave.errors import LexweaveError
 from lexweave.formats.folders import find_sources
-from lexweave.formats.headings import options_for_each
+from lexweave.formats.shared_options import options_for_each
 from lexweave.project.plan import Plan, plan_for, recall_plan
 from lexweave.project.source_options import stated
 from lexweave.store.workspace import DEFAULT_WORKSPACE, PROJECT_FILE, VERDICTS_FILE, Workspace

@@ -13,8 +13,8 @@ from lexweave.dictionary.filters import Filters
 from lexweave.dictionary.model import SourceOptions
 from lexweave.errors import LexweaveError
 from lexweave.formats.folders import find_sources, own_files_under
-from lexweave.formats.headings import options_for_each
 from lexweave.formats.registry import output_suffix
+from lexweave.formats.shared_options import options_for_each
 from lexweave.project.settings import Settings
 from lexweave.store.files import naming_failures, replacing
 from lexweave.store.workspace import VERDICTS_FILE, Workspace

@@ -53,7 +53,7 @@ class Tally(NamedTuple):
     @property
     def share(self) -> float:
         """Estimate the share of the judged new pairs that are words paired by accident."""
-        usual = (self.old_contradicted + 1) / (self.old_judged + 2)  # a half, if no old pair can be judged
+        usual = self.old_contradicted / (self.old_judged + 2)  # 0, if no old pair can be judged
         return (len(self.contradicted) / max(self.judged, 1) - usual) / (1 - usual)
 
 

@@ -10,7 +10,7 @@ import pyarrow as pa
 
 from lexweave.errors import InputError
 from lexweave.formats.registry import detect_format, source_files
-from lexweave.formats.streams import BLOCK, open_binary
+from lexweave.formats.streams import BLOCK, open_binary, zip_members
 from lexweave.project.file import GuardLimits
 from lexweave.project.plan import Source
 from lexweave.project.sources import Found
@@ -125,7 +125,9 @@ def _is_text_table(source: Source) -> bool:
 
 
 def _last_byte(path: Path) -> bytes:
-    """Return a file's last byte, or in UTF-16 that of its last character."""
+    """Return a file's last byte, or in UTF-16 that of its last character. An archive that opens is whole."""
+    if len(zip_members(path)) > 1:
+        return b"\n"
     end = b""
     with open_binary(path) as stream:
         while data := stream.read(BLOCK):

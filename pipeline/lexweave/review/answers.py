@@ -14,9 +14,11 @@ from lexweave.review.entry import Change, Entry
 from lexweave.review.outputs import listing
 from lexweave.review.sheets import WIDTHS
 from lexweave.review.typed import translations_in, unlisted
+from lexweave.text.lists import some
 from lexweave.text.pos import part_of_speech
 from lexweave.text.spelling import normalise
 
+_UNKNOWN_SHOWN = 30
 _ANSWERS = ("verdict", "correction", "usual", "note")
 _HEADINGS = (*WIDTHS, "basis", "target_pos")  # the last two are those of sheets with a row for each pair
 
@@ -30,6 +32,7 @@ class Answers:
     notes: dict[Topic, str] = field(default_factory=dict)
     overturned: list[Verdict] = field(default_factory=list)  # the standing verdicts that they go against
     warnings: list[str] = field(default_factory=list)
+    unknown: list[str] = field(default_factory=list)  # accepted words that no source has
 
 
 def read_sheet(path: Path, entry_of: Callable[[Subject], Entry], earlier_notes: Mapping[Topic, str]) -> Answers:
@@ -42,6 +45,9 @@ def read_sheet(path: Path, entry_of: Callable[[Subject], Entry], earlier_notes: 
             problems.append(f"{place}: {error}")
     if problems:
         raise InputError(path, f"nothing was imported; correct these rows:{listing(problems)}")
+    if answers.unknown:
+        words = some([*map(repr, dict.fromkeys(answers.unknown))], _UNKNOWN_SHOWN)
+        answers.warnings.append(f"no source has these accepted words; `withdraw` any slip or remark: {words}")
     return answers
 
 
@@ -65,6 +71,7 @@ def _read_row(
         if first.accepted != verdict.accepted:
             raise LexweaveError(f"{describe(verdict)} contradicts {earlier}")
         answers.overturned += entry.overturned_by(verdict)
+    answers.unknown += [verdict.target for verdict in ruled if verdict.accepted and entry.lacks(verdict.target)]
     answers.change.add += change.add
     answers.change.clear += change.clear
     answers.warnings += [f"{place}: {problem}" for problem in entry.problems_with(change)]

@@ -184,6 +184,10 @@ class Entry:
         """Tell whether an input has this word of the second language."""
         return bool(self._inference and self._inference.graph.find(self.words[1], target) is not None)
 
+    def lacks(self, target: str) -> bool:
+        """Tell whether there is a build, and neither its inputs nor this entry have a word of the second language."""
+        return bool(self._inference) and not self.is_word(target) and all(row["target"] != target for row in self.rows)
+
     def accept(self, target: str, sense: str = "", pos: str = "", usual: bool = False) -> Change:
         """Accept a word. A usual word takes the place of the sense's last one, under whatever key that was recorded."""
         former = self._usual_besides(target, sense) if usual else []

@@ -5,6 +5,7 @@ import numpy as np
 from lexweave.compiled import Array, kernel
 from lexweave.graph.model import Links, entry_of
 from lexweave.graph.view import Pairs, View
+from lexweave.text.columns import ordered_by
 
 LEAST = -3.0  # log-odds; a less likely candidate is no first choice
 
@@ -13,7 +14,7 @@ def first_choices(view: View, pairs: Pairs, log_odds: Array) -> Array:
     """Mark the likeliest candidate of each source word and of each of its senses, unless an input translates it."""
     source, target = pairs
     order = np.flatnonzero((log_odds > LEAST) & ~np.isin(source, view.listed()[0]))
-    order = order[np.lexsort((-log_odds[order], source[order]))]
+    order = order[ordered_by(source[order], -log_odds[order])]
     first = np.zeros(len(source), np.bool_)
     _mark(view.graph.links, source, target, order, first)
     return first

@@ -13,6 +13,7 @@ from lexweave.arrays import numbered, pair_keys, run_starts
 from lexweave.compiled import Array
 from lexweave.graph.view import Pairs, View
 from lexweave.senses.matrices import Matrices, Matrix, alike, best_columns, members_of, overlap
+from lexweave.text.columns import ordered_by
 
 OPPOSING = 3  # languages
 SYNONYM_PIVOTS = 2  # that a synonym must share with a sense, since a single one may be ambiguous itself
@@ -21,24 +22,24 @@ SYNONYM_PIVOTS = 2  # that a synonym must share with a sense, since a single one
 def told_apart(matrices: Matrices, pairs: Pairs, weight: Array, group: Array, classes: Array, is_open: Array) -> Array:
     """Return the groups, after each that nothing tells from a stronger one of its word class has joined it.
 
-    `classes` are each pair's word classes. Only the pairs that are marked as open may change their groups.
+    A headword's pairs lie together. `classes` are their word classes. Only those marked as open may change groups.
     """
-    group, places = group.copy(), np.flatnonzero(is_open)
-    pivots, translations = pivots_of(matrices, pairs), matrices.translations[pairs[1]]
-    language = matrices.view.graph.words.language
-    languages = (sparse.diags_array(1.0 * (language != matrices.view.source.language)) @ members_of(language).T).tocsr()
+    group, places, headword = group.copy(), np.flatnonzero(is_open), numbered(pairs[0])[1]
+    divided = headword[places[1:]][(np.diff(headword[places]) == 0) & (np.diff(group[places]) != 0)]
+    places, languages = places[np.isin(headword[places], divided)], matrices.languages
     while len(places):
         names, first, local = np.unique(group[places], return_index=True, return_inverse=True)
         members, headword, kind = members_of(local), numbered(pairs[0][places[first]])[1], classes[places[first]]
-        rank = np.argsort(np.lexsort((-first, members @ weight[places])))
+        rank = np.argsort(ordered_by(members @ weight[places], -first))
         mover, host = (members_of(headword).T @ members_of(headword)).tocoo().coords
         is_akin = (kind[mover] & kind[host] != 0) | (kind[mover] == 0) | (kind[host] == 0)
         mover, host = mover[is_akin & (rank[mover] < rank[host])], host[is_akin & (rank[mover] < rank[host])]
-        contrasts, shared, _ = _compared(members @ pivots[places], languages, mover, host)
-        opposing, _, spoken = _compared(members @ translations[places], languages, mover, host)
+        pivots = pivots_of(matrices, (pairs[0][places], pairs[1][places]))
+        contrasts, shared, _ = _compared(members @ pivots, languages, mover, host)
+        opposing, _, spoken = _compared(members @ matrices.translations[pairs[1][places]], languages, mover, host)
         vague = np.flatnonzero(contrasts + (opposing >= np.minimum(spoken, OPPOSING)) < 2)
         # One group of a headword moves at a time: the one that shares most with its host.
-        vague = vague[np.lexsort((-rank[host[vague]], rank[mover[vague]], -shared[vague], headword[mover[vague]]))]
+        vague = vague[ordered_by(headword[mover[vague]], -shared[vague], rank[mover[vague]], -rank[host[vague]])]
         vague = vague[run_starts(headword[mover[vague]])]
         names[mover[vague]] = names[host[vague]]
         group[places] = names[local]

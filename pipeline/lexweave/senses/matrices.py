@@ -9,6 +9,7 @@ from lexweave.arrays import run_starts
 from lexweave.compiled import Array
 from lexweave.evidence.paths import HUB
 from lexweave.graph.view import View
+from lexweave.text.columns import ordered_by
 
 Matrix = Any  # a scipy.sparse.csr_array
 
@@ -21,6 +22,7 @@ class Matrices(NamedTuple):
     sense_pos: Array  # each sense's word classes
     word_senses: Matrix  # words by senses: those, of other words, that list it
     owners: Matrix  # senses by words: whose sense it is
+    languages: Matrix  # words by languages, without the source language's words
 
     def shared_senses(self, one: Array, other: Array) -> Matrix:
         """Return the senses that list both of each two words."""
@@ -48,7 +50,10 @@ def matrices_of(view: View) -> Matrices:
     sense_words = sparse.csr_array((share, (sense, links.indices[entry])), shape)
     owner = np.repeat(np.arange(size, dtype=np.int32), np.diff(start))
     owners = sparse.csr_array((np.ones(shape[0], np.float32), owner, np.arange(shape[0] + 1)), shape)
-    return Matrices(view, translations, onward, sense_words, sense_pos, sense_words.T.tocsr().sign(), owners)
+    language, word_senses = view.graph.words.language, sense_words.T.tocsr().sign()
+    is_foreign = (language != view.source.language).astype(np.float32)
+    languages = sparse.csr_array((is_foreign, language, np.arange(size + 1, dtype=np.int32)))
+    return Matrices(view, translations, onward, sense_words, sense_pos, word_senses, owners, languages)
 
 
 def members_of(group: Array, size: int = 0) -> Matrix:
@@ -60,7 +65,7 @@ def members_of(group: Array, size: int = 0) -> Matrix:
 def best_columns(matrix: Matrix) -> Array:
     """Return the column of each row's greatest positive entry, the first among equals, or -1 if it has none."""
     cells, best = matrix.tocoo(), np.full(matrix.shape[0], -1)
-    order = np.lexsort((cells.col, -cells.data, cells.row))
+    order = ordered_by(cells.row, -cells.data, cells.col)
     order = order[run_starts(cells.row[order]) & (cells.data[order] > 0)]
     best[cells.row[order]] = cells.col[order]
     return best

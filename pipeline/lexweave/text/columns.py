@@ -152,6 +152,12 @@ def codes_of(*columns: pa.Array | pa.ChunkedArray) -> NDArray[np.int64]:
     return codes
 
 
+def ordered_by(*keys: NDArray[Any]) -> NDArray[np.int64]:
+    """Return a stable argsort by the first key, then by the second, and so on. np.lexsort takes four times as long."""
+    columns = pa.RecordBatch.from_arrays(list(map(from_numpy, keys)), list(map(str, range(len(keys)))))
+    return to_numpy(pc.sort_indices(columns, [(name, "ascending") for name in columns.schema.names])).astype(np.int64)
+
+
 def lookup(values: pa.Array | pa.ChunkedArray, numbers: NDArray[Any]) -> pa.Array:
     """Return the values with these indices, and null for a negative one."""
     return values.take(from_numpy(numbers, numbers >= 0))

@@ -14,8 +14,8 @@ from lexweave.dictionary.model import Skipped, SourceOptions
 from lexweave.dictionary.signs import signs_of_misreading
 from lexweave.errors import InputError
 from lexweave.formats.folders import find_sources, passed_over
-from lexweave.formats.headings import options_for_each
 from lexweave.formats.registry import read_source
+from lexweave.formats.shared_options import options_for_each
 from lexweave.graph.languages import Connection, LanguageGraph
 from lexweave.progress import SILENT, Progress
 from lexweave.text.columns import single, to_numpy

@@ -8,8 +8,8 @@ from tempfile import TemporaryDirectory
 
 from lexweave.dictionary.model import SourceOptions
 from lexweave.errors import InputError
-from lexweave.formats.folders import find_sources
-from lexweave.formats.headings import options_for_each
+from lexweave.formats.folders import find_sources, refuse_address
+from lexweave.formats.shared_options import options_for_each
 from lexweave.progress import SILENT, Progress
 from lexweave.project.downloads import is_url, public_url
 from lexweave.project.editing import project_text
@@ -40,15 +40,17 @@ def init_project(
 
 
 def _with_options(places: Sequence[str], options: SourceOptions) -> dict[str, SourceOptions]:
-    """Return each source's options. Where only some files of a folder have the renamed headings, they get their own."""
+    """Return each source's options. Where they fit only some files of a folder, those get their own."""
     sources = dict.fromkeys(places, options)
-    files = {place: find_sources([Path(place)]) for place in places if options.columns and os.path.lexists(place)}
+    named = filter(os.path.lexists, places if options.columns or options.encoding else ())
+    files = {place: find_sources([Path(place)]) for place in named}
     every = [path for paths in files.values() for path in paths]
     own = dict(zip(every, options_for_each(every, options), strict=True))
     for place, paths in files.items():
-        if not all(own[path].columns for path in paths):
-            sources[place] = replace(options, columns=())
-            sources |= {str(path): options for path in paths if own[path].columns}
+        columns = options.columns if all(own[path].columns for path in paths) else ()
+        encoding = options.encoding if all(own[path].encoding for path in paths) else None
+        sources[place] = common = replace(options, columns=columns, encoding=encoding)
+        sources |= {str(path): own[path] for path in paths if own[path] != common}
     return sources
 
 
@@ -64,6 +66,7 @@ def _try_out(project: Project, progress: Progress) -> dict[str, int]:
         download_sources(project, Path(folder), progress)
         found = find_project_sources(project, project.workspace, Path(folder))
         for name in found.missing:
+            refuse_address(name)
             raise InputError(name, "there is no dictionary there; check the path")
         plan = plan_of(project, found, None)
         require_sources_apart(plan, project.workspace)

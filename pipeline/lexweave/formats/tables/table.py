@@ -316,10 +316,11 @@ class Table:
             if self.split_lines:
                 note(f"lists in cells were split, first on line {self.split_lines[0]}; --split-on '' keeps them whole")
             cells = [cell for column in layout.words for cell in self.head.values(column.index, layout.header)]
-            words = (read_notes(without_html(cell[:MAX_CELL]), remarks=False)[0] for cell in cells)
+            items = (item for cell in cells for item in split_items(without_html(cell[:MAX_CELL]), self.separators))
+            words = (read_notes(item.strip(), remarks=False)[0] for item in items if not re.match(_PLACEHOLDER, item))
             if whole := next(filter(_ALTERNATIVES.search, words), ""):
                 note(
-                    f"a cell such as {whole[:60]!r} is one word; if commas or slashes separate translations, use "
+                    f"text such as {whole[:60]!r} is one word; if commas or slashes separate translations, use "
                     "--split-on ';,/', and move remarks in brackets to a column of their own"
                 )
 

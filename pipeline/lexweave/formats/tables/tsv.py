@@ -6,6 +6,7 @@ from dataclasses import replace
 from itertools import chain, islice
 from pathlib import Path
 
+import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
@@ -21,7 +22,7 @@ from lexweave.formats.tables.layout import Layout, find_layout
 from lexweave.formats.tables.preamble import read_preamble
 from lexweave.formats.tables.table import Table, read_head
 from lexweave.formats.tiad import translation_sets
-from lexweave.text.columns import rows_holding, string
+from lexweave.text.columns import joined_runs, rows_holding, string
 
 LEADING_COLUMNS = (*OWN_HEADER.split("\t"), "source_lang", "target_lang")
 
@@ -102,7 +103,8 @@ def write_rows(table: pa.Table, path: Path, header: bool) -> None:
         for batch in table.to_batches(max_chunksize=100_000):
             cells = [_on_one_line(column.cast(pa.string())) for column in batch.columns]
             rows = pc.binary_join_element_wise(*cells, string("\t"), null_handling="replace")
-            stream.write("".join(f"{row}\n" for row in rows.to_pylist()).encode())
+            for text in joined_runs(rows, np.arange(len(rows)) == 0, "\n"):
+                stream.writelines([text.as_buffer(), b"\n"])
 
 
 def _on_one_line(cells: pa.Array) -> pa.Array:

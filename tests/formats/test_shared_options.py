@@ -1,4 +1,4 @@
-"""`--columns` renames headings in the files that have them."""
+"""`--columns` and `--encoding` apply to the files that they fit."""
 
 from pathlib import Path
 
@@ -33,3 +33,13 @@ def test_the_other_files_are_read_as_they_are(lexweave, name, folder):
 def test_a_heading_that_no_file_has_is_an_error(lexweave):
     Path("d/sag-eng.csv").write_text("sag,eng\nda,house\n")
     assert "(from)" in lexweave("run", "d", "--pair", "sag-spa", "--columns", "from=sag", code=1).err
+
+
+def test_a_named_code_page_leaves_unicode_files_as_they_are(lexweave):
+    Path("d/eng-spa.tsv").write_text("house\tcasa\nmorning\tmañana\n", "utf-8")
+    Path("d/sag-eng.tsv").write_text("da\thouse\nndapèrèrè\tmorning\n", "cp1252")
+    given = "d", "--pair", "sag-spa", "--encoding", "windows-1252"
+    for commands in ([("run", *given)], [("init", *given), ("update",)]):
+        for command in commands:
+            lexweave(*command)
+        assert "\nndapèrèrè\tmañana\t" in Path("outputs/sag-spa.tsv").read_text("utf-8")
