@@ -5,6 +5,9 @@
 TRAINING holds the sets apertium, wikdict and freedict of scripts/debian_dictionaries.py. WORDNETS is the folder `wns`
 of omwn/omw-data, and TREEBANKS holds the .conllu files of the Parallel Universal Dependencies treebanks.
 scripts/model_inputs.sha256 pins every file that is read, and docs/method.md says where each comes from.
+
+Dictionaries and witnesses each judge only some candidates, and disagree. So teachers first learn from both. They then
+label every candidate, and the model learns from those labels.
 """
 
 import argparse
@@ -18,16 +21,18 @@ from witnesses import TREEBANKS, WORDNETS, wordnet_files
 
 from lexweave.arrays import probability
 from lexweave.compiled import Array
+from lexweave.evidence.features import mirrored
 from lexweave.evidence.paths import LIGHTEST
 from lexweave.evidence.ties import LEAST_TIED, Ties, surprises
-from lexweave.scorer.fitting import Examples, fit_network
+from lexweave.scorer.fitting import Examples, Fitted, fit_network
 from lexweave.scorer.model import ANSWERS, BUILT_IN, Model, save_model
 from lexweave.scorer.network import Labelled, Network, predict, untrained
 from lexweave.scorer.regression import logistic_regression
 from lexweave.store.files import file_digest
 
 PINS = Path(__file__).with_name("model_inputs.sha256")
-EPOCHS = 6
+TEACHERS = 3
+EPOCHS = 5
 RATE = 0.005
 # Dictionaries and wordnets disagree. The first lack loose synonyms, and the second lack rare words.
 ONLY_LISTED, ONLY_ATTESTED = 0.5, 0.4  # how right a pair is that only one of the two has
@@ -37,9 +42,10 @@ TRANSLATOR = 2  # the weight of a pair that translators used repeatedly
 # one dictionary is all that is known of a language, nothing else can confirm them.
 WITH_PIVOT, WITH_ONLY_PIVOT = 1.1, 2.7
 FOR_SENSE = 0.85  # likewise for a lexicon's sense, since real glosses are looser than a dictionary's translations
-POWERS = (1.4, 2.5)  # of a link's weight, by which the odds of being right and of being usual are multiplied
+POWERS = (1.8, 2.5, 1.8)  # of a link's weight, by which the odds of being right, usual and attested are multiplied
+SURE = 2  # log-odds of being right, at which the witnesses alone say how sure a pair is
 SENSE = 2  # the weight of an example from a lexicon, since those are few
-VOTED = 0.45  # the weight of the witnesses' choice of the usual word, where one occurrence in a text has 1
+VOTED = 0.7  # the weight of the witnesses' choice of the usual word, where one occurrence in a text has 1
 
 
 def feature(part: Observed, name: str) -> Array:
@@ -85,16 +91,45 @@ def usual(part: Observed) -> tuple[Array, Array]:
     return pooled(by_text, by_votes)
 
 
+def attested(part: Observed) -> tuple[Array, Array]:
+    """Return whether a witness lists each candidate, and whether its word has enough witnesses to say."""
+    return 1.0 * (part.votes > 0), 1.0 * (part.most_votes > 0)
+
+
 def examples_of(part: Observed) -> Examples:
-    """Return the candidates with their two answers. A light link lowers the odds of both."""
+    """Return the candidates with a teacher's three answers. A light link lowers the odds of each."""
     link_weight = LIGHTEST ** (1 - feature(part, "link_weight"))
     answers = [
-        with_odds_times(link_weight**power, *answer(part)) for answer, power in zip((right, usual), POWERS, strict=True)
+        with_odds_times(link_weight**power, *answer(part))
+        for answer, power in zip((right, usual, attested), POWERS, strict=True)
     ]
     truth, weight = (np.column_stack(columns).astype(np.float32) for columns in zip(*answers, strict=True))
     weight *= np.where(feature(part, "source_is_sense"), SENSE, 1)[:, None]
     known = weight.any(1)
     return Examples(part.names, Labelled(part.rows[known], truth[known], weight[known]), part.word[known])
+
+
+def taught(part: Observed, teachers: list[Network]) -> Examples:
+    """Return the candidates with the teachers' two answers.
+
+    Whether a pair is right is read from both its sides. The likelier it is, the more the witnesses count: they attest
+    many a loose synonym that no lexicographer would give, but they best tell a sure pair from a likely one.
+    """
+    values, is_sense = np.ascontiguousarray(part.rows.T), feature(part, "source_is_sense") > 0
+    (forward, is_usual, is_attested), (backward, _, _) = (
+        np.mean([predict(teacher, part.names, rows) for teacher in teachers], 0)
+        for rows in (values, values[mirrored(part.names)])
+    )
+    both = (forward + backward) / 2
+    is_right = np.where(is_sense, forward, both + np.clip(both / SURE, 0, 1) * (is_attested - both))
+    truth = probability(np.column_stack([is_right, is_usual]))
+    return Examples(part.names, Labelled(part.rows, truth, np.ones_like(truth) * (1 + is_sense[:, None])), part.word)
+
+
+def fitted_to(parts: list[Examples], seed: int = 0) -> Fitted:
+    """Return a new network that has learnt these examples."""
+    sample = np.concatenate([part.labelled.rows[::20] for part in parts])
+    return fit_network(untrained(parts[0].names, sample, parts[0].labelled.truth.shape[1], seed), parts, EPOCHS, RATE)
 
 
 def tie_weights(network: Network, observed: list[Observed]) -> Array:
@@ -140,9 +175,12 @@ def main() -> None:
         if options.examples:
             options.examples.write_bytes(pickle.dumps(observed))
     parts = list(map(examples_of, observed))
-    sample = np.concatenate([part.labelled.rows[::20] for part in parts])
-    fitted = fit_network(untrained(parts[0].names, sample, len(ANSWERS)), parts, EPOCHS, RATE)
-    losses = dict(zip(ANSWERS, fitted.loss_after.round(4).tolist(), strict=True))
+    teachers = [fitted_to(parts, seed) for seed in range(TEACHERS)]
+    fitted = fitted_to([taught(part, [teacher.network for teacher in teachers]) for part in observed])
+    losses = {
+        "teacher": dict(zip((*ANSWERS, "attested"), teachers[0].loss_after.round(4).tolist(), strict=True)),
+        "model": dict(zip(ANSWERS, fitted.loss_after.round(4).tolist(), strict=True)),
+    }
     provenance = {
         "script": "scripts/fit_model.py",
         "inputs": {PINS.name: file_digest(PINS)},

@@ -47,9 +47,10 @@ BENCHMARKED = (
     {"bul", "ind", "nld"},
 )
 LIGHT_WEIGHTS = (1, 1, 0.8, 0.5, 0.5, 0.2, 0.05, 0.01)  # as glosses and distrusted sources have
-LEXICONS = 45  # that are made from WikDict, whose dictionaries from one language share their senses
+LEXICONS = 70  # that are made from WikDict, whose dictionaries from one language share their senses
 LEXICON = "qaa"
 SYLLABLES = [consonant + vowel for consonant in "ptkbdgmnrwyh" for vowel in "aeiou"]
+THIN = 0.15  # of its words that a small dictionary has. Its gaps tempt an inference to follow mere likeness
 SPOILT = 0.1  # of the rows, in a case that has spoilt rows
 
 
@@ -104,6 +105,12 @@ def spoilt(entries: pa.Table, share: float, chance: np.random.Generator) -> pa.T
         wrong = rows[chance.random(len(rows)) < share]
         origin[wrong] = chance.choice(rows, len(wrong))
     return entries.set_column(entries.schema.get_field_index("target"), "target", entries["target"].take(origin))
+
+
+def thinned(entries: pa.Table, salt: int) -> pa.Table:
+    """Return a small dictionary, with the same share of the headwords in every dictionary from their language."""
+    hashes = np.array([zlib.crc32(word.encode(), salt) for word in entries["source"].to_pylist()])
+    return entries.filter(fraction(scrambled(hashes)) < THIN)
 
 
 def cases_from(name: str, tables: list[pa.Table]) -> Iterator[Case]:
@@ -195,12 +202,13 @@ class Observer:
             if (glosses := sorted(other for other in neighbours[target] if (source, other) in by_pair))
             and not any({source, target} <= group for group in BENCHMARKED)
         ]
-        for number, (source, target, glosses) in enumerate(chance.sample(tasks, LEXICONS)):
+        for number, (source, target, glosses) in enumerate(chance.sample(tasks * 2, LEXICONS)):
             glosses = chance.sample(glosses, min(1 + (number % 4 == 0), len(glosses)))
             others = sorted(neighbours[target] - {source})
             languages = {target, *glosses, *chance.sample(others, min(number % 5 * 2, len(others)))}
             change = (without_senses, first_translations, lambda table: table)[number % 3]
             inputs = [change(table) for table in tables if languages_of(table) <= languages]
+            inputs = [thinned(table, number) for table in inputs] if number % 7 > 4 else inputs
             lexicons = [as_lexicon(by_pair[source, language]) for language in (target, *glosses)]
             graph = graph_of([*lexicons, *inputs], "glossed" if number % 2 else "", np.random.default_rng(number))
             graph = graph._replace(own_senses=np.arange(*graph.span(graph.languages.index(LEXICON)), dtype=np.int32))

@@ -24,6 +24,7 @@ OPENED_SHARE = 0.08  # of the cells, or half of the verbs, that start with one w
 FEW_ROWS = 100  # in so small a dictionary, a phrase or two would reach those shares
 MAX_TRANSLATION = 3  # words; a longer item that no dictionary lists is an explanation
 LATER_ITEM = 0.8  # the weight of each item but a sense's first
+SENSE_MARK = "\x01"  # between a headword and its sense's number. No word has it, and it sorts before every letter
 
 _MARKED = re.compile(r"[,;(/\[_，；、،؛（]|\w\.\w|^[123][A-Z]{2}|\bNEG\b|n['’]t |^[$#@%^§]")
 _SIDES = (("source", "target"), ("target", "source"))
@@ -181,6 +182,7 @@ def _item_rows(entries: pa.Table, headword_language: str, code: str, others: _Ot
 
 def _sense_words(headword: str, pos: str, glosses: list[_Gloss], language: GlossLanguage) -> list[tuple[int, Match]]:
     """Return a sense's words, each with its row. Part of an item counts only where no item has more."""
+    headword = headword.partition(SENSE_MARK)[0]
     items = [(gloss.row, item, language.match(item, pos, headword)) for gloss in glosses for item in gloss.items]
     # Later items often explain the first, so their head words are not the sense's.
     best = max((m.weight for place, (_, _, m) in enumerate(items) if m and (m.weight > HEAD or not place)), default=0)

@@ -74,48 +74,45 @@ def _links(words: Words, cells: _Cells) -> Links:
     """Return the links, and fill in the words' parts of speech."""
     bits = np.array([(pos_bit(name), pos_bit(word_class(name))) for name in TAGS], np.int64)
     # Cells are sorted by their partner, then counted into their own word's row, which leaves each row sorted.
-    indptr, order = offsets(cells.word, len(words.pos)), np.empty_like(cells.word)
-    _sort_by_partner(cells.word, indptr[:-1].copy(), order)
+    indptr, order = offsets(cells.word, len(words.pos)), np.arange(len(cells.word), dtype=np.int32)
+    for shift in (len(cells.trust), 0):
+        order, before = np.empty_like(order), order
+        _sort_cells(cells.word, shift, before, indptr[:-1].copy(), order)
+    del before
     links = Links(indptr, *(np.zeros(len(order), kind) for kind in (np.int32, np.float32, np.int64, np.uint32)))
     size = _fill(order, cells, bits, words, links)
     return Links(links.indptr, *(column[:size] for column in links[1:]))
 
 
 @kernel
-def _sort_by_partner(word: Array, place: Array, order: Array) -> None:
-    rows = len(word) // 2
-    for cell in range(len(word)):
-        order[place[word[cell]]] = cell + rows if cell < rows else cell - rows
-        place[word[cell]] += 1
+def _sort_cells(word: Array, shift: int, before: Array, place: Array, order: Array) -> None:
+    """Sort cells stably by the word of the cell that lies `shift` further on, going round at the end."""
+    for cell in before:
+        v = word[cell + shift - len(word) * (cell + shift >= len(word))]
+        order[place[v]] = cell
+        place[v] += 1
 
 
 @kernel
 def _fill(order: Array, cells: _Cells, bits: Array, words: Words, links: Links) -> int:
-    """Put each cell's partner in its word's row, merging repeats, and close the gaps. Returns how many are left."""
+    """Put each cell's partner in its word's row, merging repeats. Return how many entries that makes."""
     (word, tag, trust, sense), (indptr, indices, weights, pos, senses) = cells, links
-    language, word_pos, rows, end = words.language, words.pos, len(trust), indptr[:-1].copy()
-    for cell in order:
-        partner = cell + rows if cell < rows else cell - rows
-        v, u = word[cell], word[partner]
-        if language[v] != language[u]:
-            if end[v] == indptr[v] or indices[end[v] - 1] != u:
-                indices[end[v]] = u
-                end[v] += 1
-            e, own = end[v] - 1, bits[tag[cell], 1]
-            weights[e] = max(weights[e], trust[min(cell, partner)])
-            pos[e] |= own if own else bits[tag[partner], 1]
-            if cell < rows and sense[cell]:  # pages that are never written take no memory
-                senses[e] |= sense[cell]
-            word_pos[v] |= bits[tag[cell], 0]
-    size = 0
-    for v in range(len(end)):
+    language, word_pos, rows, size = words.language, words.pos, len(trust), 0
+    for v in range(len(word_pos)):
         first, indptr[v] = indptr[v], size
-        for e in range(first, end[v]):
-            indices[size], weights[size], pos[size] = indices[e], weights[e], pos[e]
-            if senses[size] != senses[e]:
-                senses[size] = senses[e]
-            size += 1
-    indptr[len(end)] = size
+        for k in range(first, indptr[v + 1]):
+            cell = order[k]
+            partner = cell + rows if cell < rows else cell - rows
+            u, own = word[partner], bits[tag[cell], 1]
+            if language[v] != language[u]:
+                size += size == indptr[v] or indices[size - 1] != u
+                e = size - 1
+                indices[e], weights[e] = u, max(weights[e], trust[min(cell, partner)])
+                pos[e] |= own if own else bits[tag[partner], 1]
+                if cell < rows and sense[cell]:  # pages that are never written take no memory
+                    senses[e] |= sense[cell]
+                word_pos[v] |= bits[tag[cell], 0]
+    indptr[len(word_pos)] = size
     return size
 
 

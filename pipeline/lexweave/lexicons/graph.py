@@ -11,7 +11,7 @@ import pyarrow.compute as pc
 
 from lexweave.dictionary.model import ENTRY_SCHEMA, SIDES, entry_table
 from lexweave.dictionary.respelling import with_one_spelling
-from lexweave.glosses.expand import expand_glosses
+from lexweave.glosses.expand import SENSE_MARK, expand_glosses
 from lexweave.graph.build import build_graph
 from lexweave.graph.model import Graph
 from lexweave.graph.numbering import number_inputs
@@ -20,8 +20,6 @@ from lexweave.graph.words import Word
 from lexweave.lexicons.senses import OwnSenses
 from lexweave.text.columns import from_numpy, named, string, strings, to_numpy, with_columns
 from lexweave.workers import SERIAL, Workers
-
-_MARK = "\x01"  # between a headword and its sense's number. No word has it, and it sorts before every letter
 
 
 def graph_of_senses(
@@ -32,7 +30,7 @@ def graph_of_senses(
 ) -> Graph:
     """Return the graph of the inputs as they were read."""
     headwords, languages = own.senses["source"].to_pylist(), own.senses["source_lang"].to_pylist()
-    names = [f"{headword}{_MARK}{number:09}" for number, headword in enumerate(headwords)]
+    names = [f"{headword}{SENSE_MARK}{number:09}" for number, headword in enumerate(headwords)]
     marked = named(names, to_numpy(own.glosses["number"]))
     glosses = with_columns(own.glosses, source=marked, place=marked)
     tables = [_divided(name, entries, glosses) for name, entries in inputs.items()]
@@ -40,9 +38,9 @@ def graph_of_senses(
     unlinked = _unlinked(list(map(Word, languages, names)))  # a sense with a label for its gloss has no row
     numbered = number_inputs([*tables, unlinked], [*weights, 1], workers)
     spellings = unpacked(numbered.spellings)
-    bare = packed(pc.replace_substring_regex(spellings, f"{_MARK}.*", ""))
+    bare = packed(pc.replace_substring_regex(spellings, f"{SENSE_MARK}.*", ""))
     graph = build_graph(numbered._replace(spellings=bare), workers)
-    return graph._replace(own_senses=graph.words.alphabetical[to_numpy(pc.match_substring(spellings, _MARK))])
+    return graph._replace(own_senses=graph.words.alphabetical[to_numpy(pc.match_substring(spellings, SENSE_MARK))])
 
 
 def _divided(name: str, entries: pa.Table, glosses: pa.Table) -> pa.Table:
@@ -58,7 +56,7 @@ def _without_own_senses(entries: pa.Table) -> pa.Table:
     """Return the entries without the numbers and definitions of the senses that are now words."""
     if entries["place"].null_count == len(entries):
         return entries
-    is_own, nothing = pc.match_substring(entries["source"], _MARK), pa.nulls(len(entries), pa.string())
+    is_own, nothing = pc.match_substring(entries["source"], SENSE_MARK), pa.nulls(len(entries), pa.string())
     return with_columns(
         entries, **{name: pc.if_else(is_own, nothing, entries[name]) for name in ("sense", "definition")}
     )

@@ -17,7 +17,6 @@ from lexweave.scorer.network import Network, attribute, predict
 from lexweave.workers import SERIAL, Workers
 
 BASES = ("spelling or distant paths", "longer paths", "pivot")
-READINGS = np.array([2, 1], np.float32) / 3  # the weights of reading a pair from its headword and from its translation
 
 
 class Scored(NamedTuple):
@@ -41,11 +40,10 @@ def score(view: View, candidates: Candidates, model: Model, workers: Workers = S
     basis, shared_pos = np.where(paths["pivots"] > 0, 2, paths["detours"] > 0).astype(np.int8), paths["shared_pos"]
     del paths, pool
     release_memory()
-    if flipped:
-        features = features._replace(names=_readings(features)[1])
+    names = features.names, tuple(features.names[place] for place in mirrored(features.names))
     network = _network(model, features)
-    right, usual = np.stack([predict(network, names, features.values, workers) for names in _readings(features)], 1)
-    log_odds, usual = (READINGS[:, None] * right).sum(0), np.ascontiguousarray(usual[:: -1 if flipped else 1])
+    right, usual = np.stack([predict(network, reading, features.values, workers) for reading in names], 1)
+    log_odds, features = right[int(flipped)], features._replace(names=names[flipped])
     source, target = candidates[:2]
     reader, pairs = (view.flipped(), (target, source)) if flipped else (view, (source, target))
     return Scored(source, target, log_odds, basis, shared_pos, features, usual, first_choices(reader, pairs, log_odds))
@@ -53,14 +51,7 @@ def score(view: View, candidates: Candidates, model: Model, workers: Workers = S
 
 def shares_of(model: Model, features: Features, place: int) -> tuple[float, Array]:
     """Return a typical candidate's log-odds, and what each feature adds to them for this one."""
-    network, column = _network(model, features), features.values[:, place]
-    typical, shares = zip(*(attribute(network, names, column) for names in _readings(features)), strict=True)
-    return float(READINGS @ typical), READINGS @ np.array(shares)
-
-
-def _readings(features: Features) -> list[tuple[str, ...]]:
-    """Return the features' names as a pair is read from its source word, and from its target word."""
-    return [features.names, tuple(features.names[place] for place in mirrored(features.names))]
+    return attribute(_network(model, features), features.names, features.values[:, place])
 
 
 def _network(model: Model, features: Features) -> Network:
