@@ -31,21 +31,21 @@ from lexweave.scorer.regression import logistic_regression
 from lexweave.store.files import file_digest
 
 PINS = Path(__file__).with_name("model_inputs.sha256")
-TEACHERS = 3
-EPOCHS = 5
+TEACHERS = 4
+EPOCHS = 6  # for a teacher. The model has twice as many, since its labels have less noise to overfit
 RATE = 0.005
 # Dictionaries and wordnets disagree. The first lack loose synonyms, and the second lack rare words.
-ONLY_LISTED, ONLY_ATTESTED = 0.5, 0.4  # how right a pair is that only one of the two has
+ONLY_LISTED, ONLY_ATTESTED = 0.55, 0.4  # how right a pair is that only one of the two has
 UNWITNESSED = 0.7  # the weight of an example that only a dictionary judges
 TRANSLATOR = 2  # the weight of a pair that translators used repeatedly
-# What a right pair with a pivot counts for, against a wrong one. A hidden dictionary lacks many right pairs, and where
-# one dictionary is all that is known of a language, nothing else can confirm them.
-WITH_PIVOT, WITH_ONLY_PIVOT = 1.1, 2.7
-FOR_SENSE = 0.85  # likewise for a lexicon's sense, since real glosses are looser than a dictionary's translations
+# What a right pair with a pivot counts for, against a wrong one, where one dictionary is all that is known of a
+# language. A hidden dictionary lacks many right pairs, and there nothing else can confirm them.
+WITH_ONLY_PIVOT = 2.8
+FOR_SENSE = 1.15  # likewise for a lexicon's sense
 POWERS = (1.8, 2.5, 1.8)  # of a link's weight, by which the odds of being right, usual and attested are multiplied
 SURE = 2  # log-odds of being right, at which the witnesses alone say how sure a pair is
 SENSE = 2  # the weight of an example from a lexicon, since those are few
-VOTED = 0.7  # the weight of the witnesses' choice of the usual word, where one occurrence in a text has 1
+VOTED = 0.8  # the weight of the witnesses' choice of the usual word, where one occurrence in a text has 1
 
 
 def feature(part: Observed, name: str) -> Array:
@@ -74,7 +74,7 @@ def right(part: Observed) -> tuple[Array, Array]:
     truth = np.where(feature(part, "listed"), (1 + truth) / 2, truth)
     is_used = (part.used >= 0.1) & (part.used * part.occurrences > 1.5)
     is_isolated = feature(part, "source_isolated") + feature(part, "target_isolated") > 0
-    factor = np.where(feature(part, "pivots"), np.where(is_isolated, WITH_ONLY_PIVOT, WITH_PIVOT), 1)
+    factor = np.where(is_isolated & (feature(part, "pivots") > 0), WITH_ONLY_PIVOT, 1)
     factor = np.where(feature(part, "source_is_sense"), FOR_SENSE, factor)
     opinions = (truth, np.where(is_witnessed, 1, is_judged * UNWITNESSED)), (1, TRANSLATOR * is_used)
     return with_odds_times(factor, *pooled(*opinions))
@@ -126,10 +126,10 @@ def taught(part: Observed, teachers: list[Network]) -> Examples:
     return Examples(part.names, Labelled(part.rows, truth, np.ones_like(truth) * (1 + is_sense[:, None])), part.word)
 
 
-def fitted_to(parts: list[Examples], seed: int = 0) -> Fitted:
+def fitted_to(parts: list[Examples], epochs: int, seed: int = 0) -> Fitted:
     """Return a new network that has learnt these examples."""
     sample = np.concatenate([part.labelled.rows[::20] for part in parts])
-    return fit_network(untrained(parts[0].names, sample, parts[0].labelled.truth.shape[1], seed), parts, EPOCHS, RATE)
+    return fit_network(untrained(parts[0].names, sample, parts[0].labelled.truth.shape[1], seed), parts, epochs, RATE)
 
 
 def tie_weights(network: Network, observed: list[Observed]) -> Array:
@@ -175,8 +175,8 @@ def main() -> None:
         if options.examples:
             options.examples.write_bytes(pickle.dumps(observed))
     parts = list(map(examples_of, observed))
-    teachers = [fitted_to(parts, seed) for seed in range(TEACHERS)]
-    fitted = fitted_to([taught(part, [teacher.network for teacher in teachers]) for part in observed])
+    teachers = [fitted_to(parts, EPOCHS, seed) for seed in range(TEACHERS)]
+    fitted = fitted_to([taught(part, [teacher.network for teacher in teachers]) for part in observed], 2 * EPOCHS)
     losses = {
         "teacher": dict(zip((*ANSWERS, "attested"), teachers[0].loss_after.round(4).tolist(), strict=True)),
         "model": dict(zip(ANSWERS, fitted.loss_after.round(4).tolist(), strict=True)),

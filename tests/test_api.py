@@ -164,7 +164,7 @@ def confidences(dictionaries, **keywords):
     return dict(zip(frame["source"], frame["confidence"], strict=True))
 
 
-@pytest.mark.parametrize("column", ["weight", "confidence"])
+@pytest.mark.parametrize("column", ["weight", "confidence", "score"])
 def test_a_column_weighs_its_rows(column):
     weighed = confidences(small(**{column: [0.1, 1, 1]}))
     assert weighed["dog"] < confidences(small())["dog"] - 0.1 < weighed["cat"]

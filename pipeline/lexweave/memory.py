@@ -22,8 +22,13 @@ def mapped(path: Path) -> Array:
     return np.asarray(array)
 
 
-def release_memory() -> None:
-    """Let go of the mapped pages, which come back when they are used again, and of what the allocator has kept."""
+def release_maps() -> None:
+    """Let go of the mapped pages, which come back when they are used again."""
     for pages in list(_maps) if hasattr(mmap, "MADV_DONTNEED") else ():
         pages.madvise(mmap.MADV_DONTNEED)
+
+
+def release_memory() -> None:
+    """Let go of the mapped pages, and of what the allocator has kept."""
+    release_maps()
     pa.system_memory_pool().release_unused()

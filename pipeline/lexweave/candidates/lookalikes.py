@@ -9,6 +9,7 @@ from lexweave.candidates.agreement import lookalikes_agree
 from lexweave.compiled import Array, kernel
 from lexweave.graph.likeness import count_bits, likeness, set_masks
 from lexweave.graph.model import Shapes
+from lexweave.graph.shapes import keys_of
 from lexweave.graph.view import Pairs, View
 from lexweave.text.romanised import SYMBOLS
 
@@ -76,14 +77,16 @@ def lookalikes(view: View, words: Array) -> Pairs:
     shapes, links = view.graph.shapes, view.graph.links
     first = links.indptr[words]
     asker, entry = ranges(first, first + view.degree[words] * (view.degree[words] <= FEW))
-    own, glosses = (np.arange(len(words) + 1), words), (offsets(asker, len(words)), links.indices[entry])
-    targets = view.graph.words.alphabetical[view.target.start : view.target.stop]
-    found, targets = [], targets[view.degree[targets] > 0]
-    for key, searches in ((shapes.prefix, (own, glosses)), (shapes.skeleton, (own,))):
-        listed = targets[ordering(key[targets])]
-        for pointer, asked in searches:
+    glosses, targets = links.indices[entry], view.graph.words.alphabetical[view.target.start : view.target.stop]
+    found, targets, each = [], targets[view.degree[targets] > 0], np.arange(len(words) + 1)
+    own_keys, gloss_keys, target_keys = (keys_of(shapes, group) for group in (words, glosses, targets))
+    by_prefix = (each, words, own_keys.prefix), (offsets(asker, len(words)), glosses, gloss_keys.prefix)
+    for key, searches in ((target_keys.prefix, by_prefix), (target_keys.skeleton, ((each, words, own_keys.skeleton),))):
+        order = ordering(key)
+        listed = targets[order]
+        for pointer, asked, wanted in searches:
             found.append(np.full((2, len(words), KEPT), -1, np.int32))
-            search = _Search(words, pointer, asked, _places(key[listed], key[asked]), listed, shapes.bigrams[listed])
+            search = _Search(words, pointer, asked, _places(key[order], wanted), listed, shapes.bigrams[listed])
             _search(shapes, view.pos, search, np.zeros(SYMBOLS, np.int64), found[-1], np.zeros((len(words), KEPT)))
     others, alike = np.concatenate(found, 2)
     asker, slot = np.nonzero(others >= 0)

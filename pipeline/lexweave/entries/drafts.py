@@ -64,6 +64,7 @@ def drafts(view: View, decided: Decided, senses: pa.Table, listed: pa.Table, wor
     pairs, matrices = workers.together(lambda: _pairs(view, decided), lambda: matrices_of(view))
     shared = _of_candidates(decided.shared_pos, pairs.candidate, 0)
     has_pivot = _of_candidates(decided.basis, pairs.candidate, 0) == BASES.index("pivot")
+    release_memory()
     filed, parts = workers.together(
         partial(_sense_columns, matrices, pairs, shared, has_pivot, workers),
         partial(_parts, view, decided, pairs, shared, listed),

@@ -5,7 +5,7 @@ import pyarrow as pa
 
 from lexweave.compiled import Array
 from lexweave.graph.model import with_kinds
-from lexweave.graph.view import View
+from lexweave.graph.view import Side, View
 from lexweave.text.columns import named
 from lexweave.text.pos import PARTS_OF_SPEECH
 
@@ -16,11 +16,12 @@ def _borrowed(classes: Array, partner: Array) -> Array:
     return np.where(fitting, fitting, classes)
 
 
-def _tags(view: View, words: Array, confirmed: Array) -> tuple[Array, Array]:
+def _tags(view: View, side: Side, words: Array, confirmed: Array) -> tuple[Array, Array]:
     """Return the words' tags and classes. Where some of a word's links have none, the others' need confirming."""
     links = view.graph.links
-    untagged = np.append(0, np.cumsum(links.pos == 0))
-    allowed = np.where(untagged[links.indptr[words + 1]] > untagged[links.indptr[words]], confirmed, -1)
+    first, stop = links.indptr[[side.start, side.stop]]
+    untagged = np.append(0, np.cumsum(links.pos[first:stop] == 0))
+    allowed = np.where(untagged[links.indptr[words + 1] - first] > untagged[links.indptr[words] - first], confirmed, -1)
     return view.graph.words.pos[words] & with_kinds(allowed), view.pos[words] & allowed
 
 
@@ -30,7 +31,8 @@ def pos_rows(view: View, source: Array, target: Array, shared: Array) -> tuple[A
     A pair has a row for each part of speech in which its words meet at a pivot, or else one with their likeliest.
     """
     confirmed = shared | view.pos[source] & view.pos[target]
-    tags, classes = zip(_tags(view, source, confirmed), _tags(view, target, confirmed), strict=True)
+    known = _tags(view, view.source, source, confirmed), _tags(view, view.target, target, confirmed)
+    tags, classes = zip(*known, strict=True)
     own = np.where(tags[0], tags[0], _borrowed(np.where(classes[0], classes[0], shared), tags[1]))
     other = np.where(tags[1], tags[1], _borrowed(np.where(classes[1], classes[1], shared), tags[0]))
     common: Array = own & other

@@ -20,6 +20,7 @@ from lexweave.evidence.senses import senses
 from lexweave.evidence.spelling import spelling
 from lexweave.evidence.word_families import word_families
 from lexweave.evidence.words import existing_dictionary, the_words
+from lexweave.memory import release_maps, release_memory
 
 EVIDENCE: dict[str, Callable[[Pool], Named]] = {
     "rivals": rivals,
@@ -69,8 +70,15 @@ def joined(parts: Sequence[Features]) -> Features:
 
 
 def features_of(pool: Pool) -> Features:
-    """Return every feature of the pool's candidates."""
-    parts = pool.workers.local().map(lambda _, kind: packed_features(kind, EVIDENCE[kind](pool)), None, list(EVIDENCE))
+    """Return every feature of the pool's candidates, and free the measurements that they came from."""
+
+    def of_kind(_: None, kind: str) -> Features:
+        release_maps()  # each kind reads other parts of the graph
+        return packed_features(kind, EVIDENCE[kind](pool))
+
+    parts = pool.workers.local().map(of_kind, None, list(EVIDENCE))
+    pool.results.clear()
+    release_memory()
     return joined(parts)
 
 

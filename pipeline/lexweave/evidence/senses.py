@@ -23,10 +23,14 @@ class Measure(IntEnum):
     SOURCE_SENSE_PIVOTS = 6  # the most pivots that lie in one of them
     SOURCE_SENSE_OVERLAP = 7  # the greatest share of a sense's translations that are pivots
     SOURCE_SENSE_SIZE = 8  # the translations of the sense with the most pivots, over those of the largest
-    TARGET_SENSES = 9
-    TARGET_SENSE_PIVOTS = 10
-    TARGET_SENSE_OVERLAP = 11
-    TARGET_SENSE_SIZE = 12
+    SOURCE_SENSE_SHARE = 9  # the share of its senses that have a pivot. A word's usual translation serves many
+    SOURCE_SENSE_LISTINGS = 10  # the pivots, each counted in every sense that lists it
+    TARGET_SENSES = 11
+    TARGET_SENSE_PIVOTS = 12
+    TARGET_SENSE_OVERLAP = 13
+    TARGET_SENSE_SIZE = 14
+    TARGET_SENSE_SHARE = 15
+    TARGET_SENSE_LISTINGS = 16
 
 
 @subroutine
@@ -67,7 +71,7 @@ def infer_senses(indptr: Array, indices: Array, word: int, owner: Array, sense: 
 
 @subroutine
 def _agreement(links: Links, word: int, hits: Array, sizes: Array, out: Array) -> None:
-    """Fill in the four measures of one word's own senses. `hits` counts the pivots in each, and is cleared."""
+    """Fill in the six measures of one word's own senses. `hits` counts the pivots in each, and is cleared."""
     every, senses = 0, links.senses
     for e in range(links.indptr[word], min(links.indptr[word + 1], links.indptr[word] + HUB)):
         bits = int(np.int64(senses[e]))
@@ -81,6 +85,7 @@ def _agreement(links: Links, word: int, hits: Array, sizes: Array, out: Array) -
         if hits[sense] and (hits[sense], sizes[sense]) > (out[1], chosen):
             out[1], chosen = hits[sense], sizes[sense]
         out[2], largest = max(out[2], hits[sense] / sizes[sense]), max(largest, sizes[sense])
+        out[4], out[5] = out[4] + min(hits[sense], 1) / out[0], out[5] + hits[sense]
         hits[sense] = sizes[sense] = 0
         every &= every - 1
     out[3] = chosen / largest
@@ -133,9 +138,14 @@ def measure_senses(job: tuple[View, Array], pairs: Pairs) -> tuple[Array]:
 
 
 def senses(pool: Pool) -> Named:
-    """Yield each Measure, and the best among a candidate's rivals at keeping to one sense."""
+    """Yield each Measure, and how a candidate stands among its rivals at keeping to one sense and at serving many."""
     (rows,) = pool.in_blocks(measure_senses, (pool.view, shared_inventories(pool)))
     for measure, values in zip(Measure, rows, strict=True):
-        yield measure.name.lower(), values if measure.name.endswith(("OVERLAP", "SIZE")) else log_scaled(values, 12)
+        yield (
+            measure.name.lower(),
+            values if measure.name.endswith(("OVERLAP", "SIZE", "SHARE")) else log_scaled(values, 12),
+        )
     for side in pool.sides:
         yield f"{side.name}_rival_same_sense", side.best_rival(log_scaled(rows[Measure.SAME_SENSE], 12))
+        listings = log_scaled(rows[Measure[f"{side.name.upper()}_SENSE_LISTINGS"]], 12)
+        yield f"{side.name}_lead_in_listings", listings - side.best_rival(listings) + 0.5

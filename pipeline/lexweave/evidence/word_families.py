@@ -6,7 +6,7 @@ from lexweave.arrays import find, pair_keys, split_keys
 from lexweave.compiled import Array, kernel, subroutine
 from lexweave.evidence.pool import Named, Pool, log_scaled
 from lexweave.evidence.sure_pairs import sure_pairs
-from lexweave.graph.shapes import KEY_LETTERS, LETTER_BITS
+from lexweave.graph.shapes import KEY_LETTERS, LETTER_BITS, keys_of
 from lexweave.graph.view import Pairs
 
 SLOT_BITS = 18
@@ -35,7 +35,10 @@ def _count(keys: Pairs, shifts: tuple[int, int], sure: Pairs, pairs: Pairs, is_s
 
 def word_families(pool: Pool) -> Named:
     """Yield how often each pair's endings, stems and heads go together among the sure pairs."""
-    shapes, sure = pool.view.graph.shapes, split_keys(sure_pairs(pool))
+    sides = pool.view.source, pool.view.target
+    keys = [keys_of(pool.view.graph.shapes, np.arange(side.start, side.stop)) for side in sides]
+    source, target = (words - np.int32(s.start) for words, s in zip(split_keys(sure_pairs(pool)), sides, strict=True))
+    sure, pairs = (source, target), (pool.source.group, pool.target.group)
     is_sure = find(sure_pairs(pool), pair_keys(*pool.pairs)) >= 0
 
     def among_sure(letters: tuple[int, int]) -> Array:
@@ -43,10 +46,10 @@ def word_families(pool: Pool) -> Named:
 
         `letters` is how many to take from the start of each word, or if negative from its end.
         """
-        own, other = (shapes.prefix if count > 0 else shapes.suffix for count in letters)
+        own, other = (key.prefix if count > 0 else key.suffix for key, count in zip(keys, letters, strict=True))
         own_shift, other_shift = (LETTER_BITS * (KEY_LETTERS - abs(count)) for count in letters)
         counts = np.empty((3, len(is_sure)), np.float32)
-        _count((own, other), (own_shift, other_shift), sure, pool.pairs, is_sure, counts)
+        _count((own, other), (own_shift, other_shift), sure, pairs, is_sure, counts)
         return counts
 
     total = float(f"{max(len(sure[0]), 1):.1e}")  # rounded, so that a small edit of a source seldom moves it

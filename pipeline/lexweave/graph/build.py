@@ -11,6 +11,7 @@ from lexweave.graph.model import Graph, Links, Senses, Shapes, Twins, Words, pos
 from lexweave.graph.numbering import TAGS, Numbered
 from lexweave.graph.senses import find_senses
 from lexweave.graph.shapes import digests_of, romanised_spellings, shapes_of
+from lexweave.memory import release_memory
 from lexweave.text.pos import word_class
 from lexweave.workers import SERIAL, Workers
 
@@ -36,6 +37,7 @@ def build_graph(entries: Numbered, workers: Workers = SERIAL) -> Graph:
     digest = digests_of(romanised)
     words = _arranged(language, entries.word, digest.copy())
     digest = digest[words.spelling]
+    release_memory()
 
     def connect() -> tuple[Links, Senses, Array]:
         cells = words.alphabetical[entries.word]

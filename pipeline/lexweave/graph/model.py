@@ -69,9 +69,6 @@ class Shapes(NamedTuple):
     capital: Array  # bool
     parts: Array  # uint8: how many blank-separated words
     bigrams: Array  # int64: a bit for each pair of adjacent letters
-    prefix: Array  # int64: the first letters, so that sorting brings similar spellings together
-    suffix: Array  # int64: the last letters, backwards
-    skeleton: Array  # int64: the same for the consonants' sound classes
     digest: Array  # int64: a hash of the letters, which no other word can change
 
 
@@ -149,9 +146,8 @@ def pos_bit(name: str) -> int:
 def with_kinds(classes: Array) -> Array:
     """Return sets of word classes, with the narrower parts of speech that each class includes."""
     result = classes.copy()
-    for name in PARTS_OF_SPEECH:
-        if (broad := word_class(name)) != name:
-            result[classes & pos_bit(broad) != 0] |= pos_bit(name)
+    for broad in {word_class(name) for name in PARTS_OF_SPEECH if word_class(name) != name}:
+        result[classes & pos_bit(broad) != 0] |= sum(pos_bit(n) for n in PARTS_OF_SPEECH if word_class(n) == broad)
     return result
 
 

@@ -1,5 +1,7 @@
 """Computes each spelling's Shapes."""
 
+from typing import NamedTuple
+
 import numpy as np
 import pyarrow.compute as pc
 
@@ -16,6 +18,14 @@ KEY_LETTERS = 10
 LETTER_BITS = 6
 MASK = (1 << 62) - 1
 BLOCK = 100_000  # spellings that are romanised at a time
+
+
+class Keys(NamedTuple):
+    """Numbers by which sorting brings similar spellings together, as int64."""
+
+    prefix: Array  # the first letters
+    suffix: Array  # the last letters, backwards
+    skeleton: Array  # the first consonants' sound classes
 
 
 def romanised_spellings(spellings: Spellings, workers: Workers) -> Romanised:
@@ -37,24 +47,30 @@ def digests_of(romanised: Romanised) -> Array:
 def shapes_of(romanised: Romanised, order: Array, digest: Array) -> Shapes:
     """Return the shapes of the spellings in this order, which `digest` is in already."""
     start, letters = np.zeros_like(romanised.start), np.empty_like(romanised.letters)
-    _reorder(romanised, order, start, letters)
-    ordered = Romanised(start, letters, romanised.capital[order], romanised.parts[order])
-    classes = np.zeros(SYMBOLS, np.int64)
+    bigrams = np.empty(len(order), np.int64)
+    _reorder(romanised, order, start, letters, bigrams)
+    return Shapes(start, letters, romanised.capital[order], romanised.parts[order], bigrams, digest)
+
+
+def keys_of(shapes: Shapes, words: Array) -> Keys:
+    """Return the keys of some words."""
+    classes, keys = np.zeros(SYMBOLS, np.int64), np.empty((3, len(words)), np.int64)
     for number, members in enumerate(SOUND_CLASSES, 1):
         classes[[LETTERS.index(letter) + 1 for letter in members]] = number
-    keys = np.empty((4, len(order)), np.int64)
-    _summarise(start, letters, classes, keys)
-    return Shapes(*ordered, keys[0], keys[1], keys[2], keys[3], digest)
+    _summarise(shapes.start, shapes.letters, classes, words.astype(np.int32, copy=False), keys)
+    return Keys(*keys)
 
 
 @kernel
-def _reorder(given: Romanised, order: Array, start: Array, letters: Array) -> None:
+def _reorder(given: Romanised, order: Array, start: Array, letters: Array, bigrams: Array) -> None:
     size = 0
     for k in range(len(order)):
+        bits = previous = 0
         for i in range(given.start[order[k]], given.start[order[k] + 1]):
-            letters[size] = given.letters[i]
-            size += 1
-        start[k + 1] = size
+            letters[size] = letter = given.letters[i] + 0
+            bits |= 1 << ((((previous * 64 + letter) * 2654435761) >> 20) & 63)
+            size, previous = size + 1, letter
+        start[k + 1], bigrams[k] = size, bits
 
 
 @kernel
@@ -68,19 +84,17 @@ def _digest(start: Array, letters: Array, digest: Array) -> None:
 
 
 @kernel
-def _summarise(start: Array, letters: Array, classes: Array, keys: Array) -> None:
-    bigrams, prefix, suffix, skeleton = keys[0], keys[1], keys[2], keys[3]
-    for k in range(len(bigrams)):
-        bits = first = last = sounds = count = previous = last_sound = 0
-        for i in range(start[k], start[k + 1]):
-            letter = letters[i] + 0
-            bits |= 1 << ((((previous * 64 + letter) * 2654435761) >> 20) & 63)
-            if i - start[k] < KEY_LETTERS:
-                first |= letter << (LETTER_BITS * (KEY_LETTERS - 1 - (i - start[k])))
+def _summarise(start: Array, letters: Array, classes: Array, words: Array, keys: Array) -> None:
+    for k in range(len(words)):
+        first = last = sounds = count = last_sound = 0
+        for i in range(start[words[k] + 1] - start[words[k]]):
+            letter = letters[start[words[k]] + i] + 0
+            if i < KEY_LETTERS:
+                first |= letter << (LETTER_BITS * (KEY_LETTERS - 1 - i))
             last = last >> LETTER_BITS | letter << (LETTER_BITS * (KEY_LETTERS - 1))
             sound = classes[letter]
-            if sound and sound != last_sound and count < 15:
-                count += 1
-                sounds |= sound << (60 - 4 * count)
-            previous, last_sound = letter, sound
-        bigrams[k], prefix[k], suffix[k], skeleton[k] = bits, first, last, sounds
+            is_new = (sound != 0) & (sound != last_sound) & (count < 15)
+            count += is_new
+            sounds |= sound * is_new << (60 - 4 * count)
+            last_sound = sound
+        keys[0, k], keys[1, k], keys[2, k] = first, last, sounds

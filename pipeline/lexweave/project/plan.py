@@ -4,6 +4,7 @@ import json
 import os
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import asdict, dataclass, field, replace
+from functools import cache
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -109,9 +110,14 @@ def recall_plan(workspace: Workspace) -> Plan | None:
         home, root = Path(stored["verdicts"] or ".").parent, workspace.root.resolve()
         # A record without the workspace's place is of an earlier version, where it usually lay beside the verdicts.
         old_root = Path(stored.get("workspace") or (home / root.name if (home / root.name).is_dir() else root))
-        return TypeAdapter(Plan).validate_python(stored, context=_relocation(home, old_root, root))
+        return _plan_schema().validate_python(stored, context=_relocation(home, old_root, root))
     except (FileNotFoundError, NotADirectoryError, ValueError, LookupError, TypeError):
         return None
+
+
+@cache
+def _plan_schema() -> TypeAdapter[Plan]:
+    return TypeAdapter(Plan)
 
 
 def absolute(path: Path) -> Path:

@@ -14,7 +14,7 @@ from lexweave.store.files import file_digest
 from lexweave.text.frequencies import resource_versions
 
 BUILT_IN = Path(__file__).with_name("model.json")
-FORMAT = "lexweave model 1"  # it changes with the features, since a model fitted to others would give nonsense
+FORMAT = "lexweave model 2"  # it changes with the features, since a model fitted to others would give nonsense
 ANSWERS = ("right", "usual")  # of the network
 
 

@@ -7,10 +7,10 @@ import numpy as np
 from lexweave.candidates.propose import Candidates
 from lexweave.compiled import Array
 from lexweave.evidence.features import Features, features_of, mirrored
+from lexweave.evidence.frequency import frequencies
 from lexweave.evidence.paths import path_measures
 from lexweave.evidence.pool import Pool
 from lexweave.graph.view import View
-from lexweave.memory import release_memory
 from lexweave.scorer.first_choices import first_choices
 from lexweave.scorer.model import Model
 from lexweave.scorer.network import Network, attribute, predict
@@ -35,11 +35,9 @@ class Scored(NamedTuple):
 def score(view: View, candidates: Candidates, model: Model, workers: Workers = SERIAL, flipped: bool = False) -> Scored:
     """Return the model's answers. `flipped` is for a reader who looks up the view's target language."""
     pool = Pool(view, candidates, workers)
+    # Frequencies are looked up by Python, which leaves the other cores to the kernels.
+    (basis, shared_pos), _ = workers.together(lambda: _closest_ties(pool), lambda: frequencies(pool))
     features = features_of(pool)
-    paths = path_measures(pool)
-    basis, shared_pos = np.where(paths["pivots"] > 0, 2, paths["detours"] > 0).astype(np.int8), paths["shared_pos"]
-    del paths, pool
-    release_memory()
     names = features.names, tuple(features.names[place] for place in mirrored(features.names))
     network = _network(model, features)
     right, usual = np.stack([predict(network, reading, features.values, workers) for reading in names], 1)
@@ -47,6 +45,12 @@ def score(view: View, candidates: Candidates, model: Model, workers: Workers = S
     source, target = candidates[:2]
     reader, pairs = (view.flipped(), (target, source)) if flipped else (view, (source, target))
     return Scored(source, target, log_odds, basis, shared_pos, features, usual, first_choices(reader, pairs, log_odds))
+
+
+def _closest_ties(pool: Pool) -> tuple[Array, Array]:
+    """Return each candidate's index into BASES, and the parts of speech in which its words meet at a pivot."""
+    paths = path_measures(pool)
+    return np.where(paths["pivots"] > 0, 2, paths["detours"] > 0).astype(np.int8), paths["shared_pos"]
 
 
 def shares_of(model: Model, features: Features, place: int) -> tuple[float, Array]:

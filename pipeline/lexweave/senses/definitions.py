@@ -85,6 +85,7 @@ def _defining_words(matrices: Matrices, sense: Array) -> Matrix:
     words = to_numpy(found.drop_null()) + view.source.start
     other = words != matrices.owners.indices[distinct[rows]]
     used = sparse.csr_array(
-        (np.ones(other.sum(), np.float32), (rows[other], words[other])), (len(distinct), len(view.degree))
+        (np.ones(other.sum(), np.float32), (rows[other].astype(np.int32), words[other])),
+        (len(distinct), len(view.degree)),
     )
     return used.sign()[place]

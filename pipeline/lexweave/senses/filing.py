@@ -15,8 +15,7 @@ from lexweave.text.columns import ordered_by
 from lexweave.workers import Workers
 
 FURTHER = 2
-BLOCK = 40_000  # pairs that are grouped at a time, at most
-SMALLEST_CUT = 2000  # fewer pairs are one block
+CUTS = (2000, 100_000, 1_000_000)  # at each of these numbers of pairs, the blocks become twice as many
 
 
 class Filed(NamedTuple):
@@ -66,7 +65,7 @@ def file_pairs(
 def _blocks(headword: Array) -> list[slice]:
     """Cut the pairs between headwords. A network's last bits depend on the cuts, so the workers' count does not."""
     starts = np.flatnonzero(run_starts(headword))
-    count = 1 if len(headword) < SMALLEST_CUT else 2 * -(-len(headword) // (2 * BLOCK))
+    count = 2 ** sum(len(headword) >= size for size in CUTS)
     cuts = [int(starts[len(starts) * number // count]) for number in range(1, count)]
     return [slice(start, stop) for start, stop in pairwise([0, *cuts, len(headword)])]
 

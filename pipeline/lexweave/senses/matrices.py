@@ -43,23 +43,24 @@ def matrices_of(view: View) -> Matrices:
         np.unpackbits(links.senses[given].astype("<u4").view(np.uint8).reshape(-1, 4), 1, bitorder="little")
     )
     entry = given[entry]
-    sense = start[np.searchsorted(links.indptr, entry, "right") - 1] + bit
+    sense = start[np.searchsorted(links.indptr, entry, "right") - 1] + bit.astype(np.int32)
     sense_pos = np.zeros(shape[0], np.int64)
     np.bitwise_or.at(sense_pos, sense, links.pos[entry])
     share = np.float32(1) / np.bitwise_count(links.senses[entry])
     sense_words = sparse.csr_array((share, (sense, links.indices[entry])), shape)
     owner = np.repeat(np.arange(size, dtype=np.int32), np.diff(start))
-    owners = sparse.csr_array((np.ones(shape[0], np.float32), owner, np.arange(shape[0] + 1)), shape)
+    owners = sparse.csr_array((np.ones(shape[0], np.float32), owner, np.arange(shape[0] + 1, dtype=np.int32)), shape)
     language, word_senses = view.graph.words.language, sense_words.T.tocsr().sign()
     is_foreign = (language != view.source.language).astype(np.float32)
-    languages = sparse.csr_array((is_foreign, language, np.arange(size + 1, dtype=np.int32)))
+    languages = sparse.csr_array((is_foreign, language.astype(np.int32), np.arange(size + 1, dtype=np.int32)))
     return Matrices(view, translations, onward, sense_words, sense_pos, word_senses, owners, languages)
 
 
 def members_of(group: Array, size: int = 0) -> Matrix:
     """Return groups by members: 1 where a member is in a group."""
     shape = max(size, int(group.max(initial=-1)) + 1), len(group)
-    return sparse.csr_array((np.ones(len(group), np.float32), (group, np.arange(len(group)))), shape)
+    cells = group.astype(np.int32), np.arange(len(group), dtype=np.int32)  # or a product would widen a whole graph's
+    return sparse.csr_array((np.ones(len(group), np.float32), cells), shape)
 
 
 def best_columns(matrix: Matrix) -> Array:

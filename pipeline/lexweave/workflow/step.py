@@ -1,5 +1,6 @@
 """One piece of work and its checkpoint. It is done at most once, and only when something needs it."""
 
+import os
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cache
@@ -7,9 +8,10 @@ from pathlib import Path
 from typing import Any, Generic, NamedTuple, TypeVar
 from urllib.parse import quote
 
+from xxhash import xxh3_128
+
 from lexweave.errors import InputError
 from lexweave.store.checkpoints import Checkpoint, Recipe, commit, json_digest, look_up
-from lexweave.store.files import file_digest
 from lexweave.store.records import load_record, save_record
 
 Value = TypeVar("Value")
@@ -34,9 +36,12 @@ def slot_of(cache_folder: Path, stage: str, subject: str = "") -> Path:
 @cache
 def code_version() -> str:
     """Return a digest of the package, so that no change to a stage can be forgotten in a version number."""
-    package = Path(__file__).parent.parent
-    files = sorted(path for pattern in ("*.py", "*.json") for path in package.rglob(pattern))
-    return json_digest([file_digest(path) for path in files])
+    digest = xxh3_128()
+    for folder, folders, names in os.walk(Path(__file__).parent.parent):
+        folders[:] = sorted(set(folders) - {"__pycache__"})
+        for name in sorted(name for name in names if name.endswith((".py", ".json"))):
+            digest.update(Path(folder, name).read_bytes())
+    return digest.hexdigest()
 
 
 @dataclass

@@ -57,7 +57,7 @@ TABLE_DETAILS = tuple(
 _FIXED = {
     **{name: name for name in TABLE_DETAILS},
     **{"sense_number": "sense", "hm": "homonym", "examples": "example", "example_sentence": "example"},
-    **dict.fromkeys(("confidence", "weight"), "confidence"),
+    **dict.fromkeys(("confidence", "weight", "score", "probability"), "confidence"),
     **dict.fromkeys(("pronunciation", "phonetic", "ipa"), "pronunciation"),
 }
 
