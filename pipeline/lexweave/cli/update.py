@@ -89,7 +89,8 @@ def _show(outcome: Outcome, root: Path) -> None:
     say(f"Published release {manifest.number}. Its report and changes are in {outcome.release.folder}")
     for pair in manifest.pairs.values():
         counts = f"{pair.added:,} added, {pair.removed:,} removed, {pair.rescored:,} rescored"
-        say(f"{root / pair.file}: {pair.pairs:,} pair{'s' * (pair.pairs != 1)}; {counts if pair.compared else 'its changes are unknown'}")
+        size = f"{pair.pairs:,} pair{'s' * (pair.pairs != 1)}"
+        say(f"{root / pair.file}: {size}; {counts if pair.compared else 'its changes are unknown'}")
     if manifest.quality:
         say(f"Held-out F1 on {manifest.quality.hidden}: {manifest.quality.f1:.3f}")
     for guard, cause in manifest.restarted.items():

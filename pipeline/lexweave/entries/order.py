@@ -4,23 +4,25 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from lexweave.arrays import run_starts
+from lexweave.arrays import pair_keys, run_starts
 from lexweave.compiled import Array
 from lexweave.dictionary.entries import BLANK, TRANSLATING, has_status
 from lexweave.graph.texts import encode
 from lexweave.text.columns import codes_of, from_numpy, numbers_in, ordered_by, single, take, to_numpy, with_columns
+from lexweave.workers import SERIAL, Workers
 
 USUAL = 10  # added to the priority of a word that a verdict makes the usual one
 
 
-def arranged(rows: pa.Table) -> pa.Table:
+def arranged(rows: pa.Table, workers: Workers = SERIAL) -> pa.Table:
     """Return the rows in order. A blank row stays only where its sense, or its headword, has no translation.
 
     A lexicon's senses keep their order. The others follow, in the order of their first translations.
     """
     if not len(rows):
         return rows
-    headword, sense = encode(rows["source"].chunks).cells, codes_of(rows["source"], rows["sense_key"])
+    headword, key = workers.together(lambda: encode(rows["source"].chunks).cells, lambda: codes_of(rows["sense_key"]))
+    sense = codes_of(from_numpy(pair_keys(headword, key)))
     is_own, is_filed = (to_numpy(rows[name].is_valid()) for name in ("lexicon", "sense_key"))
     translates, is_blank = has_status(rows, *TRANSLATING), has_status(rows, BLANK)
     # Whatever translates comes before whatever does not, and a blank row before the rest of its sense.

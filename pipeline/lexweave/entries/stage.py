@@ -65,7 +65,8 @@ def make_entries(
     known = pa.concat_tables([entry_table({}, 0), *inputs.values()])
     rows = with_details(rows, known, language_names) if len(known) else rows
     release_memory()
-    return Entries(with_directions(arranged(rows), known), before, problems, advice(view, reasons))
+    rows = arranged(rows, workers)
+    return Entries(with_directions(rows, known), before, problems, advice(view, reasons))
 
 
 def _filtered(rows: pa.Table, filters: Filters) -> pa.Table:

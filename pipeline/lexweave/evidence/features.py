@@ -23,6 +23,7 @@ from lexweave.evidence.words import existing_dictionary, the_words
 from lexweave.memory import release_maps, release_memory
 
 EVIDENCE: dict[str, Callable[[Pool], Named]] = {
+    "senses": senses,  # first, since it needs most memory for a moment
     "rivals": rivals,
     "word frequency": word_frequency,
     "spelling": spelling,
@@ -30,7 +31,6 @@ EVIDENCE: dict[str, Callable[[Pool], Named]] = {
     "word families": word_families,
     "propagation": propagation,
     "shared pivots": shared_pivots,
-    "senses": senses,
     "opposing languages": opposing_languages,
     "longer paths": longer_paths,
     "part of speech": part_of_speech,

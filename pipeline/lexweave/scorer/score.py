@@ -11,6 +11,7 @@ from lexweave.evidence.frequency import frequencies
 from lexweave.evidence.paths import path_measures
 from lexweave.evidence.pool import Pool
 from lexweave.graph.view import View
+from lexweave.memory import release_memory
 from lexweave.scorer.first_choices import first_choices
 from lexweave.scorer.model import Model
 from lexweave.scorer.network import Network, attribute, predict
@@ -37,6 +38,7 @@ def score(view: View, candidates: Candidates, model: Model, workers: Workers = S
     pool = Pool(view, candidates, workers)
     # Frequencies are looked up by Python, which leaves the other cores to the kernels.
     (basis, shared_pos), _ = workers.together(lambda: _closest_ties(pool), lambda: frequencies(pool))
+    release_memory()
     features = features_of(pool)
     names = features.names, tuple(features.names[place] for place in mirrored(features.names))
     network = _network(model, features)

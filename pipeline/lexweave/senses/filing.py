@@ -64,9 +64,11 @@ def file_pairs(
 
 def _blocks(headword: Array) -> list[slice]:
     """Cut the pairs between headwords. A network's last bits depend on the cuts, so the workers' count does not."""
-    starts = np.flatnonzero(run_starts(headword))
     count = 2 ** sum(len(headword) >= size for size in CUTS)
-    cuts = [int(starts[len(starts) * number // count]) for number in range(1, count)]
+    is_first = run_starts(headword)
+    starts, work = np.flatnonzero(is_first), np.cumsum(1 + 4 * ~is_first)  # a word with one translation needs little
+    places = (np.searchsorted(work[starts], work[starts[-1]] * number / count) for number in range(1, count))
+    cuts = sorted({int(starts[place]) for place in places} - {0})
     return [slice(start, stop) for start, stop in pairwise([0, *cuts, len(headword)])]
 
 

@@ -48,7 +48,9 @@ def networks() -> dict[str, Network]:
 
 def group_by_sense(matrices: Matrices, pairs: Pairs, chance: Array, workers: Workers = SERIAL) -> Grouped:
     """Return each pair's group and sense. A pair that an input lists under a definition stays under it."""
-    belonging = belonging_of(matrices, sense_options(matrices, pairs), len(chance), networks()["belonging"])
+    belonging = sparse.csr_array((len(chance), matrices.owners.shape[0]), dtype=np.float32)
+    if belonging.shape[1]:
+        belonging = belonging_of(matrices, sense_options(matrices, pairs), len(chance), networks()["belonging"])
     group = partition(signed_graph(matrices, pairs, chance, belonging, networks()["synonymy"]), workers)
     belonging.data *= np.where(_is_labelled(matrices.view, belonging.indices), LABELLED, 1)
     sense = sense_of_groups(group, belonging)

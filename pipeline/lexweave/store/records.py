@@ -8,6 +8,7 @@ from typing import Any, TypeVar, get_type_hints
 import numpy as np
 
 from lexweave.memory import mapped
+from lexweave.workers import SERIAL, Workers
 
 Record = TypeVar("Record")
 VALUES = "values.json"
@@ -21,13 +22,11 @@ def _leaves(record: Any, prefix: str = "") -> Iterator[tuple[str, Any]]:
             yield prefix + name, value
 
 
-def save_record(record: Any, folder: Path) -> None:
-    values = {}
-    for name, value in _leaves(record):
-        if isinstance(value, np.ndarray):
-            np.save(folder / f"{name}.npy", value, allow_pickle=False)
-        else:
-            values[name] = value
+def save_record(record: Any, folder: Path, workers: Workers = SERIAL) -> None:
+    """Write a record's files into a folder."""
+    values = dict(_leaves(record))
+    arrays = [(folder / f"{name}.npy", values.pop(name)) for name in [*values] if isinstance(values[name], np.ndarray)]
+    workers.local().map(lambda _, saved: np.save(*saved, allow_pickle=False), None, arrays)
     (folder / VALUES).write_text(json.dumps(values), "utf-8")
 
 

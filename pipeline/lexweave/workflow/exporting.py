@@ -16,6 +16,7 @@ from lexweave.export.write_back import check_write_back, copy_name, write_copy
 from lexweave.formats.language_tags import LanguageTags
 from lexweave.formats.registry import FORMATS, output_suffix, write_dictionary
 from lexweave.formats.streams import plain_name
+from lexweave.memory import release_memory
 from lexweave.project.pairs import Pair
 from lexweave.project.plan import Plan, Source
 from lexweave.project.source_options import stated
@@ -41,8 +42,19 @@ def export_step(pipeline: Pipeline, plan: Plan, pair: Pair) -> Step[Any]:
     notes: list[str] = []
 
     def save(entries: Entries, folder: Path) -> None:
+        release_memory()
         with pipeline.progress.task(f"Writing {pair.name}"):
-            write(entries, folder)
+            _, coverage = pipeline.workers.together(lambda: write(entries, folder), lambda: report(entries, folder))
+            files.extend([pair.name + SUFFIX] * named)
+            notes.extend(_write_copy(pipeline, plan, pair, path, folder, files) for path in plan.export.write_back)
+            notes.extend(coverage)
+
+    def report(entries: Entries, folder: Path) -> list[str]:
+        """Write the list of what is untranslated, and return the lines that sum it up."""
+        if not named:
+            return []
+        write_untranslated(entries.rows, folder / (pair.name + SUFFIX))
+        return [*coverage_lines(entries.rows, pair.name + SUFFIX), *[f"  {entries.advice}"] * bool(entries.advice)]
 
     def write(entries: Entries, folder: Path) -> None:
         for format in formats:
@@ -54,14 +66,8 @@ def export_step(pipeline: Pipeline, plan: Plan, pair: Pair) -> Step[Any]:
                 notes.extend(write_bidix(dictionary, languages, path, apertium, verdicts, entries.rows))
             else:
                 write_dictionary(dictionary, path, format)
-            files.extend([path.name, *sorted({each.name for each in folder.iterdir()} - {*files, path.name})])
-        if named:
-            write_untranslated(entries.rows, folder / (pair.name + SUFFIX))
-            files.append(pair.name + SUFFIX)
-        notes.extend(_write_copy(pipeline, plan, pair, path, folder, files) for path in plan.export.write_back)
-        if named:
-            notes.extend(coverage_lines(entries.rows, pair.name + SUFFIX))
-            notes.extend([f"  {entries.advice}"] * bool(entries.advice))
+            beside = {each.name for each in folder.iterdir()} - {*files, path.name, pair.name + SUFFIX}
+            files.extend([path.name, *sorted(beside)])
 
     def facts(entries: Entries) -> dict[str, Any]:
         statuses = KEPT, ACCEPTED, *[LISTED] * bool(plan.export.with_listed)

@@ -140,12 +140,13 @@ class Pipeline:
         tables = self.tables()
         for source in self.inputs if self.cache else ():
             source.step.forget()
-        return number_inputs(tables, [source.weight for source in self.inputs], self.workers)
+        weights = [source.weight for source in self.inputs]
+        return self.workers.together(lambda: number_inputs(tables, weights, self.workers), start_compiler)[0]
 
     @cached_property
     def graph(self) -> Step[Graph]:
         def make() -> Graph:
-            entries = self.workers.together(self._numbered, start_compiler)[0]
+            entries = self._numbered()
             release_memory()
             return build_graph(entries, self.workers)
 
@@ -158,7 +159,9 @@ class Pipeline:
 
         trust = {f"the weight of {source.name}": source.weight for source in self.inputs if source.weight != 1}
         needs = {source.name: source.step for source in self.inputs}
-        return self.step("graph", "", "Building the graph", make, record_codec(Graph), facts, trust, needs)
+        return self.step(
+            "graph", "", "Building the graph", make, record_codec(Graph, self.workers), facts, trust, needs
+        )
 
     @cached_property
     def _outlines(self) -> dict[str, Outline]:
@@ -403,7 +406,7 @@ class Pipeline:
         # In one graph, both directions have the same candidates, but not the same scores.
         is_shared = stage == "propagate" and not self._has_own_graph(pair)
         subject = "-".join(pair.languages if is_shared else (pair.source, pair.target))
-        step = self.step(stage, subject, title, make, record_codec(kind), facts, settings, needs)
+        step = self.step(stage, subject, title, make, record_codec(kind, self.workers), facts, settings, needs)
         step.keeps_value = not self.lean
         return step
 

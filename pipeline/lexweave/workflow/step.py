@@ -3,7 +3,7 @@
 import os
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 from typing import Any, Generic, NamedTuple, TypeVar
 from urllib.parse import quote
@@ -13,6 +13,7 @@ from xxhash import xxh3_128
 from lexweave.errors import InputError
 from lexweave.store.checkpoints import Checkpoint, Recipe, commit, json_digest, look_up
 from lexweave.store.records import load_record, save_record
+from lexweave.workers import SERIAL, Workers
 
 Value = TypeVar("Value")
 RECIPE_ONLY = "recipe-only"  # the one file of a checkpoint whose value is made again when it is needed
@@ -24,8 +25,8 @@ class Codec(NamedTuple, Generic[Value]):
     maps: bool = False  # loading is free, and takes less memory than the value that was saved
 
 
-def record_codec(kind: type[Value]) -> Codec[Value]:
-    return Codec(save_record, lambda folder: load_record(kind, folder), maps=True)
+def record_codec(kind: type[Value], workers: Workers = SERIAL) -> Codec[Value]:
+    return Codec(partial(save_record, workers=workers), lambda folder: load_record(kind, folder), maps=True)
 
 
 def slot_of(cache_folder: Path, stage: str, subject: str = "") -> Path:
