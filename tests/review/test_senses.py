@@ -117,6 +117,7 @@ def test_the_least_sure_senses_come_first_and_those_that_are_done_last(field):
 
 
 def test_each_answer_comes_back_to_its_sense_after_sorting_and_an_update(field):
+    field("run", "--threshold", 0.1)  # so that each gloss has its draft
     field("verdicts", "sheet", "tet-fra")
     answers = {
         "forked": {"correction": "fourchu"},

@@ -31,9 +31,10 @@ def propose(view: View, method: str, workers: Workers = SERIAL, also: Pairs | No
         return spread(view, system, sources, workers), spread(back, system, targets, workers)
 
     # The lookalikes keep the other core busy while the system is set up.
-    reached, (ahead, behind, related) = workers.together(
+    reached, others = workers.together(
         by_links, lambda: (lookalikes(view, sources), lookalikes(back, targets), with_related_classes(view))
     )
+    ahead, behind, related = others
     return _merged(related, reached, [ahead, behind[::-1]], [view.listed(), *([also] if also else [])], workers)
 
 

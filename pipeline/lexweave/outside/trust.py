@@ -16,7 +16,7 @@ from lexweave.outside.matching import Answers
 
 WEAK, STRONG = 0.25, 0.5  # the trust from which a row may fill a blank, and from which it may overrule the dictionaries
 UNMEASURED, MOST = 0.3, 0.85
-SURE, FAIRLY_SURE = 0.9, 0.7  # confidences. The second serves where the first leaves fewer than ENOUGH words
+SURE, FAIRLY_SURE = 0.9, 0.7  # confidences. The second serves where the first leaves too few words for two bands
 FEWEST, ENOUGH = 5, 30  # words, to measure at all, and for each band of scores
 LUCK = 1.5  # two standard deviations of what one word's agreement is worth
 PRIOR_WORDS = 4  # the weight of UNMEASURED
@@ -46,7 +46,7 @@ def trust_in(answers: Answers, beliefs: Beliefs, view: View) -> Trust:
     is_lazy = answers.is_copy & ~is_phrase & (answers.is_copy[words].sum() > STRAY_COPIES * words.sum())
     is_fair = ~is_lazy & ~answers.is_partial
     is_sure = (best >= SURE) & is_fair
-    if np.count_nonzero(is_sure & is_first) < ENOUGH:
+    if np.count_nonzero(is_sure & is_first) < 2 * ENOUGH:
         is_sure = (best >= FAIRLY_SURE) & is_fair
     wrong, right = np.where(answers.is_sense[:, None], FOR_GLOSS, FOR_WORD).T
     worth = (agreement - wrong) / (right * np.where(is_first, 1, LATER_SHARE) - wrong)

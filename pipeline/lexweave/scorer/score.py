@@ -37,7 +37,7 @@ def score(view: View, candidates: Candidates, model: Model, workers: Workers = S
     """Return the model's answers. `flipped` is for a reader who looks up the view's target language."""
     pool = Pool(view, candidates, workers)
     # Frequencies are looked up by Python, which leaves the other cores to the kernels.
-    (basis, shared_pos), _ = workers.together(lambda: _closest_ties(pool), lambda: frequencies(pool))
+    closest = workers.together(lambda: _closest_ties(pool), lambda: frequencies(pool))[0]
     release_memory()
     features = features_of(pool)
     names = features.names, tuple(features.names[place] for place in mirrored(features.names))
@@ -46,7 +46,7 @@ def score(view: View, candidates: Candidates, model: Model, workers: Workers = S
     log_odds, features = right[int(flipped)], features._replace(names=names[flipped])
     source, target = candidates[:2]
     reader, pairs = (view.flipped(), (target, source)) if flipped else (view, (source, target))
-    return Scored(source, target, log_odds, basis, shared_pos, features, usual, first_choices(reader, pairs, log_odds))
+    return Scored(source, target, log_odds, *closest, features, usual, first_choices(reader, pairs, log_odds))
 
 
 def _closest_ties(pool: Pool) -> tuple[Array, Array]:

@@ -44,7 +44,7 @@ def file_pairs(
         part = own[0][block], own[1][block]
         group, sense, fitting = group_by_sense(matrices, part, weight[block])
         group = told_apart(matrices, part, weight[block], group, classes[block], texts[sense] < 0)
-        _, first, group = np.unique(group, return_index=True, return_inverse=True)
+        first, group = np.unique(group, return_index=True, return_inverse=True)[1:]
         return block.start + first[group], texts[sense], texts[_further_senses(fitting, sense)]
 
     blocks = workers.map(divide, None, _blocks(own[0]))
