@@ -32,9 +32,7 @@ def test_converted_guesses_do_not_come_back_as_a_source(lexweave, suffix):
 
 
 @pytest.mark.parametrize("address", ["me:SECRET@127.0.0.1:1/eng-fra.tsv", "127.0.0.1:1/eng-fra.tsv?key=SECRET"])
-@pytest.mark.parametrize(
-    "command", ["check http://{}", "run http://{} --pair tet-fra", "init {} --pair tet-fra"]
-)
+@pytest.mark.parametrize("command", ["check http://{}", "run http://{} --pair tet-fra", "init {} --pair tet-fra"])
 def test_an_address_in_place_of_a_file_is_not_shown(lexweave, command, address):
     said = lexweave(*command.format(address).split(), code=1)
     assert "web address" in said.err and "SECRET" not in said.out + said.err

@@ -33,5 +33,11 @@ def test_a_sense_is_found_after_it_has_gained_a_gloss_a_class_or_an_identifier()
     assert find_sense("noun: house", keyed(["verb: house"])) is None
 
 
+def test_a_sense_is_found_after_its_gloss_has_gained_a_remark_but_no_other_is_taken_for_it():
+    assert find_sense("floor", keyed(["floor (of a house, or boat)"])) == "floor (of a house, or boat)"
+    plain, _ = keyed(["floor", "floor (storey)"])
+    assert find_sense(plain, keyed(["floor (storey)"])) is None
+
+
 def test_a_definition_tells_equal_glosses_apart_before_a_number_does():
     assert distinct_keys(["bank", "bank"], ["of a river", "for money"]) == ["bank; of a river", "bank; for money"]

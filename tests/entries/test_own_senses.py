@@ -184,9 +184,10 @@ def test_what_is_stored_grows_no_faster_than_one_senses_glosses(run):
     assert stored(1000) < 5 * stored(250)
 
 
-def test_a_gloss_that_shows_its_word_class_is_not_translated_as_another(run):
+@pytest.mark.parametrize("gloss", ["to bear", "To bear", "(to) bear"])
+def test_a_gloss_that_shows_its_word_class_is_not_translated_as_another(run, gloss):
     Path("d/eng-fra.tsv").write_text("eng\tfra\tpos\nbear\tours\tn\npole\tpôle\tn\ndog\tchien\tn\n", "utf-8")
-    run(r"\lx lori / \ge to bear / \lx Pole / \ps n / \ge Pole / \lx asu / \ge dog")
+    run(rf"\lx lori / \ge {gloss} / \lx Póle / \ps n / \ge Pole / \lx asu / \ge dog")
     assert [row["target"] for row in table_rows("outputs/tet-fra.tsv")] == ["chien"]
     reasons = {row["headword"]: row["reason"] for row in table_rows("outputs/tet-fra.untranslated.tsv")}
     assert "another part of speech" in reasons["lori"]

@@ -54,3 +54,8 @@ def test_a_cache_that_is_damaged_or_cannot_be_written_changes_nothing(tmp_path, 
     monkeypatch.setattr("lexweave.text.frequencies.user_cache_path", lambda _: table)
     found.append(zipf_frequencies(["nhà"], "vie").tolist())
     assert found == [found[0]] * 4
+
+
+def test_an_abbreviation_is_not_counted_as_the_word_that_it_spells():
+    abbreviation, word = zipf_frequencies(["mer.", "mer"], "fra")[0]
+    assert abbreviation < word - 2

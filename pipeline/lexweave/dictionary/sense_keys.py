@@ -20,6 +20,7 @@ from lexweave.text.pos import PARTS_OF_SPEECH
 IDENTIFIED, LIKE, NEW = "id: ", "like: ", "new: "
 _ONLY = " (only)"
 _NUMBERED = re.compile(r" #\d+$")
+_REMARK = re.compile(r" ?[(\[][^)\]]*[)\]]?")
 MOST_COMPARED = 100  # senses of one headword. Beyond that, their keys match only their own text
 
 
@@ -52,7 +53,7 @@ def find_sense(key: str, senses: Mapping[str, str]) -> str | None:
     """Return today's key for the sense that a verdict named, or None if it is gone.
 
     `senses` maps the keys of the headword's senses to their text keys, and a defined sense's key to "".
-    A lexicon's sense is still the same when it has gained glosses, an identifier or a part of speech.
+    A lexicon's sense is still the same when it has gained glosses, remarks, an identifier or a part of speech.
     """
     if key in senses:
         return key
@@ -76,4 +77,5 @@ def _parts(key: str) -> _Parts:
 
 
 def _has_grown(old: _Parts, new: _Parts) -> bool:
-    return old != new and old[0] in ("", new[0]) and old[1] <= new[1]
+    bare = {_REMARK.sub("", gloss).strip() for gloss in new[1]}
+    return old != new and old[0] in ("", new[0]) and old[1] <= new[1] | bare

@@ -19,7 +19,7 @@ from lexweave.dictionary.verdicts import Verdict
 
 VERDICT = "verdict"  # as a row's basis and origin
 ADDED = -2.0  # the priority of a word that was no candidate, below any other
-GONE = "its sense is gone"
+GONE = "its sense is gone, or its gloss was rewritten; give the verdict again with --sense"
 GIVEN = "a lexicon's own senses are not joined"
 UNPLACED = "it names none of the lexicon's senses, so it stands apart from them"
 

@@ -29,6 +29,8 @@ def find_sources(paths: Iterable[Path], languages: Sequence[str] = ()) -> list[P
             refuse_address(path.as_posix())
             raise InputError(path, "there is no such file or folder")
         inside = dictionaries_under(path) if path.is_dir() else [path]
+        if not inside and (own := own_files_under([path])):
+            raise InputError(path, f"it holds only lexweave's own guesses; to use {own[0].name}, name that file itself")
         if not inside:
             raise InputError(path, f"the folder holds no dictionary; lexweave reads {', '.join(READABLE)}")
         found += inside

@@ -39,16 +39,17 @@ def gloss_items(
 ) -> list[str]:
     """Return the translations that a gloss lists, without remarks and grammatical labels.
 
-    What is `known` stays whole. A negation is never dropped, be it a label or a remark.
+    What is `known` stays whole. A negation is never dropped, be it a label or a remark, nor is the "to" of "(to) go".
     """
 
-    def if_negating(remark: re.Match[str]) -> str:
+    def if_needed(remark: re.Match[str]) -> str:
         words = remark[0][1:-1].split()
-        return f" {' '.join(words)} " if 0 < len(words) <= 2 and is_negation(words[-1], negations) else ""
+        negates = 0 < len(words) <= 2 and is_negation(words[-1], negations)
+        return f" {' '.join(words)} " if negates or (words == ["to"] and not remark.start()) else ""
 
     if gloss in known and not _is_label(gloss, known):
         return [gloss]
-    bare = _REMARK.sub(if_negating, _REMARK.sub(if_negating, gloss))
+    bare = _REMARK.sub(if_needed, _REMARK.sub(if_needed, gloss))
     items: list[str] = []
     for part in _STRONG.split(bare if bare.strip(_PUNCTUATION) else gloss):
         part = " ".join(part.split())

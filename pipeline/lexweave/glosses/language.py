@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from lexweave.dictionary.notes import is_infinitive
 from lexweave.glosses.items import is_negation
+from lexweave.text.folding import folded
 from lexweave.text.frequencies import wordfreq_code
 from lexweave.text.lemmas import lemmatiser
 from lexweave.text.pos import word_class
@@ -67,6 +68,17 @@ def commonest_words(code: str, count: int) -> list[str]:
     return wordfreq.top_n_list(tag, count, "small") if tag else []
 
 
+def _is_same(item: str, headword: str) -> bool:
+    """Say whether a capitalised item only repeats its headword, as the gloss of a name does."""
+    return headword[:1].isupper() and folded(item) == folded(headword)
+
+
+def _english_class(item: str) -> str:
+    """Return the word class that an English item shows, as in "to bear" and "a fly", or ""."""
+    text = item[:1].lower() + item[1:]
+    return "verb" if is_infinitive(text) else "noun" if re.fullmatch(r"(an?|the) \S+", text) else ""
+
+
 class GlossLanguage:
     """A language as one dictionary writes its glosses in it."""
 
@@ -81,12 +93,12 @@ class GlossLanguage:
 
     def match(self, item: str, pos: str, headword: str = "") -> Match | None:
         """Return the listed word that is nearest to an item which glosses a headword of this part of speech."""
-        if item == headword and item.istitle() and not self._capitalises and not self._listed(item, NAME):
+        if item.istitle() and not self._capitalises and _is_same(item, headword) and not self._listed(item, NAME):
             return Match(item, WHOLE, NAME)
         if word := self._listed(item, pos):
             return Match(word, WHOLE)
-        if not pos and self._code == "eng" and is_infinitive(item):
-            return verb._replace(pos="verb") if (verb := self.match(item, "verb")) else None
+        if not pos and self._code == "eng" and (shown := _english_class(item)):
+            return found._replace(pos=shown) if (found := self.match(item, shown)) else None
         words = [part for word in item.split() for part in _ELISION.split(word)]
         if len(words) > MAX_PHRASE:
             return None

@@ -154,7 +154,7 @@ def _assess_pair(job: Job, done: PairResult, changes: list[Change], restarted: d
 def _note_unwritten(job: Job, rulings: Mapping[tuple[str, str], Verdict], kept: Kept) -> None:
     if left_out := [verdict for words, verdict in rulings.items() if verdict.accepted and words not in kept]:
         job.pipeline.progress.note(
-            f"{len(left_out):,} accepted pairs are not written, because a source already lists them; "
+            f"{len(left_out):,} accepted pairs are not written: a source already lists them, or their sense is gone; "
             f"the first is {describe(left_out[0])}"
         )
 

@@ -54,7 +54,8 @@ def zipf_frequencies(spellings: list[str], language: str) -> NDArray[np.float32]
 
     if not (code := wordfreq_code(language)) or not spellings:
         return None
-    keys = (key if key.isalpha() else " ".join(simple_tokenize(key)) for key in _keys(spellings, code))
+    # A stop marks an abbreviation, which is no use of the word that its letters spell: "mer." is not "mer".
+    keys = (k if k.isalpha() or k.endswith(".") else " ".join(simple_tokenize(k)) for k in _keys(spellings, code))
     words, table = pc.split_pattern(strings(list(keys)), " "), _table(code)
     distinct, start = words.values.dictionary_encode(), to_numpy(words.offsets)
     listed = np.stack([to_numpy(table["form"]), to_numpy(table["lemma"])])
