@@ -6,6 +6,7 @@ from contextlib import contextmanager, suppress
 from functools import update_wrapper
 from typing import Any, TypeVar, cast
 
+import numpy as np
 from numpy.typing import NDArray
 
 Array = NDArray[Any]
@@ -14,6 +15,7 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 _LOCK = threading.RLock()
 _watchers: list[Callable[[], None]] = []
 _unregistered: list[Callable[..., Any]] = []  # subroutines
+_rehearsals: list[dict["_Kernel", tuple[Any, ...]]] = []  # the first arguments of each kernel that one has called
 
 
 class _Kernel:
@@ -25,6 +27,9 @@ class _Kernel:
         self._compiled: Any = None
 
     def __call__(self, *arguments: Any) -> Any:
+        if _rehearsals:
+            _rehearsals[-1].setdefault(self, arguments)
+            return self._function(*arguments)
         result = self.compiled()(*arguments)
         if _watchers and self._compiled.stats.cache_misses:
             with _LOCK:
@@ -67,6 +72,7 @@ def _load_without_compiler(cache: Any) -> None:
 def kernel(function: Function) -> Function:
     """Compile on first use, cache on disk, and release the GIL so that threads use every core.
 
+    Pass in its scratch arrays, since each kind that it allocates itself adds a seventh of a second of compiling.
     numba notices edits only to a kernel's own file, so after editing a subroutine that other files call, touch those.
     """
     return cast(Function, _Kernel(function, fastmath=False))
@@ -91,6 +97,20 @@ def _nothing() -> None:
 def start_compiler() -> None:
     """Pay numba's start-up now, for a caller that has other work to do beside it."""
     _nothing()
+
+
+def compile_backwards(small_job: Callable[[], None]) -> None:
+    """Run a job with its kernels as plain Python, to learn their types. Then compile them, the last one first."""
+    from numba import typeof
+
+    _rehearsals.append({})
+    try:
+        with np.errstate(over="ignore"):  # hashes wrap round
+            small_job()
+    finally:
+        calls = _rehearsals.pop()
+    for called, arguments in reversed(calls.items()):
+        called.compiled().compile(tuple(map(typeof, arguments)))
 
 
 @contextmanager

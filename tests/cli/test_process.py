@@ -75,3 +75,13 @@ def test_a_kernel_runs_where_no_cache_can_be_written():
     kept = {name: value for name, value in os.environ.items() if not name.startswith(("NUMBA", "XDG"))}
     environment = kept | {"HOME": str(Path("home").absolute()), "PYTHONPATH": str(Path("installed").absolute())}
     subprocess.run([sys.executable, "-c", "import compiled; compiled.start_compiler()"], env=environment, check=True)
+
+
+def test_the_second_process_of_a_first_run_compiles_all_that_a_run_needs(tmp_path):
+    environment = os.environ | {"NUMBA_CACHE_DIR": str(tmp_path / "kernels")}
+    subprocess.run([sys.executable, "-W", "error", "-m", "lexweave.workflow.warm_up"], env=environment, check=True)
+    everyday = Path(__file__).parents[2] / "data" / "everyday"
+    command = [Path(sys.executable).with_name("lexweave"), "run", everyday, "--pair", "fra-eng"]
+    done = subprocess.run(command, env=environment, check=True, capture_output=True, text=True)
+    assert "Scoring fra-eng" in done.stderr
+    assert "Compiling" not in done.stderr

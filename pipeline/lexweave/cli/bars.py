@@ -33,8 +33,8 @@ _COMPILING = "Compiling the kernels that this job needs. Each is compiled once, 
 def shown_progress() -> Iterator[Progress]:
     def share_compiling() -> None:
         progress.note(_COMPILING)
-        if usable_cores() > 1:  # numba compiles on one thread at a time, so it takes a second process
-            command, nowhere = [sys.executable, "-P", "-m", "lexweave.consistency.warm_up"], subprocess.DEVNULL
+        if usable_cores() > 1:
+            command, nowhere = [sys.executable, "-P", "-m", "lexweave.workflow.warm_up"], subprocess.DEVNULL
             with suppress(OSError):
                 helper = stack.enter_context(subprocess.Popen(command, stdin=nowhere, stdout=nowhere, stderr=nowhere))
                 stack.callback(helper.kill)

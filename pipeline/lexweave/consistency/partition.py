@@ -32,10 +32,10 @@ def partition(edges: Any, workers: Workers = SERIAL) -> Array:
             break
         group = finer
     while True:
-        _move(whole.indptr, whole.indices, whole.data, group)
+        _regroup(whole, group)
         members = sparse.csr_array((np.ones(len(group)), (np.arange(len(group)), group)), whole.shape)
         between, merged = (members.T @ whole @ members).tocsr(), np.arange(len(group))
-        if not _move(between.indptr, between.indices, between.data, merged):
+        if not _regroup(between, merged):
             return _connected(_within(whole, group) > 0)
         group = merged[group]
 
@@ -51,10 +51,15 @@ def _within(edges: Any, group: Array) -> Any:
     return sparse.csr_array((entries.data[inside], (entries.row[inside], entries.col[inside])), edges.shape)
 
 
-@kernel
-def _move(indptr: Array, indices: Array, weights: Array, group: Array) -> int:
+def _regroup(edges: Any, group: Array) -> int:
     """Move each node to the group of a neighbour while that gains, and count the moves."""
-    pull, moves, before = np.zeros(len(group)), 0, -1
+    indptr, indices = edges.indptr.astype(np.int64), edges.indices.astype(np.int64)  # SciPy's widths vary
+    return _move(indptr, indices, edges.data, np.zeros(len(group)), group)
+
+
+@kernel
+def _move(indptr: Array, indices: Array, weights: Array, pull: Array, group: Array) -> int:
+    moves, before = 0, -1
     while moves != before:
         before = moves
         for v in range(len(group)):

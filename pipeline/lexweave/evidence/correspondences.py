@@ -24,10 +24,10 @@ class Correspondences(NamedTuple):
 
 
 @kernel
-def _align(shapes: Shapes, pairs: Pairs, edits: Correspondences, score: Array, counts: Array) -> None:
+def _align(shapes: Shapes, pairs: Pairs, edits: Correspondences, scratch: Pairs, score: Array, counts: Array) -> None:
     """Score each pair's best alignment. If `counts` has room, add up the edits of those that beat chance."""
     start, letters, (source, target), (change, insert) = shapes.start, shapes.letters, pairs, edits
-    table, word = np.zeros((LONGEST + 1, LONGEST + 1), np.float32), np.zeros(LONGEST + 2, np.int64)
+    table, word = scratch
     for c in range(len(source)):
         a, b = start[source[c]], start[target[c]]
         m, n = min(start[source[c] + 1] - a, LONGEST), min(start[target[c] + 1] - b, LONGEST)
@@ -63,7 +63,8 @@ def _align(shapes: Shapes, pairs: Pairs, edits: Correspondences, score: Array, c
 
 def _aligned(view: View, source: Array, target: Array, edits: Correspondences, counting: bool) -> tuple[Array, Array]:
     score, counts = np.empty(len(source), np.float32), np.zeros((2 * counting, SYMBOLS, SYMBOLS, SYMBOLS))
-    _align(view.graph.shapes, (source, target), edits, score, counts)
+    scratch = np.zeros((LONGEST + 1, LONGEST + 1), np.float32), np.zeros(LONGEST + 2, np.int64)
+    _align(view.graph.shapes, (source, target), edits, scratch, score, counts)
     return score, counts
 
 

@@ -60,8 +60,8 @@ class Support(NamedTuple):
 
 
 @kernel
-def _count_triangles(links: Links, language: Array, words: Array, side: int, out: Support) -> None:
-    indptr, indices, mark = links.indptr, links.indices, np.zeros(len(language), np.int32)
+def _count_triangles(links: Links, language: Array, words: Array, side: int, mark: Array, out: Support) -> None:
+    indptr, indices = links.indptr, links.indices
     support, share, claims, usual = out.triangles, out.share, out.claims[side], out.usual
     for a in words:
         for e in range(indptr[a], indptr[a + 1]):
@@ -88,7 +88,7 @@ def support_of(view: View, sources: Array, targets: Array) -> Support:
     triangles, share = np.zeros((2, len(links.indices)), np.float32)
     support = Support(triangles, share, np.zeros((2, size), np.float32), np.zeros(size, np.float32))
     for side, words in enumerate((sources, targets)):
-        _count_triangles(links, view.graph.words.language, words, side, support)
+        _count_triangles(links, view.graph.words.language, words, side, np.zeros(size, np.int32), support)
     return support
 
 
@@ -106,6 +106,7 @@ class _Nearby(NamedTuple):
     slot: Array  # int32 (words,): each one's number, from 1; 0 for the others
     touched: Array  # int32: the word with each number
     near: Array  # float32 (numbers, 5): see `_surround`
+    reach: Array  # int32 (languages,): the source word's translations into each
 
 
 @subroutine
@@ -115,7 +116,7 @@ def _surround(links: Links, languages: _Languages, a: int, nearby: _Nearby) -> i
     near[slot[v]] is: 1 + the place of v among a's links, or 0; v's source words; the two-link paths from a
     to v; their weight; and v's target words.
     """
-    indptr, indices, (slot, touched, near), count = links.indptr, links.indices, nearby, 0
+    indptr, indices, (slot, touched, near, _), count = links.indptr, links.indices, nearby, 0
     language, source_language, target_language = languages[:3]
     for e in range(indptr[a], indptr[a + 1]):
         p = indices[e]
@@ -167,10 +168,10 @@ def shared_inventories(pool: Pool) -> Array:
 def _walk(
     links: Links, word_pos: Array, backing: Support, known: _Languages, pairs: Pairs, nearby: _Nearby, output: Pairs
 ) -> None:
-    """Measure the paths of sorted pairs. reach[l] counts the current source word's translations into language l."""
+    """Measure the paths of sorted pairs."""
     indptr, indices, weights, pos, (source, target) = links.indptr, links.indices, links.weights, links.pos, pairs
     (support, share, claims, _), (language, source_language, target_language, worth, comparable) = backing, known
-    (slot, touched, near), (out, shared_pos), reach = nearby, output, np.zeros(worth.shape[1], np.int32)
+    (slot, touched, near, reach), (out, shared_pos) = nearby, output
     count = languages = 0
     for c in range(len(source)):
         a, b = source[c], target[c]
@@ -244,7 +245,8 @@ def measure_paths(job: tuple[View, Support, Array, Array], pairs: Pairs) -> tupl
     (view, support, worth, comparable), size = job, len(job[0].degree) + 1
     out, shared_pos = np.zeros((len(pairs[0]), len(MEASURES)), np.float32), np.zeros(len(pairs[0]), np.int64)
     languages = _Languages(view.graph.words.language, view.source.language, view.target.language, worth, comparable)
-    nearby = _Nearby(np.zeros(size, np.int32), np.empty(size, np.int32), np.zeros((size, 5), np.float32))
+    near, reach = np.zeros((size, 5), np.float32), np.zeros(worth.shape[1], np.int32)
+    nearby = _Nearby(np.zeros(size, np.int32), np.empty(size, np.int32), near, reach)
     _walk(view.graph.links, view.pos, support, languages, pairs, nearby, (out, shared_pos))
     return out.T, shared_pos
 

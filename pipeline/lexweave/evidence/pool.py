@@ -32,7 +32,7 @@ class ByWord:
     def best_rival(self, values: Array) -> Array:
         """Return for each candidate the highest of these non-negative values among its word's other candidates."""
         best, rival = np.zeros((int(self.group.max(initial=0)) + 1, 2), np.float32), np.empty(len(values), np.float32)
-        _best_rival(self.group, np.ascontiguousarray(values, np.float32), best, rival)
+        _best_rival(self.group.astype(np.int32, copy=False), np.ascontiguousarray(values, np.float32), best, rival)
         return rival
 
     def total(self, values: Array) -> Array:

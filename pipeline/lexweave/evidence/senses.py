@@ -1,6 +1,7 @@
 """Evidence from senses: whether a path keeps to one sense of its pivot, and whether the pivots agree on a sense."""
 
 from enum import IntEnum
+from typing import NamedTuple
 
 import numpy as np
 
@@ -91,10 +92,16 @@ def _agreement(links: Links, word: int, hits: Array, sizes: Array, out: Array) -
     out[3] = chosen / largest
 
 
+class _Scratch(NamedTuple):
+    owner: Array  # this and the next are those of `infer_senses`
+    inferred: Array
+    hits: Array  # this and the next are those of `_agreement`, with a row of hits for each side
+    sizes: Array
+
+
 @kernel
-def _measure(links: Links, language: Array, comparable: Array, pairs: Pairs, scratch: Pairs, out: Array) -> None:
-    (indptr, indices, weights, _, senses), (source, target), (owner, inferred) = links, pairs, scratch
-    hits, sizes = np.zeros((2, MOST_SENSES), np.float32), np.zeros(MOST_SENSES, np.float32)
+def _measure(links: Links, language: Array, comparable: Array, pairs: Pairs, scratch: _Scratch, out: Array) -> None:
+    (indptr, indices, weights, _, senses), (source, target), (owner, inferred, hits, sizes) = links, pairs, scratch
     for c in range(len(source)):
         a, b, row = source[c], target[c], out[c]
         e, f, e_stop, f_stop = (
@@ -132,7 +139,8 @@ def _measure(links: Links, language: Array, comparable: Array, pairs: Pairs, scr
 def measure_senses(job: tuple[View, Array], pairs: Pairs) -> tuple[Array]:
     """Return one row for each Measure."""
     (view, comparable), out = job, np.zeros((len(pairs[0]), len(Measure)), np.float32)
-    scratch = np.full(len(view.degree), -1, np.int32), np.zeros(len(view.graph.links.indices), np.int32)
+    owner, inferred = np.full(len(view.degree), -1, np.int32), np.zeros(len(view.graph.links.indices), np.int32)
+    scratch = _Scratch(owner, inferred, np.zeros((2, MOST_SENSES), np.float32), np.zeros(MOST_SENSES, np.float32))
     _measure(view.graph.links, view.graph.words.language, comparable, pairs, scratch, out)
     return (out.T,)
 

@@ -18,9 +18,9 @@ def _slot(key: int) -> int:
 
 
 @kernel
-def _count(keys: Pairs, shifts: tuple[int, int], sure: Pairs, pairs: Pairs, is_sure: Array, counts: Array) -> None:
+def _count(keys: Pairs, shifts: tuple[int, int], sure: Pairs, pairs: Pairs, seen: Array, counts: Array) -> None:
     (source_key, target_key), (source_shift, target_shift) = keys, shifts
-    (sure_source, sure_target), (source, target), seen = sure, pairs, np.zeros((3, 1 << SLOT_BITS), np.int32)
+    (sure_source, sure_target), (source, target) = sure, pairs
     for k in range(len(sure_source)):
         own, other = source_key[sure_source[k]] >> source_shift, target_key[sure_target[k]] >> target_shift
         seen[0, _slot(own * 1000003 + other)] += 1
@@ -28,9 +28,9 @@ def _count(keys: Pairs, shifts: tuple[int, int], sure: Pairs, pairs: Pairs, is_s
         seen[2, _slot(other)] += 1
     for c in range(len(source)):
         own, other = source_key[source[c]] >> source_shift, target_key[target[c]] >> target_shift
-        counts[0, c] = seen[0, _slot(own * 1000003 + other)] - is_sure[c]
-        counts[1, c] = seen[1, _slot(own)] - is_sure[c]
-        counts[2, c] = seen[2, _slot(other)] - is_sure[c]
+        counts[0, c] = seen[0, _slot(own * 1000003 + other)]
+        counts[1, c] = seen[1, _slot(own)]
+        counts[2, c] = seen[2, _slot(other)]
 
 
 def word_families(pool: Pool) -> Named:
@@ -49,7 +49,8 @@ def word_families(pool: Pool) -> Named:
         own, other = (key.prefix if count > 0 else key.suffix for key, count in zip(keys, letters, strict=True))
         own_shift, other_shift = (LETTER_BITS * (KEY_LETTERS - abs(count)) for count in letters)
         counts = np.empty((3, len(is_sure)), np.float32)
-        _count((own, other), (own_shift, other_shift), sure, pairs, is_sure, counts)
+        _count((own, other), (own_shift, other_shift), sure, pairs, np.zeros((3, 1 << SLOT_BITS), np.int32), counts)
+        counts -= is_sure
         return counts
 
     total = float(f"{max(len(sure[0]), 1):.1e}")  # rounded, so that a small edit of a source seldom moves it

@@ -65,9 +65,9 @@ def keys_of(shapes: Shapes, words: Array) -> Keys:
 def _reorder(given: Romanised, order: Array, start: Array, letters: Array, bigrams: Array) -> None:
     size = 0
     for k in range(len(order)):
-        bits = previous = 0
+        bits = previous = np.int64(0)
         for i in range(given.start[order[k]], given.start[order[k] + 1]):
-            letters[size] = letter = given.letters[i] + 0
+            letters[size] = letter = np.int64(given.letters[i])
             bits |= 1 << ((((previous * 64 + letter) * 2654435761) >> 20) & 63)
             size, previous = size + 1, letter
         start[k + 1], bigrams[k] = size, bits
@@ -76,7 +76,7 @@ def _reorder(given: Romanised, order: Array, start: Array, letters: Array, bigra
 @kernel
 def _digest(start: Array, letters: Array, digest: Array) -> None:
     for k in range(len(digest)):
-        mixed = 0
+        mixed = np.int64(0)
         for i in range(start[k], start[k + 1]):
             mixed = (mixed + letters[i]) * 6364136223846793005 & MASK
             mixed ^= mixed >> 29
@@ -88,7 +88,7 @@ def _summarise(start: Array, letters: Array, classes: Array, words: Array, keys:
     for k in range(len(words)):
         first = last = sounds = count = last_sound = 0
         for i in range(start[words[k] + 1] - start[words[k]]):
-            letter = letters[start[words[k]] + i] + 0
+            letter = int(np.int64(letters[start[words[k]] + i]))
             if i < KEY_LETTERS:
                 first |= letter << (LETTER_BITS * (KEY_LETTERS - 1 - i))
             last = last >> LETTER_BITS | letter << (LETTER_BITS * (KEY_LETTERS - 1))
