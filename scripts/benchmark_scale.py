@@ -21,10 +21,10 @@ from lexweave.cli.terminal import remark, say_table
 
 # The options of generate_corpus.py, the most that wall time may grow, and the most megabytes.
 CORPORA = {
-    "x10": (["--times", 10], 11, 2500),
+    "x10": (["--times", 10], 11, 2000),
     "hub": (["--hub", 50_000], 3, 1500),
     "languages": (["--languages", 500], 3, 1500),
-    "x50": (["--times", 50], 60, 10_000),
+    "x50": (["--times", 50], 55, 8000),
 }
 
 

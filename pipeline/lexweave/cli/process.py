@@ -17,6 +17,8 @@ def tune_process() -> None:
     # Memory that reading has freed then serves the arrays of the later stages.
     os.environ.setdefault("ARROW_DEFAULT_MEMORY_POOL", "system")
     os.environ.setdefault("JE_ARROW_MALLOC_CONF", "background_thread:false")
+    # Searching every installed package for pydantic's plug-ins takes longer than the checks themselves.
+    os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "__all__")
     # The libraries make many objects that live to the end, so searching for garbage often, or at exit, is wasted.
     gc.set_threshold(1_000_000)
     # A thread that returns from NumPy or Arrow should not wait 5 ms for one that runs Python.

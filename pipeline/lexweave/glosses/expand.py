@@ -1,6 +1,5 @@
 """Replaces the glosses of a dictionary that was written for people by the words that they contain."""
 
-import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from functools import cache
@@ -26,7 +25,7 @@ MAX_TRANSLATION = 3  # words; a longer item that no dictionary lists is an expla
 LATER_ITEM = 0.8  # the weight of each item but a sense's first
 SENSE_MARK = "\x01"  # between a headword and its sense's number. No word has it, and it sorts before every letter
 
-_MARKED = re.compile(r"[,;(/\[_，；、،؛（]|\w\.\w|^[123][A-Z]{2}|\bNEG\b|n['’]t |^[$#@%^§]")
+_MARKED = r"[,;(/\[_，；、،؛（]|[\pL\pN]\.[\pL\pN]|^[123][A-Z]{2}|\bNEG\b|n['’]t |^[$#@%^§]"
 _SIDES = (("source", "target"), ("target", "source"))
 _Words = dict[str, set[tuple[str, str]]]  # by the language that they lead to: words with their word classes
 
@@ -79,7 +78,7 @@ def _are_glosses(cells: set[tuple[str, str]]) -> bool:
 
     texts, verbs = [text for text, _ in cells], [text for text, pos in cells if pos == "verb"]
     return (
-        sum(bool(_MARKED.search(text)) for text in texts) >= MARKED_SHARE * len(texts)
+        to_numpy(pc.match_substring_regex(strings(texts), _MARKED)).sum() >= MARKED_SHARE * len(texts)
         or sum(text[0].isupper() for text in texts) > CAPITAL_SHARE * len(texts)
         or opened(texts) >= OPENED_SHARE
         or opened(verbs) >= 0.5

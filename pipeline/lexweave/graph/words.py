@@ -4,8 +4,6 @@ from dataclasses import dataclass
 
 import numpy as np
 import pyarrow as pa
-from rapidfuzz import process
-from rapidfuzz.distance import OSA
 
 from lexweave.compiled import Array
 from lexweave.graph.model import Graph
@@ -46,6 +44,9 @@ def translations_into(graph: Graph, word: int, language: str) -> Array:
 
 def near_spellings(graph: Graph, language: str, spelling: str) -> list[str]:
     """Return the language's other words that are spelt most like this, best first."""
+    from rapidfuzz import process
+    from rapidfuzz.distance import OSA
+
     words = np.arange(*graph.span(graph.languages.index(language)))
     known = spellings_of(graph, words).to_pylist()
     matches = process.extract(

@@ -36,10 +36,14 @@ class Scored(NamedTuple):
 def score(view: View, candidates: Candidates, model: Model, workers: Workers = SERIAL, flipped: bool = False) -> Scored:
     """Return the model's answers. `flipped` is for a reader who looks up the view's target language."""
     pool = Pool(view, candidates, workers)
+
+    def measure() -> tuple[tuple[Array, Array], Features]:
+        closest = _closest_ties(pool)
+        release_memory()
+        return closest, features_of(pool)
+
     # Frequencies are looked up by Python, which leaves the other cores to the kernels.
-    closest = workers.together(lambda: _closest_ties(pool), lambda: frequencies(pool))[0]
-    release_memory()
-    features = features_of(pool)
+    closest, features = workers.together(lambda: frequencies(pool), measure)[1]
     names = features.names, tuple(features.names[place] for place in mirrored(features.names))
     network = _network(model, features)
     right, usual = np.stack([predict(network, reading, features.values, workers) for reading in names], 1)
