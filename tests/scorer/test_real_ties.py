@@ -113,3 +113,23 @@ def test_a_lookalike_counts_between_languages_whose_lookalikes_agree():
         frame("hun", "fra", paired(pivots, [word + "s" for word in english], "ooo=kalamaris")),
     ]
     assert inferred(frames, "eng-fra")["kalamari", "kalamaris"] > 0.25
+
+
+def test_names_that_are_equal_earn_no_trust_for_names_that_only_look_alike():
+    names, pivots = ([word.capitalize() for word in made_up_words(seed)] for seed in range(2))
+    frames = [
+        frame("eng", "hun", paired(names, pivots, "Portman=Aaa, Kalamari=Eee")),
+        frame("hun", "fra", paired(pivots, names, "Ooo=Portland, Uuu=Kalamari")),
+    ]
+    found = inferred(frames, "eng-fra")
+    assert ("Kalamari", "Kalamari") in found
+    assert ("Portman", "Portland") not in found
+
+
+def test_many_forms_of_a_pronoun_do_not_make_it_the_verb_that_its_gloss_also_is():
+    forms = [f"{start}angu" for start in "w y z ch vy l p kw mw m k".split()]  # noqa: SIM905
+    frames = [
+        frame("swh", "eng", ", ".join([*(f"{form}/pronoun=mine/pronoun" for form in forms), "mbwa/n=dog/n"])),
+        frame("eng", "fra", "mine/v=exploiter/v, dog/n=chien/n"),
+    ]
+    assert set(inferred(frames, "swh-fra")) == {("mbwa", "chien")}

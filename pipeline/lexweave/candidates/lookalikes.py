@@ -16,6 +16,7 @@ from lexweave.text.romanised import SYMBOLS
 WINDOW = 5  # words compared on each side of a spelling's place in an alphabetical list
 KEPT = 2  # lookalikes that one search proposes for a word
 LEAST = 0.7  # the likeness that they need
+GRADES = (LEAST, 0.8, 0.9, 1.0)  # of likeness: where each begins
 OTHER_POS = 0.2  # and how much more, if they share no part of speech
 FEW = 3  # a word with more translations has paths enough, so their lookalikes are not sought
 
@@ -72,13 +73,14 @@ def _places(keys: Array, wanted: Array) -> Array:
 def lookalikes(view: View, words: Array) -> Pairs:
     """Return the target words that look like the source `words` or like their translations, with those source words.
 
-    A likeness counts only between languages whose lookalikes have proved to agree. A pair may be repeated.
+    A likeness counts only where the two languages' lookalikes of its own grade have proved to agree. Names that are
+    equal nearly always do, and names that differ by a letter hardly ever. A pair may be repeated.
     """
     shapes, links = view.graph.shapes, view.graph.links
     first = links.indptr[words]
     asker, entry = ranges(first, first + view.degree[words] * (view.degree[words] <= FEW))
     glosses, targets = links.indices[entry], view.graph.words.alphabetical[view.target.start : view.target.stop]
-    found, targets, each = [], targets[view.degree[targets] > 0], np.arange(len(words) + 1)
+    found, likenesses, targets, each = [], [], targets[view.degree[targets] > 0], np.arange(len(words) + 1)
     own_keys, gloss_keys, target_keys = (keys_of(shapes, group) for group in (words, glosses, targets))
     by_prefix = (each, words, own_keys.prefix), (offsets(asker, len(words)), glosses, gloss_keys.prefix)
     for key, searches in ((target_keys.prefix, by_prefix), (target_keys.skeleton, ((each, words, own_keys.skeleton),))):
@@ -86,9 +88,11 @@ def lookalikes(view: View, words: Array) -> Pairs:
         listed = targets[order]
         for pointer, asked, wanted in searches:
             found.append(np.full((2, len(words), KEPT), -1, np.int32))
+            likenesses.append(np.zeros((len(words), KEPT)))
             search = _Search(words, pointer, asked, _places(key[order], wanted), listed, shapes.bigrams[listed])
-            _search(shapes, view.pos, search, np.zeros(SYMBOLS, np.int64), found[-1], np.zeros((len(words), KEPT)))
-    others, alike = np.concatenate(found, 2)
-    asker, slot = np.nonzero(others >= 0)
-    agree = lookalikes_agree(view, (alike[asker, slot], others[asker, slot]))
-    return words[asker[agree]], others[asker, slot][agree]
+            _search(shapes, view.pos, search, np.zeros(SYMBOLS, np.int64), found[-1], likenesses[-1])
+    (others, alike), grade = np.concatenate(found, 2), np.digitize(np.concatenate(likenesses, 1), GRADES)
+    agree = np.zeros(grade.shape, np.bool_)
+    for members in (grade == number + 1 for number in range(len(GRADES))):
+        agree[members] = lookalikes_agree(view, (alike[members], others[members]))
+    return words[np.nonzero(agree)[0]], others[agree]

@@ -21,7 +21,7 @@ def with_related_classes(view: View) -> View:
     """Return the view with more classes on the links where a language draws its classes otherwise than its pivots.
 
     A language without adjectives calls "quick" a noun. That shows in how many of its nouns lead to a pivot that no
-    other dictionary knows as a noun. Nouns and verbs are never related.
+    other dictionary knows as a noun. No other class stands for a verb, and a verb never for a noun.
     """
     links, pos, word_pos = view.graph.links, view.graph.links.pos, view.pos
     for _, start, stop in (view.source, view.target):
@@ -32,7 +32,7 @@ def with_related_classes(view: View) -> View:
         for one in np.unique(own[apart]).tolist():
             among = apart[own[apart] == one]
             if len(among) >= max(UNLIKE * np.sum((own == one) & (other != 0)), FEWEST):
-                related = other[among] & ~((VERB if one & NOUN else 0) | (NOUN if one & VERB else 0))
+                related = other[among] & ~(NOUN if one & VERB else VERB)
                 pos, word_pos = (pos.copy(), word_pos.copy()) if pos is links.pos else (pos, word_pos)
                 pos[entries[among]] |= related
                 np.bitwise_or.at(word_pos, np.searchsorted(links.indptr, entries[among], "right") - 1, related)

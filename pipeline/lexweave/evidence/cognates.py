@@ -3,19 +3,18 @@
 import numpy as np
 
 from lexweave.candidates.agreement import DOUBT, SHORT
+from lexweave.candidates.lookalikes import GRADES
 from lexweave.compiled import Array
 from lexweave.evidence.paths import path_measures
 from lexweave.evidence.pool import Named, Pool, once
 from lexweave.evidence.spelling import spelling_measures
-
-LIKENESS = (0.7, 0.8, 0.9, 1.0)  # where each class of lookalikes begins
 
 
 @once
 def earned_trust(pool: Pool) -> Array:
     """Return the share that a pivot confirms, of the pairs that look as alike as each and that one could confirm."""
     paths, shapes = path_measures(pool), pool.view.graph.shapes
-    likeness = np.digitize(spelling_measures(pool)["likeness"], np.array(LIKENESS, np.float32))
+    likeness = np.digitize(spelling_measures(pool)["likeness"], np.array(GRADES, np.float32))
     is_short = np.minimum(*map(pool.lengths, pool.sides)) < SHORT
     is_name = shapes.capital[pool.source.words] & shapes.capital[pool.target.words]
     kind = (likeness * 2 + is_short) * 2 + is_name
