@@ -31,7 +31,7 @@ from lexweave.scorer.regression import logistic_regression
 from lexweave.store.files import file_digest
 
 PINS = Path(__file__).with_name("model_inputs.sha256")
-TEACHERS = 4
+TEACHERS = 8
 EPOCHS = 6  # for a teacher. The model has twice as many, since its labels have less noise to overfit
 RATE = 0.005
 # Dictionaries and wordnets disagree. The first lack loose synonyms, and the second lack rare words.

@@ -8,7 +8,7 @@ from lexweave.graph.view import Pairs, View
 
 SHORT = 5  # letters; shorter words often look alike by chance
 DOUBT = 5  # unconfirmed pairs that are added to each class, so that a few cases earn little
-AGREEING = 0.2  # of the pairs. Unrelated languages reach about 0.03, and related ones 0.4 or more
+AGREEING = 0.3  # of the pairs. Unrelated languages reach about 0.03, and related ones 0.4 or more
 ENOUGH = 1000  # pairs of a class that are checked. Words are numbered by a hash, so the first are a fair sample
 COMPARED = 64  # translations of each word
 

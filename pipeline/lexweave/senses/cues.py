@@ -12,7 +12,7 @@ from scipy import sparse
 from lexweave.arrays import numbered, pair_keys, run_starts
 from lexweave.compiled import Array
 from lexweave.graph.view import Pairs, View
-from lexweave.senses.matrices import Matrices, Matrix, alike, best_columns, members_of, overlap
+from lexweave.senses.matrices import Matrices, Matrix, alike, best_columns, members_of, narrowed, overlap
 from lexweave.text.columns import ordered_by
 
 OPPOSING = 3  # languages
@@ -26,7 +26,10 @@ def told_apart(matrices: Matrices, pairs: Pairs, weight: Array, group: Array, cl
     """
     group, places, headword = group.copy(), np.flatnonzero(is_open), numbered(pairs[0])[1]
     divided = headword[places[1:]][(np.diff(headword[places]) == 0) & (np.diff(group[places]) != 0)]
-    places, languages = places[np.isin(headword[places], divided)], matrices.languages
+    places = places[np.isin(headword[places], divided)]
+    pivots, pivot_words = narrowed(pivots_of(matrices, (pairs[0][places], pairs[1][places])))
+    known, known_words = narrowed(matrices.translations[pairs[1][places]])
+    pivot_languages, known_languages = matrices.languages[pivot_words], matrices.languages[known_words]
     while len(places):
         names, first, local = np.unique(group[places], return_index=True, return_inverse=True)
         members, headword, kind = members_of(local), numbered(pairs[0][places[first]])[1], classes[places[first]]
@@ -34,16 +37,16 @@ def told_apart(matrices: Matrices, pairs: Pairs, weight: Array, group: Array, cl
         mover, host = (members_of(headword).T @ members_of(headword)).tocoo().coords
         is_akin = (kind[mover] & kind[host] != 0) | (kind[mover] == 0) | (kind[host] == 0)
         mover, host = mover[is_akin & (rank[mover] < rank[host])], host[is_akin & (rank[mover] < rank[host])]
-        pivots = pivots_of(matrices, (pairs[0][places], pairs[1][places]))
-        contrasts, shared, _ = _compared(members @ pivots, languages, mover, host)
-        opposing, _, spoken = _compared(members @ matrices.translations[pairs[1][places]], languages, mover, host)
+        contrasts, shared, _ = _compared(members @ pivots, pivot_languages, mover, host)
+        opposing, _, spoken = _compared(members @ known, known_languages, mover, host)
         vague = np.flatnonzero(contrasts + (opposing >= np.minimum(spoken, OPPOSING)) < 2)
         # One group of a headword moves at a time: the one that shares most with its host.
         vague = vague[ordered_by(headword[mover[vague]], -shared[vague], rank[mover[vague]], -rank[host[vague]])]
         vague = vague[run_starts(headword[mover[vague]])]
         names[mover[vague]] = names[host[vague]]
         group[places] = names[local]
-        places = places[np.isin(headword, headword[mover[vague]])[local]]
+        changed = np.flatnonzero(np.isin(headword, headword[mover[vague]])[local])
+        places, pivots, known = places[changed], pivots[changed], known[changed]
     return group
 
 

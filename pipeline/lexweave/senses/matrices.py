@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from scipy import sparse
 
-from lexweave.arrays import run_starts
+from lexweave.arrays import numbered, run_starts
 from lexweave.compiled import Array
 from lexweave.evidence.paths import HUB
 from lexweave.graph.view import View
@@ -61,6 +61,16 @@ def members_of(group: Array, size: int = 0) -> Matrix:
     shape = max(size, int(group.max(initial=-1)) + 1), len(group)
     cells = group.astype(np.int32), np.arange(len(group), dtype=np.int32)  # or a product would widen a whole graph's
     return sparse.csr_array((np.ones(len(group), np.float32), cells), shape)
+
+
+def narrowed(matrix: Matrix) -> tuple[Matrix, Array]:
+    """Return the matrix without its empty columns, and the columns that are left.
+
+    Each of SciPy's products clears a row as wide as its result, which would cost as much as the whole graph is large.
+    """
+    columns, place = numbered(matrix.indices)
+    parts = matrix.data, place.astype(matrix.indptr.dtype), matrix.indptr
+    return sparse.csr_array(parts, (matrix.shape[0], len(columns))), columns
 
 
 def best_columns(matrix: Matrix) -> Array:

@@ -6,7 +6,7 @@ from lexweave.compiled import Array
 from lexweave.evidence.features import Features, packed_features
 from lexweave.evidence.pool import Named, log_scaled
 from lexweave.graph.view import Pairs
-from lexweave.senses.matrices import Matrices, Matrix, alike, cosine, overlap
+from lexweave.senses.matrices import Matrices, Matrix, alike, cosine, narrowed, overlap
 
 
 def synonymy_features(matrices: Matrices, pairs: Pairs, belonging: Matrix, first: Array, second: Array) -> Features:
@@ -26,8 +26,8 @@ def _features(matrices: Matrices, pairs: Pairs, belonging: Matrix, ends: Pairs) 
         "translations": known,
         "pivots": pivots,
         "other_translations": known - pivots,
-        "neighbourhood": matrices.onward[target] @ matrices.onward,
-        "pivot_neighbourhood": pivots @ matrices.onward,
+        "neighbourhood": narrowed(matrices.onward[target] @ matrices.onward)[0],
+        "pivot_neighbourhood": narrowed(pivots @ matrices.onward)[0],
         "listings": matrices.word_senses[target],
         "faithful_listings": matrices.shared_senses(source, target),
         "senses": belonging,
@@ -39,7 +39,7 @@ def _features(matrices: Matrices, pairs: Pairs, belonging: Matrix, ends: Pairs) 
         yield f"similar_{name}", cosine(left, right)
         yield f"fewer_{name}", log_scaled(sizes.min(0), 30)
         yield f"more_{name}", log_scaled(sizes.max(0), 30)
-    onward = pivots @ matrices.translations
+    onward = (pivots @ matrices.translations).sorted_indices()
     yield "linked_pivots", log_scaled(overlap(onward[ends[0]], pivots[ends[1]]), 30)
     yield "likeliest_shared_sense", belonging[ends[0]].multiply(belonging[ends[1]]).sum(1)
     yield "likeness", alike(view, one, other)

@@ -255,7 +255,8 @@ def _why_not(head: Head, header: int | None, stated: set[str], missing: list[str
         return "no row has two columns; separate them with tabs, or name what separates them with --delimiter"
     if stated:
         lacking = f"but it is not clear which column is {' or '.join(missing)}" if missing else "but no second language"
-        return f"the header names {', '.join(sorted(stated))}, {lacking}; say so with --columns HEADING=CODE"
+        advice = "say so with --columns HEADING=CODE, or HEADING=NAME for a language without a code"
+        return f"the header names {', '.join(sorted(stated))}, {lacking}; {advice}"
     if missing:
         return (
             f"it has {open_columns} columns of words for {len(missing)} languages ({', '.join(missing)}); "
