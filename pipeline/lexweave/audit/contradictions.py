@@ -29,14 +29,14 @@ LEAST_SUSPICION = 0.03  # that is reported
 # What each sign adds to the log-odds that an entry is wrong, from scripts/fit_audit.py. The scorer says how unlikely a
 # dictionary is to list a pair, which is as true of a loose synonym as of a mistake. The other signs tell them apart.
 WEIGHTS = {
-    "base": -10.2,
-    "log-odds": -1.5,
-    "path": -8.5,
-    "resemblance": -5.7,
-    "partner": 4.4,
-    "new partner": 1.0,
-    "both new": 1.0,
-    "long path": -2.1,
+    "base": -9.1,
+    "log-odds": -1.9,
+    "path": -8.7,
+    "resemblance": -5.6,
+    "partner": 3.3,
+    "new partner": 0.8,
+    "both new": 0.4,
+    "long path": -2.8,
 }
 
 
