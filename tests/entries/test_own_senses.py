@@ -96,7 +96,7 @@ def test_an_accepted_word_that_returns_beside_an_edited_gloss_is_named(run):
 
 def test_a_rejection_for_one_sense_leaves_the_other(run):
     rule("tet-fra", "uma", "maison", False, sense="house; bread")
-    run(r"\lx uma / \sn 1 / \ge house / \sn 2 / \ge house; bread")
+    run(r"\lx uma / \sn 1 / \ge house / \sn 2 / \ge house; bread", "--threshold", "0.02")
     assert senses_of("uma", "tet-fra") == {1: ["maison"], 2: ["pain"]}
 
 

@@ -1,6 +1,7 @@
 """The compiled measures against plain definitions."""
 
 from collections import Counter
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -14,7 +15,7 @@ from lexweave.candidates.spread import spread, system_of
 from lexweave.evidence import paths, spelling
 from lexweave.evidence.correspondences import learn_correspondences, measure_correspondence
 from lexweave.evidence.features import features_of, mirrored
-from lexweave.evidence.pool import Pool
+from lexweave.evidence.pool import Pool, once
 from lexweave.graph.view import view_of
 from lexweave.scorer.baselines import pivot_pairs
 from lexweave.workers import SERIAL, Workers
@@ -127,3 +128,12 @@ def test_a_regular_change_of_spelling_is_learnt():
     target = np.array([graph.find("bbb", "solf"), graph.find("bbb", "solk")], np.int32)
     regular, irregular = measure_correspondence(view, source, target, learn_correspondences(view, *examples))
     assert regular > irregular + 2
+
+
+def test_a_measurement_reaches_its_asker_though_another_thread_frees_it_at_once():
+    class Freed(dict):
+        def __setitem__(self, key, value):
+            super().__setitem__(key, value)
+            self.clear()
+
+    assert once(lambda pool: "measured")(SimpleNamespace(results=Freed(), locks={})) == "measured"

@@ -82,9 +82,9 @@ def once(measure: Callable[[Pool], Result]) -> Callable[[Pool], Result]:
     @wraps(measure)
     def remembered(pool: Pool) -> Result:
         with pool.locks.setdefault(measure, Lock()):
-            if measure not in pool.results:
-                pool.results[measure] = measure(pool)
-        result: Result = pool.results[measure]
+            result: Result | None = pool.results.get(measure)  # read once, as another thread may empty the results
+            if result is None:
+                result = pool.results[measure] = measure(pool)
         return result
 
     return remembered
