@@ -25,7 +25,7 @@ def write_lexicon(records):
 def field(lexweave):
     write_lexicon(RECORDS)
     Path("eng-fra.tsv").write_text(FRENCH.replace(", ", "\n").replace(" ", "\t") + "\n")
-    lexweave("run", "tet-eng.db", "eng-fra.tsv", "--pair", "tet-fra", "--threshold", 0.1)
+    lexweave("run", "tet-eng.db", "eng-fra.tsv", "--pair", "tet-fra")
     return lexweave
 
 

@@ -15,6 +15,7 @@ SHEET, VERDICTS = "tet-fra.review.xlsx", Path("verdicts.tsv")
 
 
 def test_a_sense_is_named_by_its_number_or_its_text(field):
+    field("run", "--threshold", 0.1)  # so that house has its second translation, domicile
     field("accept", "tet-fra", "pan", "busard", "--sense", "harrier", "--note", "a bird", "--author", "AB")
     field("accept", "tet-fra", "pan", "fourchu, bifide", "--sense", 1, "--pos", "adj")
     field("reject", "tet-fra", "uma", "domicile", "--sense", "house")
@@ -52,6 +53,7 @@ def test_a_contradiction_stops_a_run_but_not_its_settling(field):
 
 
 def test_only_the_usual_word_changes_the_order(field):
+    field("run", "--threshold", 0.1)  # so that house has its second translation, domicile
     first, second = senses(field, "uma")["house"]
     field("accept", "tet-fra", "uma", second)
     assert senses(field, "uma")["house"] == [first, second]
@@ -175,6 +177,7 @@ def test_a_column_of_answers_is_not_lost_to_a_new_heading(field):
 
 @pytest.mark.parametrize("has_build", [True, False])
 def test_a_sheet_with_a_row_for_each_pair_finds_its_senses_by_their_glosses(field, has_build):
+    field("run", "--threshold", 0.1)  # so that house has its second translation, domicile
     shutil.copyfile(Path(__file__).with_name("sheets") / "by-pair.review.xlsx", SHEET)
     answers = {"forked": "fourchu", "swamp harrier": "busard", "3PL": "ils", ("house", "domicile"): "case"}
     fill_in({row: {"correction": word} for row, word in answers.items()})
